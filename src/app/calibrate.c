@@ -1,9 +1,9 @@
 #include "throng/calibrate.h"
 
-#include "fit/fitting_report.h"
-#include "fit/subjects.h"
+#include "fit/calibrate/fitting_report.h"
+#include "fit/validate/subjects.h"
 #include "formats/json.h"
-#include "formats/scenario_file.h"
+#include "formats/scenario/scenario_file.h"
 #include "pipeline/options.h"
 #include "run/wording.h"
 

@@ -2,9 +2,9 @@
  */
 #include "throng/export.h"
 
-#include "fit/roster.h"
-#include "formats/run_read.h"
-#include "formats/scenario_file.h"
+#include "fit/scenario/roster.h"
+#include "formats/run/run_read.h"
+#include "formats/scenario/scenario_file.h"
 #include "pipeline/options.h"
 #include "run/wording.h"
 

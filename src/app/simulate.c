@@ -4,16 +4,16 @@
 #include <glib/gstdio.h>
 #include <stdatomic.h>
 
-#include "app/shelf.h"
-#include "app/slurm.h"
+#include "app/seed_cache.h"
 #include "core/limits.h"
 #include "core/threads.h"
-#include "fit/replan.h"
-#include "formats/run_write.h"
-#include "formats/scenario_file.h"
+#include "fit/scenario/replan.h"
+#include "formats/run/run_write.h"
+#include "formats/scenario/scenario_file.h"
 #include "pipeline/conclude.h"
 #include "pipeline/save.h"
 #include "run/wording.h"
+#include "server/slurm.h"
 #include "sim/doubts.h"
 #include "sim/simulation.h"
 
@@ -27,7 +27,7 @@ typedef struct {
     GPtrArray *plan_notes; /* on what another plan changed, and what looks like a slip */
     ThrongSimSetup setup;
     const ThrongOutput *output;
-    char *shelf;     /* where Slurm's tasks leave their seeds; NULL if the sweep is done here */
+    char *cache;     /* where Slurm's tasks leave their seeds; NULL if the sweep is done here */
     ThrongTask task; /* if this is one of those */
     ThrongProgress progress;
     GThread *caller;
@@ -43,7 +43,7 @@ static void clear_job(Job *job) {
     for (int i = 0; job->outcomes && i < job->runs; i++)
         throng_outcome_clear(&job->outcomes[i]);
     g_free(job->outcomes);
-    g_free(job->shelf);
+    g_free(job->cache);
     throng_run_free(job->first);
     throng_scenario_free(job->scenario);
     g_clear_pointer(&job->plan_notes, g_ptr_array_unref);
@@ -184,16 +184,16 @@ static ThrongWords seed_name(const Job *job, int index) {
 static bool save_seed(const Job *job, int index, ThrongRun *run, ThrongError *error) {
     ThrongWords name = seed_name(job, index);
     g_autofree char *path =
-        job->output ? throng_output_path(job->output, name.text) : g_build_filename(job->shelf, name.text, NULL);
+        job->output ? throng_output_path(job->output, name.text) : g_build_filename(job->cache, name.text, NULL);
     g_autoptr(ThrongOutput) output = throng_output_folder(path, THRONG_RUN_FILE, !job->output, error);
     throng_run_skip(run, THRONG_STAGE_REPORT, "Only the first seed gets a report.");
     throng_simulated_warn(run->simulated, run->warnings);
     return output && throng_conclude(run, job->options, error) && throng_save(run, output, error);
 }
 
-static bool take_from_shelf(Job *job, int index) {
-    g_autofree char *path = job->shelf && index ? throng_output_path(job->output, seed_name(job, index).text) : NULL;
-    bool is_taken = path && throng_shelf_take(job->shelf, seed_name(job, index).text, path, &job->outcomes[index]);
+static bool take_from_cache(Job *job, int index) {
+    g_autofree char *path = job->cache && index ? throng_output_path(job->output, seed_name(job, index).text) : NULL;
+    bool is_taken = path && throng_seed_cache_take(job->cache, seed_name(job, index).text, path, &job->outcomes[index]);
     job->finished += is_taken;
     return is_taken;
 }
@@ -201,7 +201,7 @@ static bool take_from_shelf(Job *job, int index) {
 static void run_seed(void *shared, int index) {
     Job *job = shared;
     ThrongError error;
-    if (job->failed || (job->stopped && index > 0) || take_from_shelf(job, index))
+    if (job->failed || (job->stopped && index > 0) || take_from_cache(job, index))
         return;
     ThrongRun *run = throng_run_new();
     bool simulated = simulate_seed(job, index, run, &error);
@@ -282,22 +282,22 @@ bool throng_sweep_submit(const char *scenario, const char *folder, ThrongSimulat
     if (!warnings)
         return false;
     g_autoptr(ThrongOutput) trial = throng_output_folder(folder, THRONG_RUN_FILE, options->force, error);
-    g_autofree char *home = throng_shelf_home(folder);
+    g_autofree char *home = throng_seed_cache_home(folder);
     return trial && throng_slurm_check_idle(home, folder, error) &&
            throng_slurm_submit(slurm, "throng-simulate", home, MAX(request.runs, 1) - 1, jobs, error);
 }
 
 /* The first seed is the gathering job's, since the report is made from it. */
-static void shelve_seed(void *shared, int nth) {
+static void cache_seed(void *shared, int nth) {
     Job *job = shared;
     int index = 1 + job->task.index + nth * job->task.count;
     ThrongWords name = seed_name(job, index);
-    if (job->failed || throng_shelf_has(job->shelf, name.text))
+    if (job->failed || throng_seed_cache_has(job->cache, name.text))
         return;
     ThrongError error;
     ThrongRun *run = throng_run_new();
     bool done = simulate_seed(job, index, run, &error) && save_seed(job, index, run, &error) &&
-                throng_shelf_put(job->shelf, name.text, throng_simulated_outcome(run->simulated, 0), &error);
+                throng_seed_cache_put(job->cache, name.text, throng_simulated_outcome(run->simulated, 0), &error);
     if (!done && !atomic_exchange(&job->failed, true))
         *job->error = error;
     job->finished += job->task.count;
@@ -313,12 +313,12 @@ bool throng_sweep_task(const char *scenario, const char *folder, ThrongSimulateR
                        .progress = progress,
                        .caller = g_thread_self(),
                        .error = error};
-    job.shelf = throng_shelf_path(scenario, folder, request, options);
+    job.cache = throng_seed_cache_path(scenario, folder, request, options);
     if (!throng_task_check(task, error) || !prepare(&job, request))
         return false;
     int left = job.runs - 1 - task.index;
     if (left > 0)
-        throng_for_each(options->threads, 1 + (left - 1) / task.count, shelve_seed, &job);
+        throng_for_each(options->threads, 1 + (left - 1) / task.count, cache_seed, &job);
     return !job.failed;
 }
 
@@ -326,9 +326,9 @@ ThrongRun *throng_sweep_gather(const char *scenario, const char *folder, ThrongS
                                const ThrongOptions *options, ThrongProgress progress, ThrongError *error) {
     g_auto(Job)
         job = {.path = scenario, .options = options, .progress = progress, .caller = g_thread_self(), .error = error};
-    job.shelf = throng_shelf_path(scenario, folder, request, options);
+    job.cache = throng_seed_cache_path(scenario, folder, request, options);
     ThrongRun *run = simulate_all(&job, folder, request);
-    g_rmdir(job.shelf); /* if it is empty */
+    g_rmdir(job.cache); /* if it is empty */
     return run;
 }
 

@@ -1,7 +1,7 @@
 #include "throng/validate.h"
 
-#include "fit/findings.h"
-#include "fit/subjects.h"
+#include "fit/validate/findings.h"
+#include "fit/validate/subjects.h"
 #include "formats/json.h"
 #include "pipeline/options.h"
 #include "report/comparison_page.h"

@@ -1,6 +1,6 @@
 #include "core/field.h"
 
-#include "core/spill.h"
+#include "core/files/spill.h"
 
 enum {
     LONGEST_SIDE = 256,

@@ -9,17 +9,17 @@ enum {
     ROW_ALIGNMENT = 64
 };
 
-ThrongPlane throng_plane_new(int width, int height) {
+ThrongImagePlane throng_plane_new(int width, int height) {
     int stride = (width + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
-    return (ThrongPlane){g_malloc0((size_t)stride * height + ROW_ALIGNMENT), width, height, stride};
+    return (ThrongImagePlane){g_malloc0((size_t)stride * height + ROW_ALIGNMENT), width, height, stride};
 }
 
-void throng_plane_copy(ThrongPlane *to, const ThrongPlane *from) {
+void throng_plane_copy(ThrongImagePlane *to, const ThrongImagePlane *from) {
     for (int y = 0; y < to->height; y++)
         memcpy(throng_row(to, y), throng_row(from, y), to->width);
 }
 
-void throng_plane_fill(ThrongPlane *plane, uint8_t value) {
+void throng_plane_fill(ThrongImagePlane *plane, uint8_t value) {
     for (int y = 0; y < plane->height; y++)
         memset(throng_row(plane, y), value, plane->width);
 }
@@ -51,7 +51,7 @@ THRONG_KERNEL static void average_row(uint8_t *restrict to, const uint16_t *rest
         average_runs(to, sums, width, factor);
 }
 
-void throng_plane_shrink(ThrongPlane *to, const ThrongPlane *from, int factor) {
+void throng_plane_shrink(ThrongImagePlane *to, const ThrongImagePlane *from, int factor) {
     if (factor == 1) {
         throng_plane_copy(to, from);
         return;
@@ -68,9 +68,9 @@ void throng_plane_shrink(ThrongPlane *to, const ThrongPlane *from, int factor) {
     }
 }
 
-void throng_plane_clear(ThrongPlane *plane) {
+void throng_plane_clear(ThrongImagePlane *plane) {
     g_free(plane->pixels);
-    *plane = (ThrongPlane){0};
+    *plane = (ThrongImagePlane){0};
 }
 
 ThrongPicture throng_picture_new(int width, int height) {

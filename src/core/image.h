@@ -10,11 +10,11 @@
 typedef struct {
     uint8_t *pixels;
     int width, height, stride;
-} ThrongPlane;
+} ThrongImagePlane;
 
 /* 8-bit 4:2:0, BT.601, limited range: `cb` and `cr` are half the size of `y`, rounded up. */
 typedef struct {
-    ThrongPlane y, cb, cr;
+    ThrongImagePlane y, cb, cr;
 } ThrongPicture;
 
 /* A value for each square of `cell_px` pixels, row by row; a value stands at the centre of its square. */
@@ -28,7 +28,7 @@ typedef struct {
     ThrongMap u, v;
 } ThrongMotion;
 
-static inline uint8_t *throng_row(const ThrongPlane *plane, int y) {
+static inline uint8_t *throng_row(const ThrongImagePlane *plane, int y) {
     return plane->pixels + (ptrdiff_t)y * plane->stride;
 }
 
@@ -37,12 +37,12 @@ static inline float *throng_map_row(const ThrongMap *map, int row) {
 }
 
 /* Zeroed. A kernel may read, but not write, up to 64 bytes past the end of any row. */
-ThrongPlane throng_plane_new(int width, int height);
-void throng_plane_copy(ThrongPlane *to, const ThrongPlane *from);
-void throng_plane_fill(ThrongPlane *plane, uint8_t value);
+ThrongImagePlane throng_plane_new(int width, int height);
+void throng_plane_copy(ThrongImagePlane *to, const ThrongImagePlane *from);
+void throng_plane_fill(ThrongImagePlane *plane, uint8_t value);
 /* Each pixel of `to` becomes the mean of a square of `factor` pixels; the edge of `from` repeats where it runs out. */
-void throng_plane_shrink(ThrongPlane *to, const ThrongPlane *from, int factor);
-void throng_plane_clear(ThrongPlane *plane);
+void throng_plane_shrink(ThrongImagePlane *to, const ThrongImagePlane *from, int factor);
+void throng_plane_clear(ThrongImagePlane *plane);
 
 ThrongPicture throng_picture_new(int width, int height);
 ThrongPicture throng_picture_clone(const ThrongPicture *from);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/spill.h"
+#include "core/files/spill.h"
 
 typedef struct {
     ThrongTrack track;

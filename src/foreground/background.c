@@ -21,8 +21,8 @@ static const double SEEN_SUPPORT = 0.1, RIVAL_SUPPORT = 0.08;
 
 /* A sample at the size of its colour planes, with its exposure evened out. */
 typedef struct {
-    ThrongPlane y, votes;
-    const ThrongPlane *cb, *cr;
+    ThrongImagePlane y, votes;
+    const ThrongImagePlane *cb, *cr;
     float gain;
 } Voter;
 
@@ -30,13 +30,13 @@ typedef struct {
     const ThrongSample *samples;
     int count;
     Voter voters[THRONG_MOST_SAMPLES];
-    ThrongPlane first, rival;                 /* the samples that stand for the two best supported colours */
-    ThrongPlane first_support, rival_support; /* their votes */
-    ThrongPlane whole;                        /* how many samples show the first colours all around */
+    ThrongImagePlane first, rival;                 /* the samples that stand for the two best supported colours */
+    ThrongImagePlane first_support, rival_support; /* their votes */
+    ThrongImagePlane whole;                        /* how many samples show the first colours all around */
     ThrongBackground *background;
 } Election;
 
-float throng_exposure_gain(const ThrongPlane *plane, const ThrongPlane *reference, float fallback) {
+float throng_exposure_gain(const ThrongImagePlane *plane, const ThrongImagePlane *reference, float fallback) {
     enum {
         PER_UNIT = 64,
         BINS = 4 * PER_UNIT,
@@ -193,7 +193,7 @@ THRONG_KERNEL static void count_votes(void *shared, int y) {
 
 /* A few pixels without a clear colour are a flicker or a leaf; a whole region of them is a floor under a crowd. */
 static void find_seen_floor(Election *election) {
-    ThrongPlane *seen = &election->background->seen;
+    ThrongImagePlane *seen = &election->background->seen;
     int enough = MAX((int)(SEEN_SUPPORT * election->count), MIN(election->count - 1, 2)),
         reach = MAX(seen->width / 50, 3);
     throng_mask_above(seen, &election->whole, (uint8_t)enough);
@@ -208,7 +208,7 @@ static int colour_distance(const Election *election, int sample, int x, int y, c
 }
 
 /* Decides a contested pixel by the settled ones around it. False if there are none. */
-static bool settle(Election *election, const ThrongPlane *contested, int x, int y) {
+static bool settle(Election *election, const ThrongImagePlane *contested, int x, int y) {
     uint8_t *first = &throng_row(&election->first, y)[x], rival = throng_row(&election->rival, y)[x];
     int first_cost = 0, rival_cost = 0, neighbours = 0;
     for (int v = MAX(y - 2, 0); v <= MIN(y + 2, contested->height - 1); v++) {
@@ -229,7 +229,7 @@ static bool settle(Election *election, const ThrongPlane *contested, int x, int 
 
 /* Contested regions are settled from their rim inwards. */
 static void settle_contests(Election *election) {
-    ThrongPlane contested = throng_plane_new(election->first.width, election->first.height);
+    ThrongImagePlane contested = throng_plane_new(election->first.width, election->first.height);
     int enough = MAX((int)(RIVAL_SUPPORT * STILL_VOTE * election->count), STILL_VOTE);
     throng_mask_above(&contested, &election->rival_support, (uint8_t)enough);
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(int));
@@ -291,7 +291,7 @@ THRONG_KERNEL static void average_winners(void *shared, int y) {
         Strip winner = pick(strips, throng_row(&election->first, y) + left);
         Sums sums = {0};
         for (int i = 0; i < election->count; i++) {
-            const ThrongPlane *luma = &election->samples[i].picture.y;
+            const ThrongImagePlane *luma = &election->samples[i].picture.y;
             const uint8_t *const pair[2] = {throng_row(luma, rows[0]) + 2L * left,
                                             throng_row(luma, rows[1]) + 2L * left};
             add_voter(&sums, &strips[i], &winner, pair, election->voters[i].gain);
@@ -316,8 +316,8 @@ static ThrongBackground background_new(int width, int height) {
 ThrongBackground throng_background_learn(const ThrongSample *samples, int count, int threads) {
     ThrongBackground background = background_new(samples->picture.y.width, samples->picture.y.height);
     Election election = {.samples = samples, .count = count, .background = &background};
-    ThrongPlane *tallies[] = {&election.first, &election.rival, &election.first_support, &election.rival_support,
-                              &election.whole};
+    ThrongImagePlane *tallies[] = {&election.first, &election.rival, &election.first_support, &election.rival_support,
+                                   &election.whole};
     for (size_t i = 0; i < G_N_ELEMENTS(tallies); i++)
         *tallies[i] = throng_plane_new(background.seen.width, background.seen.height);
 
@@ -326,7 +326,8 @@ ThrongBackground throng_background_learn(const ThrongSample *samples, int count,
     find_seen_floor(&election);
     settle_contests(&election);
     throng_for_each(threads, background.seen.height, average_winners, &election);
-    ThrongPlane *planes[] = {&background.picture.y, &background.picture.cb, &background.picture.cr, &background.spread};
+    ThrongImagePlane *planes[] = {&background.picture.y, &background.picture.cb, &background.picture.cr,
+                                  &background.spread};
     for (size_t i = 0; i < G_N_ELEMENTS(planes); i++)
         throng_inpaint(planes[i], &background.seen);
 

@@ -15,18 +15,18 @@ enum {
 /* A frame, and the brightness of one that came `gap_s` later. */
 typedef struct {
     ThrongPicture picture;
-    ThrongPlane later;
+    ThrongImagePlane later;
     double time_s, gap_s;
     /* Once the background is known: the exposure beside it, and the foreground. */
     float gain;
-    ThrongPlane mask;
+    ThrongImagePlane mask;
 } ThrongSample;
 
 /* `spread` and `seen` are at the size of the colour planes. */
 typedef struct {
     ThrongPicture picture;
-    ThrongPlane spread; /* the standard deviation of brightness, in quarter levels */
-    ThrongPlane seen;   /* the mask of where the floor showed */
+    ThrongImagePlane spread; /* the standard deviation of brightness, in quarter levels */
+    ThrongImagePlane seen;   /* the mask of where the floor showed */
 } ThrongBackground;
 
 ThrongBackground throng_background_learn(const ThrongSample *samples, int count, int threads);
@@ -35,4 +35,4 @@ void throng_background_clear(ThrongBackground *background);
 
 /* The factor on brightness above black that takes `reference` to `plane`, as when exposure changes; of the pixels
  * that tell, the most common answer wins, so a crowd does not sway it. `fallback` if too few agree. */
-float throng_exposure_gain(const ThrongPlane *plane, const ThrongPlane *reference, float fallback);
+float throng_exposure_gain(const ThrongImagePlane *plane, const ThrongImagePlane *reference, float fallback);

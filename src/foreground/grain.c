@@ -74,15 +74,15 @@ static bool fit_bands(const Band *bands, const int *lags, int height, ThrongPers
     return true;
 }
 
-bool throng_grain_perspective(const ThrongSample *samples, int count, const ThrongPlane *region,
+bool throng_grain_perspective(const ThrongSample *samples, int count, const ThrongImagePlane *region,
                               ThrongPerspective *perspective) {
     int lags[LAGS];
     for (int k = 0; k < LAGS; k++)
         lags[k] = MAX((int)pow(region->width / 8.0, k / (LAGS - 1.0)), k + 1);
     Band bands[BANDS] = {0};
-    ThrongPlane mask = throng_plane_new(region->width, region->height);
+    ThrongImagePlane mask = throng_plane_new(region->width, region->height);
     for (int i = 0; i < count; i += (count + MOST_SAMPLES - 1) / MOST_SAMPLES) {
-        const ThrongPlane *luma = &samples[i].picture.y;
+        const ThrongImagePlane *luma = &samples[i].picture.y;
         throng_plane_copy(&mask, &samples[i].mask);
         throng_mask_keep(&mask, region);
         for (int y = 0; y < luma->height; y += 2)

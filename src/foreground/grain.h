@@ -11,5 +11,5 @@
 #define THRONG_GRAIN_UNCERTAINTY 0.3
 
 /* False if there is too little foreground to tell. */
-bool throng_grain_perspective(const ThrongSample *samples, int count, const ThrongPlane *region,
+bool throng_grain_perspective(const ThrongSample *samples, int count, const ThrongImagePlane *region,
                               ThrongPerspective *perspective);

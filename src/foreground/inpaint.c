@@ -10,7 +10,7 @@ enum {
 };
 
 /* Known pixels are averaged over ever larger cells; then each level, coarsest first, fills the gaps of the next. */
-void throng_inpaint(ThrongPlane *plane, const ThrongPlane *known) {
+void throng_inpaint(ThrongImagePlane *plane, const ThrongImagePlane *known) {
     if (throng_mask_share(known) == 1)
         return;
     int coarser = plane->width > known->width ? 1 : 0, levels = 0;

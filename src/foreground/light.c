@@ -13,7 +13,7 @@ static int probe(int index, int length) {
 }
 
 /* The standard deviation of brightness. */
-static double contrast(const ThrongPlane *luma) {
+static double contrast(const ThrongImagePlane *luma) {
     double sum = 0, squares = 0, count = PROBES * PROBES;
     for (int row = 0; row < PROBES; row++) {
         for (int column = 0; column < PROBES; column++) {
@@ -25,7 +25,7 @@ static double contrast(const ThrongPlane *luma) {
     return sqrt(fmax(squares / count - throng_square(sum / count), 0));
 }
 
-static double changed_share(const ThrongEvidence *evidence, const ThrongPlane *seen) {
+static double changed_share(const ThrongEvidence *evidence, const ThrongImagePlane *seen) {
     int changed = 0;
     for (int row = 0; row < PROBES; row++) {
         for (int column = 0; column < PROBES; column++) {
@@ -38,7 +38,7 @@ static double changed_share(const ThrongEvidence *evidence, const ThrongPlane *s
 }
 
 ThrongLight throng_light_new(const ThrongBackground *background, double covered, ThrongForegroundSettings settings) {
-    const ThrongPlane *luma = &background->picture.y;
+    const ThrongImagePlane *luma = &background->picture.y;
     return (ThrongLight){.reference = throng_plane_new(luma->width, luma->height),
                          .seen = &background->seen,
                          .usual_contrast = contrast(luma),

@@ -13,8 +13,8 @@ typedef enum {
 } ThrongLightState;
 
 typedef struct {
-    ThrongPlane reference; /* the mixture's brightness, a little while ago */
-    const ThrongPlane *seen;
+    ThrongImagePlane reference; /* the mixture's brightness, a little while ago */
+    const ThrongImagePlane *seen;
     double usual_contrast, settle_s;
     float gain;       /* of the latest picture */
     double changed;   /* the share of the floor that it showed as foreground */

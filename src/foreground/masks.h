@@ -13,7 +13,7 @@ typedef struct {
     int width;
 } ThrongBlobs;
 
-ThrongBlobs throng_mask_blobs(const ThrongPlane *mask);
+ThrongBlobs throng_mask_blobs(const ThrongImagePlane *mask);
 void throng_blobs_clear(ThrongBlobs *blobs);
 
 static inline int throng_blob_at(const ThrongBlobs *blobs, int x, int y) {
@@ -24,16 +24,16 @@ static inline ThrongBox throng_blob_box(ThrongBlob blob) {
     return (ThrongBox){(float)blob.left, (float)blob.top, (float)blob.width, (float)blob.height};
 }
 
-void throng_mask_filter(ThrongPlane *mask, ThrongCvFilter filter, int reach_x, int reach_y);
+void throng_mask_filter(ThrongImagePlane *mask, ThrongCvFilter filter, int reach_x, int reach_y);
 /* 255 where `from` is above the level. The two may be the same plane. */
-void throng_mask_above(ThrongPlane *mask, const ThrongPlane *from, uint8_t level);
+void throng_mask_above(ThrongImagePlane *mask, const ThrongImagePlane *from, uint8_t level);
 /* A new mask, smaller by `factor`, that is set where most of the pixels are. */
-ThrongPlane throng_mask_shrunk(const ThrongPlane *mask, int factor);
+ThrongImagePlane throng_mask_shrunk(const ThrongImagePlane *mask, int factor);
 /* Zeroes the plane outside the mask. */
-void throng_mask_keep(ThrongPlane *plane, const ThrongPlane *mask);
+void throng_mask_keep(ThrongImagePlane *plane, const ThrongImagePlane *mask);
 /* Fills the part of the box that lies in the plane. */
-void throng_mask_paint(ThrongPlane *mask, ThrongBox box, uint8_t value);
+void throng_mask_paint(ThrongImagePlane *mask, ThrongBox box, uint8_t value);
 /* The share of pixels that are set. */
-double throng_mask_share(const ThrongPlane *mask);
+double throng_mask_share(const ThrongImagePlane *mask);
 /* The value at a point, or 0 outside. */
-uint8_t throng_mask_at(const ThrongPlane *mask, ThrongPoint px);
+uint8_t throng_mask_at(const ThrongImagePlane *mask, ThrongPoint px);

@@ -18,8 +18,8 @@ typedef struct {
 } Verdict;
 
 /* Each pixel is the mean of a lattice of points in it, which serves for any ratio of sizes. */
-static ThrongPlane resized(const ThrongPlane *from, const ThrongPlane *like) {
-    ThrongPlane to = throng_plane_new(like->width, like->height);
+static ThrongImagePlane resized(const ThrongImagePlane *from, const ThrongImagePlane *like) {
+    ThrongImagePlane to = throng_plane_new(like->width, like->height);
     g_autofree int *columns = g_new(int, (size_t)POINTS *to.width);
     for (int x = 0; x < POINTS * to.width; x++)
         columns[x] = (2 * x + 1) * from->width / (2 * POINTS * to.width);
@@ -51,7 +51,7 @@ static ThrongBackground as_coarse_as(const ThrongBackground *background, const T
     return coarse;
 }
 
-static void expose_like(ThrongPlane *luma, const ThrongPlane *like) {
+static void expose_like(ThrongImagePlane *luma, const ThrongImagePlane *like) {
     float gain = throng_exposure_gain(like, luma, 1);
     for (int y = 0; y < luma->height; y++)
         for (uint8_t *level = throng_row(luma, y); level < throng_row(luma, y) + luma->width; level++)
@@ -64,8 +64,8 @@ static int distance(const ThrongPicture *one, int x, int y, const ThrongPicture 
            abs(throng_row(&one->cr, y / 2)[x / 2] - throng_row(&other->cr, v / 2)[u / 2]);
 }
 
-static ThrongPlane differences(const ThrongPicture *one, const ThrongPicture *other) {
-    ThrongPlane mask = throng_plane_new(one->y.width, one->y.height);
+static ThrongImagePlane differences(const ThrongPicture *one, const ThrongPicture *other) {
+    ThrongImagePlane mask = throng_plane_new(one->y.width, one->y.height);
     for (int y = 0; y < mask.height; y++)
         for (int x = 0; x < mask.width; x++)
             throng_row(&mask, y)[x] = distance(one, x, y, other, x, y) > LEAST_DIFFERENCE ? 255 : 0;
@@ -118,7 +118,7 @@ static void take_pixel(ThrongBackground *to, const ThrongPicture *from, int x, i
 bool throng_background_mend(ThrongBackground *background, const ThrongBackground *other, bool is_deserted) {
     ThrongBackground match = sized_like(other, background), coarse = as_coarse_as(background, other);
     expose_like(&match.picture.y, &coarse.picture.y);
-    ThrongPlane mask = differences(&coarse.picture, &match.picture);
+    ThrongImagePlane mask = differences(&coarse.picture, &match.picture);
     ThrongBlobs blobs = throng_mask_blobs(&mask);
     g_autofree Verdict *verdicts = judge(&blobs, &coarse, &match);
     bool changed = false;
@@ -139,8 +139,8 @@ bool throng_background_mend(ThrongBackground *background, const ThrongBackground
 }
 
 /* `seen` is `halving` times halved beside the planes. */
-static void follow_plane(ThrongPlane *plane, const ThrongPlane *coarse, const ThrongPlane *later,
-                         const ThrongPlane *seen, int halving) {
+static void follow_plane(ThrongImagePlane *plane, const ThrongImagePlane *coarse, const ThrongImagePlane *later,
+                         const ThrongImagePlane *seen, int halving) {
     for (int y = 0; y < plane->height; y++) {
         for (int x = 0; x < plane->width; x++) {
             int level = throng_row(plane, y)[x] + throng_row(later, y)[x] - throng_row(coarse, y)[x];

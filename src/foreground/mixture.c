@@ -68,8 +68,8 @@ void throng_evidence_clear(ThrongEvidence *evidence) {
     throng_plane_clear(&evidence->shade);
 }
 
-THRONG_KERNEL void throng_evidence_mask(const ThrongEvidence *evidence, const ThrongPlane *moving,
-                                        const ThrongPlane *region, ThrongPlane *mask) {
+THRONG_KERNEL void throng_evidence_mask(const ThrongEvidence *evidence, const ThrongImagePlane *moving,
+                                        const ThrongImagePlane *region, ThrongImagePlane *mask) {
     enum {
         SURE = 127,
         SUSPECT = 16
@@ -218,7 +218,7 @@ THRONG_INLINE void learn_run(Run *restrict run, const Colours *restrict seen, co
 }
 
 THRONG_KERNEL void throng_mixture_learn(ThrongMixture *mixture, const ThrongPicture *picture, float gain,
-                                        const ThrongPlane *held, double elapsed_s) {
+                                        const ThrongImagePlane *held, double elapsed_s) {
     const ThrongForegroundSettings *settings = &mixture->settings;
     Rates rates = {(float)MIN(TURNS * elapsed_s / settings->adapt_s, 0.25),
                    (float)MIN(TURNS * elapsed_s / settings->absorb_s, 0.15), squared((float)settings->threshold_sd)};
@@ -263,7 +263,7 @@ ThrongMixture *throng_mixture_new(const ThrongBackground *background, ThrongFore
     return mixture;
 }
 
-void throng_mixture_brightness(const ThrongMixture *mixture, ThrongPlane *plane) {
+void throng_mixture_brightness(const ThrongMixture *mixture, ThrongImagePlane *plane) {
     for (int y = 0; y < mixture->height; y++)
         for (int x = 0; x < mixture->width; x++)
             throng_row(plane, y)[x] = throng_level(run_at(mixture, x, y)->usual.y[x % RUN] + BLACK);

@@ -19,7 +19,7 @@ ThrongForegroundSettings throng_foreground_defaults(void);
 
 /* How sure it is, 0 to 255, that a pixel differs from the background; split by whether a shadow could do that. */
 typedef struct {
-    ThrongPlane solid, shade;
+    ThrongImagePlane solid, shade;
 } ThrongEvidence;
 
 ThrongEvidence throng_evidence_new(int width, int height);
@@ -27,8 +27,8 @@ void throng_evidence_clear(ThrongEvidence *evidence);
 
 /* Joins the two masks: within `region`, what the mixture is sure of, and what it suspects where the flow is `moving`.
  */
-void throng_evidence_mask(const ThrongEvidence *evidence, const ThrongPlane *moving, const ThrongPlane *region,
-                          ThrongPlane *mask);
+void throng_evidence_mask(const ThrongEvidence *evidence, const ThrongImagePlane *moving,
+                          const ThrongImagePlane *region, ThrongImagePlane *mask);
 
 typedef struct ThrongMixture ThrongMixture;
 
@@ -37,12 +37,12 @@ ThrongMixture *throng_mixture_new(const ThrongBackground *background, ThrongFore
 void throng_mixture_classify(const ThrongMixture *mixture, const ThrongPicture *picture, float gain,
                              ThrongEvidence *evidence);
 /* Learns from every pixel outside the mask `held`. */
-void throng_mixture_learn(ThrongMixture *mixture, const ThrongPicture *picture, float gain, const ThrongPlane *held,
-                          double elapsed_s);
+void throng_mixture_learn(ThrongMixture *mixture, const ThrongPicture *picture, float gain,
+                          const ThrongImagePlane *held, double elapsed_s);
 /* Starts again from this picture, after a change of light that no gain explains. */
 void throng_mixture_reset(ThrongMixture *mixture, const ThrongPicture *picture);
 /* Writes the brightness of the usual colour. */
-void throng_mixture_brightness(const ThrongMixture *mixture, ThrongPlane *plane);
+void throng_mixture_brightness(const ThrongMixture *mixture, ThrongImagePlane *plane);
 /* Writes the usual colour. */
 void throng_mixture_picture(const ThrongMixture *mixture, ThrongPicture *picture);
 void throng_mixture_free(ThrongMixture *mixture);

@@ -27,7 +27,7 @@ static const double ASPECT_SD = 0.07, ODD_SHAPE = 0.25;
 static const double ROLL_SD = 0.08;
 
 bool throng_blob_walks(const ThrongSample *samples, int count, int index, const ThrongBlobs *blobs, int label,
-                       const ThrongPlane *region) {
+                       const ThrongImagePlane *region) {
     ThrongBlob blob = blobs->blobs[label];
     double aspect = (double)blob.width / blob.height, fill = (double)blob.area / blob.width / blob.height;
     if (blob.height < LEAST_HEIGHT_PX || aspect < LEAST_ASPECT || aspect > MOST_ASPECT || fill < LEAST_FILL ||
@@ -38,8 +38,8 @@ bool throng_blob_walks(const ThrongSample *samples, int count, int index, const 
                                                   blob.top - 2 + (corner > 1) * (blob.height + 3)}))
             return false;
     /* Someone slow has hardly moved by the sample's second frame, but has by another sample. */
-    const ThrongPlane *now = &samples[index].picture.y;
-    const ThrongPlane *other =
+    const ThrongImagePlane *now = &samples[index].picture.y;
+    const ThrongImagePlane *other =
         count > 2 ? &samples[index + 2 < count ? index + 2 : MAX(index - 2, 0)].later : &samples[index].later;
     int moved = 0;
     for (int y = blob.top; y < blob.top + blob.height; y++)

@@ -15,7 +15,7 @@ typedef struct {
 void throng_sample_classify(ThrongSample *sample, const ThrongBackground *background, const ThrongMixture *mixture);
 /* Whether a blob of the sample at `index` is a walker, well inside `region`. */
 bool throng_blob_walks(const ThrongSample *samples, int count, int index, const ThrongBlobs *blobs, int label,
-                       const ThrongPlane *region);
+                       const ThrongImagePlane *region);
 
 typedef struct {
     ThrongPerspective perspective;

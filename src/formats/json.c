@@ -1,6 +1,6 @@
 #include "formats/json.h"
 
-#include "formats/number.h"
+#include "formats/table/number.h"
 
 json_t *throng_json_scale(const ThrongCamera *camera) {
     return json_pack("{ss sb so so}", "source", throng_scale_name(camera->source), "estimated",

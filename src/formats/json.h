@@ -1,8 +1,8 @@
 /* Building and writing JSON with Jansson. Every function that returns a value gives a new reference. */
 #pragma once
 
+#include "core/files/output.h"
 #include "core/json.h"
-#include "core/output.h"
 #include "scene/camera.h"
 
 /* Where the metres came from: source, estimated, uncertainty and residual_m. Each file in metres has it as "scale". */

@@ -1,7 +1,7 @@
 /* From text to JSON values, with a remedy for each slip that people make in typing it. */
 #include "core/limits.h"
 #include "formats/json_read.h"
-#include "formats/text.h"
+#include "formats/table/text.h"
 
 /* The first pattern that Jansson's complaint matches gives the remedy. */
 static const struct {

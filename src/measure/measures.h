@@ -3,9 +3,9 @@
 #pragma once
 
 #include "core/field.h"
+#include "core/files/spill.h"
 #include "core/settings.h"
 #include "core/site.h"
-#include "core/spill.h"
 #include "core/tracks.h"
 #include "measure/alerts.h"
 
@@ -130,9 +130,6 @@ typedef struct {
     ThrongAlertSettings alert_settings;
 } ThrongMeasureInput;
 
-/* Also fills `alerts`, and adds sentences for the user to `warnings`. */
-ThrongMeasures *throng_measure(const ThrongMeasureInput *input, ThrongAlerts *alerts, GPtrArray *warnings,
-                               ThrongError *error);
 void throng_measures_free(ThrongMeasures *measures);
 
 ThrongAreaSample throng_measures_sample(const ThrongMeasures *measures, int area, int index);

@@ -1,7 +1,7 @@
 #include "measure/view.h"
 
+#include "measure/area_sums.h"
 #include "measure/coverage.h"
-#include "measure/tally.h"
 
 /* A cell's speed is known once the people around it add up to this, in people/m² times seconds. */
 static const double LEAST_EXPOSURE = 0.05;
@@ -19,7 +19,7 @@ struct ThrongViewMeter {
     const ThrongMeasureInput *input;
     ThrongLocality *locality;
     ThrongMeasures *measures;
-    ThrongTally tally;
+    ThrongAreaSums tally;
     Cell *cells;
     double observed_s, motionless_s;
 };
@@ -96,7 +96,7 @@ static void take_parcels(ThrongViewMeter *meter, int slice, const GArray *parcel
         density_sum += parcel->people * density;
         measured += isnan(speed) ? 0 : parcel->people;
         speed_sum += isnan(speed) ? 0 : parcel->people * speed;
-        throng_tally_point(&meter->tally, density, speed, parcel->people * seconds);
+        throng_area_sums_point(&meter->tally, density, speed, parcel->people * seconds);
     }
     sample->people = (float)people;
     sample->density = people > 0 ? (float)(density_sum / people) : 0;
@@ -114,7 +114,7 @@ void throng_view_meter_push(ThrongViewMeter *meter, int slice, const GArray *par
         take_parcels(meter, slice, parcels, seconds, &sample);
     }
     throng_spill_append(meter->measures->view_samples, &sample, sizeof sample);
-    throng_tally_sample(&meter->tally, &sample);
+    throng_area_sums_sample(&meter->tally, &sample);
 }
 
 static void finish_maps(ThrongViewMeter *meter) {
@@ -160,7 +160,7 @@ static void warn_of_limits(const ThrongViewMeter *meter, GPtrArray *warnings) {
 void throng_view_meter_finish(ThrongViewMeter *meter, GPtrArray *warnings) {
     ThrongArea *area = &meter->measures->areas[0];
     *area = (ThrongArea){.name = g_strdup("whole view"), .area_m2 = NAN, .seen_share = 1};
-    throng_tally_conclude(&meter->tally, area);
+    throng_area_sums_conclude(&meter->tally, area);
     finish_maps(meter);
     warn_of_limits(meter, warnings);
 }

@@ -1,7 +1,7 @@
 #include "measure/zones.h"
 
+#include "measure/area_sums.h"
 #include "measure/coverage.h"
-#include "measure/tally.h"
 #include "measure/track_field.h"
 #include "measure/voronoi.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     ThrongBounds bounds;
     double seen_m2; /* NaN if too little is in view */
     int middle;     /* the cell that stands in for a zone too small to hold a cell's centre, or -1 */
-    ThrongTally tally;
+    ThrongAreaSums tally;
     float peak_density, pressure; /* of the slice */
     double people, measured, speed_sum;
 } Zone;
@@ -143,10 +143,10 @@ static void record(ThrongZoneMeter *meter, double time_s, double seconds, bool o
                                       ? sample_of(zone, time_s, voronoi ? &meter->shares[i] : NULL)
                                       : throng_sample_unknown(time_s);
         throng_spill_append(meter->measures->zone_samples, &sample, sizeof sample);
-        throng_tally_sample(&zone->tally, &sample);
+        throng_area_sums_sample(&zone->tally, &sample);
         if (sample.people > 0)
-            throng_tally_point(&zone->tally, voronoi ? sample.voronoi_density : sample.density,
-                               voronoi ? sample.voronoi_speed : sample.speed, seconds);
+            throng_area_sums_point(&zone->tally, voronoi ? sample.voronoi_density : sample.density,
+                                   voronoi ? sample.voronoi_speed : sample.speed, seconds);
         zone->people = zone->measured = zone->speed_sum = 0;
     }
 }
@@ -207,7 +207,7 @@ void throng_zone_meter_push(ThrongZoneMeter *meter, int slice, const GArray *par
 void throng_zone_meter_finish(ThrongZoneMeter *meter, GPtrArray *warnings) {
     for (int i = 0; i < meter->count; i++) {
         ThrongArea *area = &meter->measures->areas[i + 1];
-        throng_tally_conclude(&meter->zones[i].tally, area);
+        throng_area_sums_conclude(&meter->zones[i].tally, area);
         const char *outcome = isnan(meter->zones[i].seen_m2) ? "it is not measured" : "its figures are for that part";
         if (area->seen_share < WELL_SEEN_SHARE)
             g_ptr_array_add(warnings, g_strdup_printf("Only %.0f %% of zone \"%s\" is in view, so %s.",

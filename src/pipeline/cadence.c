@@ -38,8 +38,8 @@ bool throng_cadence_is_frozen(const ThrongCadence *cadence) {
     return cadence->offered_s - cadence->new_s > LONGEST_REPEAT_S;
 }
 
-ThrongNovelty throng_cadence_push(ThrongCadence *cadence, const ThrongPlane *luma, double time_s, double frame_s) {
-    ThrongPlane rows = throng_change_rows(luma);
+ThrongNovelty throng_cadence_push(ThrongCadence *cadence, const ThrongImagePlane *luma, double time_s, double frame_s) {
+    ThrongImagePlane rows = throng_change_rows(luma);
     bool follows = cadence->rows.pixels && time_s - cadence->offered_s < MAX(LONGEST_REPEAT_S, 1.5 * frame_s);
     bool is_next = time_s - cadence->offered_s < 1.5 * frame_s;
     int change = follows ? throng_change_between(&rows, &cadence->rows) : 0,

@@ -19,7 +19,7 @@ typedef enum {
 
 /* Start from zero. */
 typedef struct {
-    ThrongPlane rows; /* of the last new picture */
+    ThrongImagePlane rows; /* of the last new picture */
     double new_s, offered_s;
     int changes[3], change_count; /* of the last new pictures that changed at all */
     double changed_s;
@@ -27,7 +27,7 @@ typedef struct {
 } ThrongCadence;
 
 /* Frames come in order. Where some are left out, it starts anew. */
-ThrongNovelty throng_cadence_push(ThrongCadence *cadence, const ThrongPlane *luma, double time_s, double frame_s);
+ThrongNovelty throng_cadence_push(ThrongCadence *cadence, const ThrongImagePlane *luma, double time_s, double frame_s);
 /* Whether the last frame was. */
 bool throng_cadence_is_frozen(const ThrongCadence *cadence);
 /* For how many frames a picture lasts on average: 1 if the footage has no habit of repeating, or has not shown it. */

@@ -1,4 +1,5 @@
 #include "pipeline/conclude_measures.h"
+#include "measure/analysis.h"
 
 #include "measure/track_field.h"
 

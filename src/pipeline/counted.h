@@ -1,7 +1,7 @@
 /* The frames that the user counted: those of --counts, and the scene's, which may be of this footage or of other. */
 #pragma once
 
-#include "counting/calibration.h"
+#include "counting/blob_size.h"
 #include "pipeline/stage.h"
 
 /* Of everything that the user can choose and that changes how many people the analysis sees. What was learnt on another

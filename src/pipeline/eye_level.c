@@ -1,6 +1,6 @@
 #include "pipeline/eye_level.h"
 
-#include "flow/footing.h"
+#include "flow/segments/footing.h"
 #include "measure/track_field.h"
 
 static const double LOWEST_CAMERA_M = 2 * THRONG_CHEST_M;

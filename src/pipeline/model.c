@@ -2,11 +2,11 @@
 
 bool throng_frame_picture(const ThrongFrame *frame, const ThrongFootage *footage, ThrongPicture *picture,
                           ThrongError *error) {
-    ThrongPlane *planes[] = {&picture->y, &picture->cb, &picture->cr};
+    ThrongImagePlane *planes[] = {&picture->y, &picture->cb, &picture->cr};
     for (int i = 0; i < 3; i++) {
         int halving = i > 0;
-        *planes[i] = (ThrongPlane){(uint8_t *)frame->planes[i], (footage->width + halving) >> halving,
-                                   (footage->height + halving) >> halving, frame->strides[i]};
+        *planes[i] = (ThrongImagePlane){(uint8_t *)frame->planes[i], (footage->width + halving) >> halving,
+                                        (footage->height + halving) >> halving, frame->strides[i]};
         if (!frame->planes[i] || abs(frame->strides[i]) < planes[i]->width)
             return throng_misuse(error, "%s: plane %d of frame %d is missing or has rows shorter than %d bytes",
                                  footage->name, i, frame->number, planes[i]->width);

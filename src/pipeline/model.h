@@ -1,9 +1,9 @@
 /* What a survey learnt of a scene. */
 #pragma once
 
+#include "detect/learnt/training.h"
 #include "foreground/background.h"
-#include "formats/scene_file.h"
-#include "people/training.h"
+#include "formats/scene/scene_file.h"
 #include "throng/stream.h"
 
 /* The uncertainty of people's size when the survey saw no one. */
@@ -15,11 +15,11 @@ struct ThrongModel {
     double picture_frames; /* for how many frames each picture shows: more than 1 if they are repeated */
     int shrink;
     ThrongBackground background;
-    ThrongPlane region;
+    ThrongImagePlane region;
     ThrongPerspective perspective;
     double size_uncertainty; /* of the perspective, as a share */
     ThrongCamera camera;
-    ThrongBodies bodies;
+    ThrongBodySizes bodies;
     double largest_crowd; /* the area of a large blob, in lone people */
     bool is_colourless;
     ThrongPerceptron *perceptron;

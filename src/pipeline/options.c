@@ -22,7 +22,7 @@ static const Module MODULES[] = {
     MODULE(study, throng_study_settings),
     MODULE(survey, throng_survey_settings),
     MODULE(tracking, throng_tracker_settings),
-    MODULE(model, throng_scout_settings),
+    MODULE(model, throng_scheduler_settings),
     MODULE(foreground, throng_foreground_settings),
     MODULE(optical, throng_optical_settings),
     MODULE(overlay, throng_overlay_settings),

@@ -2,22 +2,22 @@
 #pragma once
 
 #include "core/settings.h"
-#include "fit/comparison.h"
-#include "fit/derive.h"
-#include "fit/effort.h"
-#include "flow/optical.h"
-#include "flow/segmenter.h"
+#include "detect/model/scheduler.h"
+#include "fit/calibrate/effort.h"
+#include "fit/scenario/derive.h"
+#include "fit/validate/comparison.h"
+#include "flow/optical/optical.h"
+#include "flow/segments/segmenter.h"
 #include "foreground/mixture.h"
-#include "formats/export.h"
-#include "formats/scene_file.h"
-#include "formats/trajectory_file.h"
+#include "formats/scene/scene_file.h"
+#include "formats/simulators/export.h"
+#include "formats/tracks/trajectory_file.h"
 #include "pipeline/sampler.h"
 #include "pipeline/watch_settings.h"
 #include "report/overlay.h"
 #include "run/run.h"
 #include "study/settings.h"
 #include "throng/options.h"
-#include "tracking/scout.h"
 #include "tracking/tracker.h"
 
 /* Each module's settings. A new member also needs a row in the list of tables in options.c. */
@@ -27,7 +27,7 @@ typedef struct {
     ThrongCameraSettings camera;
     ThrongSurveySettings survey;
     ThrongTrackerSettings tracking;
-    ThrongScoutSettings model;
+    ThrongSchedulerSettings model;
     ThrongForegroundSettings foreground;
     ThrongOpticalSettings optical;
     ThrongOverlaySettings overlay;

@@ -1,6 +1,6 @@
 #include "pipeline/rescale.h"
 
-#include "flow/footing.h"
+#include "flow/segments/footing.h"
 #include "foreground/walkers.h"
 #include "measure/track_field.h"
 #include "pipeline/model.h"
@@ -132,7 +132,7 @@ static ThrongSegments *carry_segments(Change change, const ThrongSegments *old) 
     ThrongSegments *segments = NULL;
     for (int i = 0; i < throng_segments_count(old); i++) {
         ThrongSegmentation segmentation = throng_segments_get(old, i);
-        ThrongPlane labels = throng_segments_labels(old, i);
+        ThrongImagePlane labels = throng_segments_labels(old, i);
         for (ThrongSegment *segment = segmentation.segments; segment < segmentation.segments + segmentation.count;
              segment++) {
             ThrongPoint at;

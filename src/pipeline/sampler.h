@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/settings.h"
-#include "flow/steady.h"
+#include "flow/optical/steady.h"
 #include "foreground/background.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "pipeline/save.h"
 
 #include "core/threads.h"
-#include "formats/run_write.h"
+#include "formats/run/run_write.h"
 #include "report/report.h"
 #include "throng/results.h"
 

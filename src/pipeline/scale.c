@@ -101,7 +101,8 @@ static double instability(const GArray *walkers, int height, const ThrongPerspec
 }
 
 /* How tall people are in the picture, going by the picture alone. */
-static ThrongWalkerFit size_people(const ThrongSighted *sighted, const ThrongPlane *region, ThrongScaleSource *source) {
+static ThrongWalkerFit size_people(const ThrongSighted *sighted, const ThrongImagePlane *region,
+                                   ThrongScaleSource *source) {
     ThrongWalkerFit fit = throng_walkers_fit(sighted->walkers, region->height, NULL);
     *source = THRONG_SCALE_HEIGHTS;
     if (lone_share(sighted, &fit) > LEAST_LONE_SHARE) {

@@ -2,12 +2,12 @@
  * may run at once on different packets. No stage reads another's state, so results do not depend on threads. */
 #pragma once
 
+#include "core/files/output.h"
 #include "core/image.h"
-#include "core/output.h"
 #include "pipeline/options.h"
 #include "run/run.h"
 
-typedef struct ThrongLookout ThrongLookout;
+typedef struct ThrongLiveMeasures ThrongLiveMeasures;
 
 /* What every stage may read. Pixels are working pixels: the video's divided by `shrink`. */
 typedef struct {
@@ -20,11 +20,11 @@ typedef struct {
     bool follows;      /* whether people are followed singly */
     ThrongPerspective perspective;
     ThrongCamera camera;      /* always usable, and it knows height; it may be an estimate */
-    ThrongPlane region;       /* the mask of what is analysed */
+    ThrongImagePlane region;  /* the mask of what is analysed */
     ThrongPicture background; /* the empty scene, as far as the survey saw it */
     const struct ThrongModel *model;
     const ThrongOutput *output; /* for files written as the stream goes; NULL if there is no run folder */
-    ThrongLookout *lookout;     /* is told of results as they come; only in a live stream, which has one thread */
+    ThrongLiveMeasures *live;   /* is told of results as they come; only in a live stream, which has one thread */
 } ThrongContext;
 
 /* One analysed frame. Packets are reused: a stage allocates its members on first use and the stream frees them. */
@@ -44,14 +44,14 @@ typedef struct {
     ThrongPicture portrait; /* as filmed, and sharp enough for the report */
     bool has_portrait;      /* about once a second */
 
-    ThrongMotion motion; /* from the packet before to this one, placed in this one; empty if the stage is off */
-    bool has_motion;     /* false, with `motion` all zero, if it is unknown: at the start, or at too low a rate */
-    ThrongPlane mask;    /* the foreground */
-    ThrongMap people;    /* how many people show in each cell, before calibration */
-    double shown;        /* their sum */
-    double packed;       /* the share of them who lately stood too close to be told apart */
-    bool is_crowded;     /* too much for them to be found singly */
-    GArray *detections;  /* of ThrongDetection */
+    ThrongMotion motion;   /* from the packet before to this one, placed in this one; empty if the stage is off */
+    bool has_motion;       /* false, with `motion` all zero, if it is unknown: at the start, or at too low a rate */
+    ThrongImagePlane mask; /* the foreground */
+    ThrongMap people;      /* how many people show in each cell, before calibration */
+    double shown;          /* their sum */
+    double packed;         /* the share of them who lately stood too close to be told apart */
+    bool is_crowded;       /* too much for them to be found singly */
+    GArray *detections;    /* of ThrongDetection */
 } ThrongPacket;
 
 typedef struct {

@@ -1,14 +1,14 @@
 /* The stream: frames go in, pass the stages as packets, and a run comes out. */
 #include "pipeline/stream.h"
 #include "core/threads.h"
+#include "detect/detection.h"
 #include "pipeline/cadence.h"
 #include "pipeline/conclude.h"
 #include "pipeline/counted.h"
-#include "pipeline/honesty.h"
 #include "pipeline/model.h"
+#include "pipeline/reliability.h"
 #include "pipeline/rescale.h"
 #include "pipeline/stage.h"
-#include "tracking/detection.h"
 #include "video/timeline.h"
 
 // clang-format off
@@ -151,14 +151,14 @@ ThrongStream *throng_stream_open(const ThrongModel *model, const ThrongOptions *
     return throng_stream_open_into(model, options, NULL, error);
 }
 
-ThrongStream *throng_stream_open_live(const ThrongModel *model, const ThrongOptions *options, ThrongLookout *lookout,
+ThrongStream *throng_stream_open_live(const ThrongModel *model, const ThrongOptions *options, ThrongLiveMeasures *live,
                                       double origin_s, ThrongStream *before, ThrongError *error) {
     ThrongStream *stream = throng_stream_open(model, options, error);
     if (!stream)
         return NULL;
-    stream->context.lookout = lookout;
+    stream->context.live = live;
     stream->origin_s = origin_s;
-    throng_lookout_begin(lookout, &stream->run->site, origin_s);
+    throng_live_measures_begin(live, &stream->run->site, origin_s);
     if (!before)
         return stream;
     throng_cadence_hand_over(&stream->cadence, &before->cadence, origin_s - before->origin_s);
@@ -237,7 +237,7 @@ static bool send_packet(ThrongStream *stream, const ThrongFrame *frame, const Th
     packet->after_gap = after_gap;
     packet->is_frozen = throng_cadence_is_frozen(&stream->cadence);
     /* A live picture that has frozen must not pass even for an empty scene. */
-    packet->unobserved = after_gap || (packet->is_frozen && context->lookout);
+    packet->unobserved = after_gap || (packet->is_frozen && context->live);
     packet->has_motion = packet->has_moved = false;
     take_picture(&packet->picture, picture ? picture : &context->background, context->width, context->height,
                  picture ? context->shrink : 1);
@@ -254,7 +254,7 @@ static bool send_packet(ThrongStream *stream, const ThrongFrame *frame, const Th
     stream->new_pictures = 0;
     stream->run->stages[THRONG_STAGE_DECODE].cpu_s += throng_thread_cpu_s() - started_s;
     throng_conveyor_send(stream->conveyor);
-    return !context->lookout || throng_conveyor_drain(stream->conveyor) || report_failure(stream, error);
+    return !context->live || throng_conveyor_drain(stream->conveyor) || report_failure(stream, error);
 }
 
 /* Frames that were lost get a row too, so that a frame's row follows from its number. */

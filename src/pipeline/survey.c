@@ -1,10 +1,10 @@
 /* The survey: from samples of the footage to a model of the scene. */
 #include "core/limits.h"
 #include "core/threads.h"
+#include "detect/learnt/training.h"
 #include "foreground/light.h"
 #include "foreground/walkers.h"
-#include "formats/roi_file.h"
-#include "people/training.h"
+#include "formats/scene/roi_file.h"
 #include "pipeline/cadence.h"
 #include "pipeline/model.h"
 #include "pipeline/options.h"
@@ -104,7 +104,7 @@ static void classify_sample(void *shared, int index) {
     ThrongSurvey *survey = search->survey;
     ThrongSample *sample = &survey->sampler.samples[index];
     throng_sample_classify(sample, &survey->background, search->mixture);
-    ThrongPlane inside = throng_mask_shrunk(&sample->mask, 1);
+    ThrongImagePlane inside = throng_mask_shrunk(&sample->mask, 1);
     throng_mask_keep(&inside, &survey->model->region);
     survey->covered[index] = throng_mask_share(&inside);
     throng_plane_clear(&inside);
@@ -206,7 +206,7 @@ static void shrink_model(ThrongSurvey *survey, int factor) {
         throng_background_clear(backgrounds[i]);
         *backgrounds[i] = shrunk;
     }
-    ThrongPlane region = throng_mask_shrunk(&model->region, factor);
+    ThrongImagePlane region = throng_mask_shrunk(&model->region, factor);
     throng_plane_clear(&model->region);
     model->region = region;
     model->usual_px /= factor;
@@ -228,13 +228,13 @@ static void learn_people(ThrongSurvey *survey) {
                      &model->region,
                      model->bodies,
                      camera};
-    ThrongWardrobe wardrobe = throng_wardrobe_gather(&set, survey->options->threads);
+    ThrongCutouts cutouts = throng_cutouts_gather(&set, survey->options->threads);
     /* The samples and the lessons are the two large things in memory, and are never there together. */
     throng_sampler_clear(&survey->sampler);
-    model->perceptron = throng_train_detector(&set, &wardrobe, survey->options->threads);
-    model->largest_crowd = wardrobe.largest_crowd;
-    model->is_colourless = wardrobe.is_colourless;
-    throng_wardrobe_clear(&wardrobe);
+    model->perceptron = throng_train_detector(&set, &cutouts, survey->options->threads);
+    model->largest_crowd = cutouts.largest_crowd;
+    model->is_colourless = cutouts.is_colourless;
+    throng_cutouts_clear(&cutouts);
     throng_mixture_free(mixture);
 }
 

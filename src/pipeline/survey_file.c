@@ -30,13 +30,13 @@ typedef struct {
     ThrongVideoInfo info;
     double start_s, closed_s;
     ThrongFrame frame;
-} Reel;
+} Playlist;
 
-static void reel_clear(Reel *reel) {
-    throng_reader_close(g_steal_pointer(&reel->reader));
+static void playlist_clear(Playlist *playlist) {
+    throng_reader_close(g_steal_pointer(&playlist->reader));
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reel, reel_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Playlist, playlist_clear)
 
 ThrongFrame throng_frame_of(const ThrongDecoded *decoded) {
     const ThrongPicture *picture = &decoded->picture;
@@ -46,86 +46,86 @@ ThrongFrame throng_frame_of(const ThrongDecoded *decoded) {
                          decoded->time_s};
 }
 
-static bool reel_open(Reel *reel, const Job *job) {
+static bool playlist_open(Playlist *playlist, const Job *job) {
     const ThrongOptions *options = job->options;
     ThrongReaderSettings settings = {.fps = options->fps, .threads = job->needs_care ? 1 : options->threads};
-    *reel = (Reel){.reader = throng_reader_open(job->path, settings, job->error),
-                   .start_s = job->needs_care ? options->start_s : INFINITY};
-    if (reel->reader)
-        reel->info = throng_reader_info(reel->reader);
-    return reel->reader;
+    *playlist = (Playlist){.reader = throng_reader_open(job->path, settings, job->error),
+                           .start_s = job->needs_care ? options->start_s : INFINITY};
+    if (playlist->reader)
+        playlist->info = throng_reader_info(playlist->reader);
+    return playlist->reader;
 }
 
-static bool reel_next(Reel *reel) {
+static bool playlist_next(Playlist *playlist) {
     ThrongDecoded decoded;
-    if (!throng_reader_next(reel->reader, &decoded))
+    if (!throng_reader_next(playlist->reader, &decoded))
         return false;
-    double last_s = reel->frame.time_s, frame_s = 1 / reel->info.fps;
-    double step_s = decoded.time_s - reel->closed_s - MAX(last_s, reel->start_s);
-    reel->closed_s += step_s > throng_leap_s(frame_s) ? step_s - frame_s : 0;
-    reel->frame = throng_frame_of(&decoded);
-    reel->frame.time_s -= reel->closed_s;
+    double last_s = playlist->frame.time_s, frame_s = 1 / playlist->info.fps;
+    double step_s = decoded.time_s - playlist->closed_s - MAX(last_s, playlist->start_s);
+    playlist->closed_s += step_s > throng_leap_s(frame_s) ? step_s - frame_s : 0;
+    playlist->frame = throng_frame_of(&decoded);
+    playlist->frame.time_s -= playlist->closed_s;
     return true;
 }
 
 /* 0 if the footage outlasts the first window. */
 static bool measure_length(const Job *job, double *length_s) {
-    g_auto(Reel) reel = {0};
-    if (!reel_open(&reel, job))
+    g_auto(Playlist) playlist = {0};
+    if (!playlist_open(&playlist, job))
         return false;
     *length_s = 0;
-    while (reel_next(&reel)) {
-        if (!job->progress(job->user, &reel.info, 0))
+    while (playlist_next(&playlist)) {
+        if (!job->progress(job->user, &playlist.info, 0))
             return false;
-        if (reel.frame.time_s > reel.start_s + job->options->settings.survey.window_s)
+        if (playlist.frame.time_s > playlist.start_s + job->options->settings.survey.window_s)
             return true;
     }
-    *length_s = reel.frame.time_s + 1 / reel.info.fps;
-    return throng_reader_check(reel.reader, job->error);
+    *length_s = playlist.frame.time_s + 1 / playlist.info.fps;
+    return throng_reader_check(playlist.reader, job->error);
 }
 
-static bool is_unsound(const Reel *reel, bool has_ended) {
-    return throng_reader_met_damage(reel->reader) || throng_reader_met_leap(reel->reader) ||
-           reel->frame.time_s > reel->info.duration_s + ABOUT_S ||
-           (has_ended && reel->frame.time_s + 1 / reel->info.fps < NEARLY_ALL * reel->info.duration_s);
+static bool is_unsound(const Playlist *playlist, bool has_ended) {
+    return throng_reader_met_damage(playlist->reader) || throng_reader_met_leap(playlist->reader) ||
+           playlist->frame.time_s > playlist->info.duration_s + ABOUT_S ||
+           (has_ended && playlist->frame.time_s + 1 / playlist->info.fps < NEARLY_ALL * playlist->info.duration_s);
 }
 
 /* A survey that reaches the stated end reads on, to see whether the file ends there. */
-static bool is_near_end(const Reel *reel) {
-    return reel->frame.time_s > reel->info.duration_s - ABOUT_S;
+static bool is_near_end(const Playlist *playlist) {
+    return playlist->frame.time_s > playlist->info.duration_s - ABOUT_S;
 }
 
 /* Gives up, setting `needs_care`, if it is not set and should be. */
 static ThrongModel *survey(Job *job) {
     bool is_careful = job->needs_care;
-    g_auto(Reel) reel = {0};
+    g_auto(Playlist) playlist = {0};
     ThrongFootage footage = {.name = job->path};
-    if ((is_careful && !measure_length(job, &footage.duration_s)) || !reel_open(&reel, job))
+    if ((is_careful && !measure_length(job, &footage.duration_s)) || !playlist_open(&playlist, job))
         return NULL;
-    footage.width = reel.info.width;
-    footage.height = reel.info.height;
-    footage.fps = reel.info.fps;
-    footage.duration_s = is_careful ? footage.duration_s : fmax(reel.info.duration_s, 0);
+    footage.width = playlist.info.width;
+    footage.height = playlist.info.height;
+    footage.fps = playlist.info.fps;
+    footage.duration_s = is_careful ? footage.duration_s : fmax(playlist.info.duration_s, 0);
     g_autoptr(ThrongSurvey) survey = throng_survey_open(footage, job->options, job->error);
     if (!survey)
         return NULL;
     double first_s = throng_survey_wants(survey);
     for (bool has_ended = false;
-         !has_ended && (isfinite(throng_survey_wants(survey)) || (!is_careful && is_near_end(&reel)));) {
+         !has_ended && (isfinite(throng_survey_wants(survey)) || (!is_careful && is_near_end(&playlist)));) {
         if (!is_careful && isfinite(throng_survey_wants(survey)))
-            throng_reader_skip(reel.reader, throng_survey_wants(survey));
-        has_ended = !reel_next(&reel);
-        if (!throng_reader_check(reel.reader, job->error))
+            throng_reader_skip(playlist.reader, throng_survey_wants(survey));
+        has_ended = !playlist_next(&playlist);
+        if (!throng_reader_check(playlist.reader, job->error))
             return NULL;
-        if (!is_careful && is_unsound(&reel, has_ended)) {
+        if (!is_careful && is_unsound(&playlist, has_ended)) {
             job->needs_care = true;
             return NULL;
         }
-        if (!has_ended && !(throng_survey_push(survey, &reel.frame, job->error) &&
-                            job->progress(job->user, &reel.info, MAX(reel.frame.time_s - first_s, 0))))
+        if (!has_ended && !(throng_survey_push(survey, &playlist.frame, job->error) &&
+                            job->progress(job->user, &playlist.info, MAX(playlist.frame.time_s - first_s, 0))))
             return NULL;
     }
-    reel_clear(&reel);
+    playlist_clear(&playlist);
     return throng_survey_finish(survey, job->error);
 }
 

@@ -1,7 +1,7 @@
 #include "report/backdrop.h"
 
 #include "report/blur.h"
-#include "report/plan.h"
+#include "report/draw/plan.h"
 
 static const double FLOOR_ZOOM = 0.6, FLOOR_STRENGTH = 0.42;
 

@@ -1,8 +1,8 @@
 /* What pictures are drawn over: a frame of the footage, or the floor as if seen from above. */
 #pragma once
 
+#include "report/draw/sheet.h"
 #include "report/moment.h"
-#include "report/sheet.h"
 
 /* Scales a frame to fill an RGB24 image surface, with the people blurred if the run asks for it. */
 void throng_backdrop_footage(cairo_surface_t *surface, const ThrongPicture *picture, const ThrongMoment *moment);

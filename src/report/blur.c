@@ -40,7 +40,7 @@ static void need(Needs *needs, ThrongBox box, double cell_px) {
             throng_map_row(map, y)[x] = fmaxf(throng_map_row(map, y)[x], (float)cell_px);
 }
 
-static int difference(const ThrongPlane *a, const ThrongPlane *b, int x, int y) {
+static int difference(const ThrongImagePlane *a, const ThrongImagePlane *b, int x, int y) {
     return abs(throng_row(a, y)[x] - throng_row(b, y)[x]);
 }
 

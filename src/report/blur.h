@@ -2,8 +2,8 @@
  * would be there, so that no sharpening can bring a face back. */
 #pragma once
 
+#include "report/draw/pen.h"
 #include "report/moment.h"
-#include "report/pen.h"
 
 /* Fills an RGB24 image surface with the frame. The moment's boxes and whatever differs from the empty scene are
  * blurred until a head is one sample. Someone who never moves may be in neither, so the rest is softened until a head

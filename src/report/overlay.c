@@ -1,7 +1,7 @@
 #include "report/overlay.h"
 
 #include "report/backdrop.h"
-#include "report/layers.h"
+#include "report/draw/layers.h"
 #include "video/writer.h"
 
 const ThrongSetting throng_overlay_settings[] = {

@@ -1,7 +1,7 @@
 /* overlay.mp4: the footage with its boxes, trails, groups and segments drawn on it. */
 #pragma once
 
-#include "core/output.h"
+#include "core/files/output.h"
 #include "core/settings.h"
 #include "run/run.h"
 #include "video/reader.h"

@@ -1,8 +1,8 @@
 /* What all self-contained pages share: the head with its policy, text that stays text, and the data for the script. */
 #pragma once
 
+#include "core/files/output.h"
 #include "core/json.h"
-#include "core/output.h"
 
 #define THRONG_PAGE_FILE "report.html"
 

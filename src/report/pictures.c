@@ -3,10 +3,10 @@
 #include <cairo-svg.h>
 
 #include "report/backdrop.h"
-#include "report/data.h"
-#include "report/layers.h"
-#include "report/legend.h"
-#include "report/plan.h"
+#include "report/data/data.h"
+#include "report/draw/layers.h"
+#include "report/draw/legend.h"
+#include "report/draw/plan.h"
 #include "report/png.h"
 #include "video/writer.h"
 

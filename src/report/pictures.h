@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-#include "core/output.h"
-#include "report/sheet.h"
+#include "core/files/output.h"
+#include "report/draw/sheet.h"
 #include "run/summary.h"
 
 /* Writes the PNG files, and adds "pictures" and "backdrops" to the page's data. `plan` is NULL if there is none. */

@@ -1,7 +1,7 @@
 /* PNG files, written for speed. */
 #pragma once
 
-#include "core/output.h"
+#include "core/files/output.h"
 #include "video/raster.h"
 
 /* Footage is stored as it is: deflating it saves a third of the bytes, and takes longer than the rest of the report. */

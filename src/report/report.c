@@ -1,9 +1,9 @@
 #include "report/report.h"
 
-#include "report/data.h"
+#include "report/data/data.h"
+#include "report/draw/plan.h"
 #include "report/page.h"
 #include "report/pictures.h"
-#include "report/plan.h"
 
 /* web/report, bundled at build time. */
 extern const char throng_report_js[], throng_report_css[];

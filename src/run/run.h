@@ -2,12 +2,12 @@
 #pragma once
 
 #include "core/field.h"
+#include "core/files/spill.h"
 #include "core/image.h"
 #include "core/site.h"
-#include "core/spill.h"
 #include "core/tracks.h"
-#include "flow/flows.h"
-#include "flow/segments.h"
+#include "flow/paths/flows.h"
+#include "flow/segments/segments.h"
 #include "groups/groups.h"
 #include "measure/alerts.h"
 #include "measure/measures.h"

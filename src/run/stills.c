@@ -1,6 +1,6 @@
 #include "run/stills.h"
 
-#include "core/spill.h"
+#include "core/files/spill.h"
 
 typedef struct {
     int frame, width, height;
@@ -18,7 +18,7 @@ ThrongStills *throng_stills_new(void) {
     return g_memdup2(&stills, sizeof stills);
 }
 
-static size_t plane_size(const ThrongPlane *plane) {
+static size_t plane_size(const ThrongImagePlane *plane) {
     return (size_t)plane->stride * plane->height;
 }
 
@@ -26,7 +26,7 @@ static size_t plane_size(const ThrongPlane *plane) {
 void throng_stills_add(ThrongStills *stills, const ThrongStill *still) {
     const ThrongPicture *picture = &still->picture;
     Entry entry = {still->frame, picture->y.width, picture->y.height, still->time_s, throng_spill_size(stills->pixels)};
-    const ThrongPlane *planes[] = {&picture->y, &picture->cb, &picture->cr};
+    const ThrongImagePlane *planes[] = {&picture->y, &picture->cb, &picture->cr};
     for (size_t i = 0; i < G_N_ELEMENTS(planes); i++)
         throng_spill_append(stills->pixels, planes[i]->pixels, plane_size(planes[i]));
     g_array_append_val(stills->entries, entry);
@@ -53,7 +53,7 @@ ThrongStill throng_stills_peek(const ThrongStills *stills, int index) {
 ThrongStill throng_stills_load(const ThrongStills *stills, int index) {
     const Entry *entry = &g_array_index(stills->entries, Entry, index);
     ThrongStill still = {throng_picture_new(entry->width, entry->height), entry->frame, entry->time_s};
-    const ThrongPlane *planes[] = {&still.picture.y, &still.picture.cb, &still.picture.cr};
+    const ThrongImagePlane *planes[] = {&still.picture.y, &still.picture.cb, &still.picture.cr};
     int64_t offset = entry->offset;
     for (size_t i = 0; i < G_N_ELEMENTS(planes); i++) {
         throng_spill_read(stills->pixels, offset, planes[i]->pixels, plane_size(planes[i]));

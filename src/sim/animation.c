@@ -16,16 +16,16 @@ static const struct {
     [THRONG_REACTION_STARTLE] = {0.05, 0.4, 3},
 };
 
-ThrongFigure throng_figure_new(const ThrongLocomotion *motion, int seed) {
-    ThrongFigure figure = {.heading = atan2(motion->facing.y, motion->facing.x),
-                           .speed_m_s = throng_length(motion->velocity),
-                           .random = throng_random_new(seed, (uint32_t)motion->id)};
+ThrongAnimated throng_figure_new(const ThrongLocomotion *motion, int seed) {
+    ThrongAnimated figure = {.heading = atan2(motion->facing.y, motion->facing.x),
+                             .speed_m_s = throng_length(motion->velocity),
+                             .random = throng_random_new(seed, (uint32_t)motion->id)};
     figure.promptness = throng_random_unit(&figure.random);
     figure.persistence = throng_random_between(&figure.random, LEAST_PERSISTENCE, 1);
     return figure;
 }
 
-static ThrongAnimation choose_gait(const ThrongFigure *figure) {
+static ThrongAnimation choose_gait(const ThrongAnimated *figure) {
     const double least_m_s[] = {
         [THRONG_ANIMATION_SHUFFLE] = SHUFFLE_M_S, [THRONG_ANIMATION_WALK] = WALK_M_S, [THRONG_ANIMATION_RUN] = RUN_M_S};
     for (ThrongAnimation gait = THRONG_ANIMATION_RUN; gait >= THRONG_ANIMATION_SHUFFLE; gait--)
@@ -35,7 +35,7 @@ static ThrongAnimation choose_gait(const ThrongFigure *figure) {
 }
 
 /* What they would do if they stood still. Once a fright is over, this also turns their glance. */
-static ThrongAnimation react(ThrongFigure *figure, ThrongStimulus stimulus, double time_s) {
+static ThrongAnimation react(ThrongAnimated *figure, ThrongStimulus stimulus, double time_s) {
     if (!stimulus.reaction)
         return THRONG_ANIMATION_IDLE;
     double soonest_s = REACTIONS[stimulus.reaction].soonest_s, latest_s = REACTIONS[stimulus.reaction].latest_s;
@@ -53,11 +53,11 @@ static ThrongAnimation react(ThrongFigure *figure, ThrongStimulus stimulus, doub
     return THRONG_ANIMATION_IDLE;
 }
 
-void throng_figure_animate(ThrongFigure *figure, const ThrongLocomotion *motion, ThrongStimulus stimulus, double time_s,
-                           double step_s) {
+void throng_figure_animate(ThrongAnimated *figure, const ThrongLocomotion *motion, ThrongStimulus stimulus,
+                           double time_s, double step_s) {
     double facing = atan2(motion->facing.y, motion->facing.x);
     if (motion->fallen) {
-        *figure = (ThrongFigure){.state = THRONG_ANIMATION_FALLEN, .heading = facing};
+        *figure = (ThrongAnimated){.state = THRONG_ANIMATION_FALLEN, .heading = facing};
         return;
     }
     figure->speed_m_s += (throng_length(motion->velocity) - figure->speed_m_s) * (1 - exp(-step_s / SMOOTHING_S));

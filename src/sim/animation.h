@@ -42,9 +42,9 @@ typedef struct {
     /* Their own: how soon and how long they react, 0 to 1, and where they look in alarm, until when. */
     double promptness, persistence, glance, glance_until_s;
     ThrongRandom random;
-} ThrongFigure;
+} ThrongAnimated;
 
-ThrongFigure throng_figure_new(const ThrongLocomotion *motion, int seed);
+ThrongAnimated throng_figure_new(const ThrongLocomotion *motion, int seed);
 /* Brings it to `time_s`, which is `step_s` on. */
-void throng_figure_animate(ThrongFigure *figure, const ThrongLocomotion *motion, ThrongStimulus stimulus, double time_s,
-                           double step_s);
+void throng_figure_animate(ThrongAnimated *figure, const ThrongLocomotion *motion, ThrongStimulus stimulus,
+                           double time_s, double step_s);

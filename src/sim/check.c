@@ -1,6 +1,6 @@
 /* Mistakes in a scenario that show only once it is laid out on its floor. */
 #include "sim/engine.h"
-#include "sim/floors.h"
+#include "sim/routing/floors.h"
 
 static const double FURTHEST_OFF_FLOOR_M = 1;
 

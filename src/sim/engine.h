@@ -1,12 +1,12 @@
 /* What the parts of the engine share. Nothing outside src/sim includes this. */
 #pragma once
 
-#include "sim/guidance.h"
 #include "sim/patch.h"
 #include "sim/recorder.h"
 #include "sim/room.h"
+#include "sim/routing/guidance.h"
+#include "sim/routing/ways.h"
 #include "sim/simulation.h"
-#include "sim/ways.h"
 
 typedef enum {
     THRONG_PHASE_WAITING, /* until `until_s`: for the alarm, their delay, or at a waypoint */
@@ -69,7 +69,7 @@ struct ThrongSimulation {
     double alarm_s; /* of the first; NaN if there is none */
     double haste;   /* the last alarm's speed factor */
 
-    ThrongPatch *sources;
+    ThrongStandingArea *sources;
     int *arrivals, arrived; /* the agents in order of time, and how many of them have been due */
     GArray *queue;          /* of int: those who are due and have found no room */
     ThrongRoom room;

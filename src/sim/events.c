@@ -1,6 +1,6 @@
 /* The script: alarms, doors that shut and open, casualties and obstacles. */
 #include "sim/engine.h"
-#include "sim/floors.h"
+#include "sim/routing/floors.h"
 
 /* Someone who lies on the floor. */
 static const double BODY_LENGTH_M = 1.6, BODY_WIDTH_M = 0.4;

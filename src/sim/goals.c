@@ -1,6 +1,6 @@
 /* A person's course through the scenario: wait, pass their waypoints, follow their flow, and leave or stay. */
 #include "sim/engine.h"
-#include "sim/floors.h"
+#include "sim/routing/floors.h"
 
 double throng_goals_way_m(const ThrongSimulation *simulation, int index, int exit) {
     if (simulation->exits_shut[exit] ||

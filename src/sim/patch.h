@@ -2,17 +2,17 @@
 #pragma once
 
 #include "core/random.h"
-#include "sim/mesh.h"
+#include "sim/routing/mesh.h"
 
 typedef struct {
     GArray *triangles; /* of ThrongTriangle */
     double *areas_m2;  /* of the triangles up to and with each */
     double area_m2;
-} ThrongPatch;
+} ThrongStandingArea;
 
 /* Its area is 0 if the polygon is off the mesh. */
-ThrongPatch throng_patch_new(const ThrongMesh *mesh, ThrongPoints polygon, double clearance_m);
-ThrongPoint throng_patch_draw(const ThrongPatch *patch, ThrongRandom *random);
-void throng_patch_clear(ThrongPatch *patch);
+ThrongStandingArea throng_patch_new(const ThrongMesh *mesh, ThrongPoints polygon, double clearance_m);
+ThrongPoint throng_patch_draw(const ThrongStandingArea *patch, ThrongRandom *random);
+void throng_patch_clear(ThrongStandingArea *patch);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThrongPatch, throng_patch_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThrongStandingArea, throng_patch_clear)

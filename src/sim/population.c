@@ -1,7 +1,7 @@
 #include "sim/population.h"
 
-#include "sim/floors.h"
 #include "sim/room.h"
+#include "sim/routing/floors.h"
 
 /* Weidmann's. */
 static const ThrongSpeeds USUAL_SPEEDS = {1.34, 0.26, 0, 0};
@@ -195,7 +195,7 @@ static bool add_people(Census *census) {
 }
 
 /* Anywhere on the patch, or beside a `companion`. The spacing shrinks for as long as there is no room. */
-static ThrongPoint find_place(Census *census, const ThrongPatch *patch, const ThrongPoint *companion,
+static ThrongPoint find_place(Census *census, const ThrongStandingArea *patch, const ThrongPoint *companion,
                               double *spacing_m) {
     const ThrongMesh *mesh = census->world->floors[0].mesh;
     for (int dart = 1;; dart++) {
@@ -219,7 +219,7 @@ static ThrongPoint find_place(Census *census, const ThrongPatch *patch, const Th
 static bool add_crowd(Census *census, int index) {
     const ThrongCrowd *crowd = &g_array_index(census->scenario->crowds, ThrongCrowd, index);
     const ThrongWorld *world = census->world;
-    g_auto(ThrongPatch) patch =
+    g_auto(ThrongStandingArea) patch =
         throng_patch_new(world->floors[0].mesh, crowd->polygon, world->settings.ways.clearance_m);
     int count = scaled(census, crowd->count);
     if (count > 0 && !(patch.area_m2 > 0))
@@ -271,7 +271,7 @@ static int *count_unlisted(const ThrongScenario *scenario, int source) {
     return counts;
 }
 
-static bool add_arrivals(Census *census, int index, const ThrongPatch *patch) {
+static bool add_arrivals(Census *census, int index, const ThrongStandingArea *patch) {
     const ThrongSource *source = &g_array_index(census->scenario->sources, ThrongSource, index);
     g_autofree int *counts = count_unlisted(census->scenario, index);
     Cohort cohort = new_cohort(census, source->kind, source->routes);
@@ -305,7 +305,7 @@ static void find_leaders(ThrongWorld *world) {
     }
 }
 
-bool throng_populate(ThrongWorld *world, const ThrongPatch *sources, int visitors, ThrongError *error) {
+bool throng_populate(ThrongWorld *world, const ThrongStandingArea *sources, int visitors, ThrongError *error) {
     const ThrongScenario *scenario = world->scenario;
     double scale = world->settings.demand.scale,
            due = fmax(throng_scenario_people(scenario), scenario->people->len) * scale;

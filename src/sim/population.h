@@ -7,4 +7,4 @@
 
 /* Fills the world's agents and plans, with `visitors` more at the end who are never due. The world has its floors;
  * `sources` has a patch for each source. */
-bool throng_populate(ThrongWorld *world, const ThrongPatch *sources, int visitors, ThrongError *error);
+bool throng_populate(ThrongWorld *world, const ThrongStandingArea *sources, int visitors, ThrongError *error);

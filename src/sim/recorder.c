@@ -1,6 +1,6 @@
 #include "sim/recorder.h"
 
-#include "core/spill.h"
+#include "core/files/spill.h"
 
 /* Each agent gathers a block of positions, and spills it when it is full. All the blocks together hold about this many.
  */
@@ -19,10 +19,10 @@ typedef struct {
 typedef struct {
     Block *block;
     int first_frame, count;
-} Reel;
+} Playlist;
 
 struct ThrongRecorder {
-    Reel *reels;
+    Playlist *playlists;
     int agents, block_points;
     ThrongSpill *spill; /* made when it is first needed */
     ThrongTracks *tracks;
@@ -34,42 +34,42 @@ static size_t block_size(const ThrongRecorder *recorder) {
 
 ThrongRecorder *throng_recorder_new(int agents, double fps) {
     ThrongRecorder *recorder = g_new(ThrongRecorder, 1);
-    *recorder = (ThrongRecorder){g_new0(Reel, agents), agents,
+    *recorder = (ThrongRecorder){g_new0(Playlist, agents), agents,
                                  CLAMP(HELD_POINTS / MAX(agents, 1), SMALLEST_BLOCK, LARGEST_BLOCK), NULL,
                                  throng_tracks_new(THRONG_GROUND, (ThrongClock){fps, 0})};
     return recorder;
 }
 
 void throng_recorder_add(ThrongRecorder *recorder, int agent, int frame, ThrongPoint at) {
-    Reel *reel = &recorder->reels[agent];
-    int place = reel->count % recorder->block_points;
-    if (!reel->block) {
-        *reel = (Reel){g_malloc(block_size(recorder)), frame, 0};
-        reel->block->earlier = 0;
+    Playlist *playlist = &recorder->playlists[agent];
+    int place = playlist->count % recorder->block_points;
+    if (!playlist->block) {
+        *playlist = (Playlist){g_malloc(block_size(recorder)), frame, 0};
+        playlist->block->earlier = 0;
     } else if (place == 0) {
         recorder->spill = recorder->spill ? recorder->spill : throng_spill_new();
-        reel->block->earlier = throng_spill_append(recorder->spill, reel->block, block_size(recorder));
+        playlist->block->earlier = throng_spill_append(recorder->spill, playlist->block, block_size(recorder));
     }
-    reel->block->points[place] = at;
-    reel->count++;
+    playlist->block->points[place] = at;
+    playlist->count++;
 }
 
 void throng_recorder_end(ThrongRecorder *recorder, int agent, int id) {
-    Reel *reel = &recorder->reels[agent];
-    if (!reel->block)
+    Playlist *playlist = &recorder->playlists[agent];
+    if (!playlist->block)
         return;
-    ThrongTrack track = {.id = id, .first_frame = reel->first_frame, .count = reel->count};
+    ThrongTrack track = {.id = id, .first_frame = playlist->first_frame, .count = playlist->count};
     track.at = g_new(ThrongPoint, track.count);
     for (int end = track.count; end > 0;) {
         int start = (end - 1) / recorder->block_points * recorder->block_points;
-        memcpy(track.at + start, reel->block->points, (end - start) * sizeof(ThrongPoint));
+        memcpy(track.at + start, playlist->block->points, (end - start) * sizeof(ThrongPoint));
         if (start > 0)
-            throng_spill_read(recorder->spill, reel->block->earlier, reel->block, block_size(recorder));
+            throng_spill_read(recorder->spill, playlist->block->earlier, playlist->block, block_size(recorder));
         end = start;
     }
     throng_tracks_add(recorder->tracks, &track);
     throng_track_clear(&track);
-    g_clear_pointer(&reel->block, g_free);
+    g_clear_pointer(&playlist->block, g_free);
 }
 
 ThrongTracks *throng_recorder_take(ThrongRecorder *recorder, ThrongError *error) {
@@ -82,8 +82,8 @@ void throng_recorder_free(ThrongRecorder *recorder) {
     if (!recorder)
         return;
     for (int i = 0; i < recorder->agents; i++)
-        g_free(recorder->reels[i].block);
-    g_free(recorder->reels);
+        g_free(recorder->playlists[i].block);
+    g_free(recorder->playlists);
     throng_spill_free(recorder->spill);
     throng_tracks_free(recorder->tracks);
     g_free(recorder);

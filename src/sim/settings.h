@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/settings.h"
-#include "sim/floor/floor_field.h"
-#include "sim/orca.h"
+#include "sim/floor_field/floor_field.h"
+#include "sim/orca/orca.h"
 
 typedef enum {
     THRONG_MODEL_ORCA,

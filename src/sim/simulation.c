@@ -1,8 +1,8 @@
 #include "core/limits.h"
 #include "core/threads.h"
 #include "sim/engine.h"
-#include "sim/floors.h"
 #include "sim/population.h"
+#include "sim/routing/floors.h"
 
 static const double USUAL_FPS = 10, LEAST_FPS = 1, POSITIONS_A_SECOND = 20000, STALLS_EVERY_S = 2;
 static const unsigned FREEING_EVENTS = 1U << THRONG_EVENT_OPEN | 1U << THRONG_EVENT_ALARM;
@@ -131,7 +131,7 @@ static ThrongSimulation *allocate(const ThrongSimSetup *setup) {
         .doors_shut = g_new0(bool, scenario->doors->len),
         .exits_shut = g_new0(bool, scenario->exits->len),
         .haste = 1,
-        .sources = g_new0(ThrongPatch, scenario->sources->len),
+        .sources = g_new0(ThrongStandingArea, scenario->sources->len),
         .queue = g_array_new(FALSE, FALSE, sizeof(int)),
         .courses = g_new0(ThrongGuidance, scenario->guides->len),
         .departed = g_array_new(FALSE, FALSE, sizeof(int)),

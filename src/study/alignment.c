@@ -98,9 +98,9 @@ static bool align_by_markers(const ThrongSensor *sensor, const ThrongSignals *si
 /* What the file's clock showed as the trial began. */
 static double wall_clock_of(const ThrongSensorClock *clock, const ThrongRecord *record) {
     double local_s = record->origin_unix_s + record->utc_offset_s;
-    if (clock->stamp == THRONG_STAMP_TIME_OF_DAY)
+    if (clock->stamp == THRONG_SENSOR_TIME_OF_DAY)
         return local_s - DAY_S * round((local_s - (clock->first_s + clock->last_s) / 2) / DAY_S);
-    return clock->stamp == THRONG_STAMP_LOCAL_DATE ? local_s : record->origin_unix_s;
+    return clock->stamp == THRONG_SENSOR_TIME_LOCAL_DATE ? local_s : record->origin_unix_s;
 }
 
 bool throng_sensor_align(const ThrongSensor *sensor, const ThrongSignals *signals, const char *path,

@@ -1,8 +1,8 @@
 /* Setting a sensor's clock against those of the trials that its file spans. */
 #pragma once
 
-#include "formats/sensor_file.h"
-#include "formats/study_folder.h"
+#include "formats/scenario/study_folder.h"
+#include "study/sensors/sensor_file.h"
 
 /* Fills `offsets_s` with what to add to the file's times, for each of the `count` records, which are in order. Fails if
  * the markers do not settle it. */

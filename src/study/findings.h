@@ -1,7 +1,7 @@
 /* What a study found, in words and as JSON. The caller frees each result. */
 #pragma once
 
-#include "core/output.h"
+#include "core/files/output.h"
 #include "study/study.h"
 
 #define THRONG_ANALYSIS_FILE "analysis.json"

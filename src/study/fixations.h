@@ -4,7 +4,7 @@
  * speed, ends a fixation too. So does a blink. */
 #pragma once
 
-#include "formats/study_folder.h"
+#include "formats/scenario/study_folder.h"
 
 typedef struct {
     double start_s, end_s;

@@ -1,9 +1,9 @@
 /* Where the participant looked from the onset on, with the eyes or with the head. */
 #pragma once
 
-#include "formats/sensor_file.h"
 #include "study/fixations.h"
 #include "study/movement.h"
+#include "study/sensors/sensor_file.h"
 
 /* Both give ThrongGaze, in the room, from ThrongRecordedPose. `readings` are on the trial's clock. */
 GArray *throng_looks_of_head(const GArray *poses);

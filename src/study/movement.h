@@ -1,7 +1,7 @@
 /* How the participant moved: their start, their speed and their way. */
 #pragma once
 
-#include "study/figures.h"
+#include "study/trial_measures.h"
 
 /* On the clock of the trial's curves. */
 typedef struct {

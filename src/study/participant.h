@@ -1,8 +1,8 @@
 /* The analysis of one participant's trials. */
 #pragma once
 
-#include "formats/sensor_list.h"
-#include "study/figures.h"
+#include "study/sensors/sensor_list.h"
+#include "study/trial_measures.h"
 
 /* A sensor's file, as it was set against a trial. */
 typedef struct {

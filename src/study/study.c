@@ -1,7 +1,7 @@
 #include "study/study.h"
 
 #include "core/threads.h"
-#include "formats/scenario_file.h"
+#include "formats/scenario/scenario_file.h"
 
 typedef struct {
     ThrongStudy *study;

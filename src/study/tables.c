@@ -1,7 +1,7 @@
 #include "study/tables.h"
 
-#include "formats/cells.h"
-#include "formats/number.h"
+#include "formats/table/cells.h"
+#include "formats/table/number.h"
 #include "study/findings.h"
 #include "study/looking.h"
 

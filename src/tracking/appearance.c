@@ -45,7 +45,7 @@ static float chroma_place(int value) {
 
 typedef struct {
     const ThrongPicture *picture;
-    const ThrongPlane *mask;
+    const ThrongImagePlane *mask;
     const ThrongBox *nearer;
     int nearer_count;
 } Source;
@@ -81,7 +81,7 @@ static float sample_row(float *bins, const Source *source, float left, float ste
     return total;
 }
 
-void throng_look_describe(ThrongLook *look, const ThrongPicture *picture, const ThrongPlane *mask, ThrongBox box,
+void throng_look_describe(ThrongLook *look, const ThrongPicture *picture, const ThrongImagePlane *mask, ThrongBox box,
                           const ThrongBox *nearer, int nearer_count) {
     *look = (ThrongLook){0};
     Source source = {picture, mask, nearer, nearer_count};

@@ -16,7 +16,7 @@ typedef struct {
 } ThrongLook;
 
 /* `mask` may be NULL. `nearer` are the boxes of people who may stand in front. */
-void throng_look_describe(ThrongLook *look, const ThrongPicture *picture, const ThrongPlane *mask, ThrongBox box,
+void throng_look_describe(ThrongLook *look, const ThrongPicture *picture, const ThrongImagePlane *mask, ThrongBox box,
                           const ThrongBox *nearer, int nearer_count);
 /* The mean of two looks, the first with its weight multiplied by `keep`. `result` may be either. */
 void throng_look_blend(ThrongLook *result, const ThrongLook *first, float keep, const ThrongLook *second);

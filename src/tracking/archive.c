@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/spill.h"
+#include "core/files/spill.h"
 #include "tracking/tracklets.h"
 
 /* A person's records are chained from the last to the first. */

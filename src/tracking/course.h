@@ -3,7 +3,7 @@
  * time, which lets the past of one track be compared with the future of another. */
 #pragma once
 
-#include "tracking/detection.h"
+#include "detect/detection.h"
 
 /* A detection in its place in time. */
 typedef struct {

@@ -6,9 +6,9 @@
  * again in the cheapest way. A window is searched again and again while it is recent, and then settled. */
 #pragma once
 
+#include "detect/view.h"
 #include "tracking/archive.h"
 #include "tracking/tracklets.h"
-#include "tracking/view.h"
 
 typedef struct ThrongLinker ThrongLinker;
 

@@ -59,14 +59,14 @@ static bool moves(Person person) {
     return false;
 }
 
-static const ThrongSpell *spell_of(const ThrongFootage *footage, int frame) {
+static const ThrongSpell *spell_of(const ThrongObservedTime *footage, int frame) {
     const ThrongSpell *spell = (const ThrongSpell *)footage->spells->data;
     while (spell->last_frame < frame)
         spell++;
     return spell;
 }
 
-static bool is_person(Person person, double worth_s, const ThrongFootage *footage) {
+static bool is_person(Person person, double worth_s, const ThrongObservedTime *footage) {
     if (person.count < 2)
         return false;
     double confidence = confidence_sum(person) / person.count;
@@ -83,7 +83,7 @@ typedef struct {
 } End;
 
 /* `direction` is -1 for the start of a track and 1 for its end. */
-static End find_end(Person person, int direction, const ThrongTrackerView *view, const ThrongFootage *footage) {
+static End find_end(Person person, int direction, const ThrongTrackerView *view, const ThrongObservedTime *footage) {
     const ThrongObservation *first = person.observations, *last = &first[person.count - 1];
     const ThrongObservation *end = direction < 0 ? first : last;
     const ThrongSpell *spell = spell_of(footage, end->frame);
@@ -99,7 +99,7 @@ static End find_end(Person person, int direction, const ThrongTrackerView *view,
 }
 
 ThrongTrackQuality throng_review_tracks(ThrongArchive *archive, const ThrongTrackerView *view,
-                                        const ThrongFootage *footage, double least_seen_s, float scale,
+                                        const ThrongObservedTime *footage, double least_seen_s, float scale,
                                         ThrongTracks *boxes) {
     g_autoptr(GArray) observations = g_array_new(FALSE, FALSE, sizeof(ThrongObservation));
     ThrongTrackQuality quality = {0};

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/tracks.h"
+#include "detect/view.h"
 #include "tracking/archive.h"
 #include "tracking/quality.h"
-#include "tracking/view.h"
 
 /* A time without a break in which the scene was observed. */
 typedef struct {
@@ -15,9 +15,9 @@ typedef struct {
 typedef struct {
     GArray *spells;        /* of ThrongSpell, in order */
     double confidence_sum; /* over all detections */
-} ThrongFootage;
+} ThrongObservedTime;
 
 /* Adds the people to `boxes`, with pixels multiplied by `scale` and ids from 1. */
 ThrongTrackQuality throng_review_tracks(ThrongArchive *archive, const ThrongTrackerView *view,
-                                        const ThrongFootage *footage, double least_seen_s, float scale,
+                                        const ThrongObservedTime *footage, double least_seen_s, float scale,
                                         ThrongTracks *boxes);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/tracks.h"
+#include "detect/view.h"
 #include "tracking/course.h"
-#include "tracking/view.h"
 
 /* Fills the samples of `track`, whose frames must take in those of all the observations. */
 void throng_smooth_track(const ThrongObservation *observations, int count, const ThrongTrackerView *view,

@@ -1,6 +1,6 @@
 #include "tracking/tracker.h"
 
-#include "tracking/evidence.h"
+#include "detect/evidence.h"
 #include "tracking/linker.h"
 #include "tracking/review.h"
 
@@ -42,7 +42,7 @@ struct ThrongTracker {
     GArray *nodes, *tracklets, *near;
     ThrongArchive *archive;
     ThrongLinker *linker;
-    ThrongFootage footage;
+    ThrongObservedTime footage;
     bool was_observed;
     double time_s;
 };
@@ -53,7 +53,7 @@ ThrongTracker *throng_tracker_new(ThrongTrackerView view, ThrongTrackerSettings 
         .view = view,
         .settings = settings,
         .window_frames = (int)CLAMP(round(settings.window_s / view.step_s), 2, THRONG_MOST_WINDOW_FRAMES),
-        .nodes = g_array_new(FALSE, FALSE, sizeof(ThrongNode)),
+        .nodes = g_array_new(FALSE, FALSE, sizeof(ThrongCliqueNode)),
         .tracklets = g_array_new(FALSE, FALSE, sizeof(ThrongTracklet)),
         .near = g_array_new(FALSE, FALSE, sizeof(int)),
         .archive = throng_archive_new(settings.least_seen_s / view.step_s),
@@ -88,8 +88,8 @@ static void add_node(ThrongTracker *tracker, const ThrongTrackerFrame *frame, in
             throng_box_foot(other->box).y > throng_box_foot(detection->box).y)
             nearer[nearer_count++] = other->box;
     }
-    ThrongNode node = {.observation = {*detection, frame->frame, MIN(crowding, 1), frame->time_s},
-                       .cluster = tracker->frames_in_window};
+    ThrongCliqueNode node = {.observation = {*detection, frame->frame, MIN(crowding, 1), frame->time_s},
+                             .cluster = tracker->frames_in_window};
     node.observation.detection.confidence = pow(detection->confidence, 1 + ECHO_POWER * MIN(echo, 1));
     if (node.observation.detection.confidence < LEAST_CONFIDENCE)
         return;
@@ -112,7 +112,7 @@ static void add_nodes(ThrongTracker *tracker, const ThrongTrackerFrame *frame) {
 }
 
 static void close_window(ThrongTracker *tracker) {
-    throng_find_tracklets((const ThrongNode *)tracker->nodes->data, (int)tracker->nodes->len,
+    throng_find_tracklets((const ThrongCliqueNode *)tracker->nodes->data, (int)tracker->nodes->len,
                           tracker->view.foreshortening, tracker->settings.appearance_weight, tracker->tracklets);
     throng_linker_add(tracker->linker, (const ThrongTracklet *)tracker->tracklets->data, (int)tracker->tracklets->len,
                       tracker->time_s);

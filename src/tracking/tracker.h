@@ -8,9 +8,9 @@
 #include "core/image.h"
 #include "core/settings.h"
 #include "core/tracks.h"
-#include "tracking/detection.h"
+#include "detect/detection.h"
+#include "detect/view.h"
 #include "tracking/quality.h"
-#include "tracking/view.h"
 
 typedef struct {
     double window_s;
@@ -27,7 +27,7 @@ typedef struct {
     double time_s;
     bool unobserved;
     const ThrongPicture *picture; /* NULL to track by motion alone */
-    const ThrongPlane *mask;      /* the foreground, or NULL */
+    const ThrongImagePlane *mask; /* the foreground, or NULL */
     const ThrongDetection *detections;
     int count;
     bool after_gap; /* frames are missing before it, and no one is followed across them */

@@ -46,7 +46,7 @@ typedef struct {
 } Candidate;
 
 typedef struct {
-    const ThrongNode *nodes;
+    const ThrongCliqueNode *nodes;
     double foreshortening, appearance_weight;
     Tally *alone; /* for each node */
     bool *taken;
@@ -77,7 +77,7 @@ static double departure(const Sums *sums, double stiffness) {
     return sums->at_at - sums->at * sums->at * share - t_at * t_at / (sums->tt - sums->t * sums->t * share + stiffness);
 }
 
-static Tally tally_of(const Graph *graph, const ThrongNode *node) {
+static Tally tally_of(const Graph *graph, const ThrongCliqueNode *node) {
     const ThrongDetection *detection = &node->observation.detection;
     double t = node->observation.time_s - graph->nodes[0].observation.time_s, height = detection->box.height;
     ThrongPoint middle = throng_box_middle(detection->box);
@@ -177,7 +177,7 @@ static void gather_candidates(Search *search, int seed) {
     throng_neighbours_within(graph->neighbours, middle, height * (GATE + GATE_SPEED * graph->span_s), graph->near);
     for (guint i = 0; i < graph->near->len; i++) {
         int index = g_array_index(graph->near, int, i);
-        const ThrongNode *node = &graph->nodes[index];
+        const ThrongCliqueNode *node = &graph->nodes[index];
         if (graph->taken[index] || node->cluster == graph->nodes[seed].cluster)
             continue;
         double elapsed_s = node->observation.time_s - origin->time_s;
@@ -278,7 +278,7 @@ static void remove_cliques(Graph *graph, int count, GArray *tracklets) {
     }
 }
 
-void throng_find_tracklets(const ThrongNode *nodes, int count, float foreshortening, float appearance_weight,
+void throng_find_tracklets(const ThrongCliqueNode *nodes, int count, float foreshortening, float appearance_weight,
                            GArray *tracklets) {
     g_array_set_size(tracklets, 0);
     if (count == 0)

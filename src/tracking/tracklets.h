@@ -17,7 +17,7 @@ typedef struct {
     ThrongObservation observation;
     ThrongLook look;
     int cluster; /* the frame's place in the window, from 0 */
-} ThrongNode;
+} ThrongCliqueNode;
 
 /* The real nodes of a clique, in order of time. */
 typedef struct {
@@ -27,5 +27,5 @@ typedef struct {
 } ThrongTracklet;
 
 /* Refills `tracklets`, an array of ThrongTracklet. Every node ends up in one, if need be alone. */
-void throng_find_tracklets(const ThrongNode *nodes, int count, float foreshortening, float appearance_weight,
+void throng_find_tracklets(const ThrongCliqueNode *nodes, int count, float foreshortening, float appearance_weight,
                            GArray *tracklets);

@@ -9,12 +9,12 @@ enum {
     NOISE_LEVELS = 16
 };
 
-ThrongPlane throng_change_rows(const ThrongPlane *luma) {
+ThrongImagePlane throng_change_rows(const ThrongImagePlane *luma) {
     int step = MAX(luma->height / LEAST_ROWS, 1);
-    return (ThrongPlane){luma->pixels, luma->width, luma->height / step, luma->stride * step};
+    return (ThrongImagePlane){luma->pixels, luma->width, luma->height / step, luma->stride * step};
 }
 
-THRONG_KERNEL int throng_change_between(const ThrongPlane *rows, const ThrongPlane *other_rows) {
+THRONG_KERNEL int throng_change_between(const ThrongImagePlane *rows, const ThrongImagePlane *other_rows) {
     int changed = 0, width = rows->width;
     for (int y = 0; y < rows->height; y++) {
         const uint8_t *one = throng_row(rows, y), *other = throng_row(other_rows, y);

@@ -9,6 +9,6 @@ enum {
 };
 
 /* The rows that are compared, as a plane that shares the pixels of `luma`. */
-ThrongPlane throng_change_rows(const ThrongPlane *luma);
+ThrongImagePlane throng_change_rows(const ThrongImagePlane *luma);
 /* How many pixels of those rows differ by more than compression would make them. */
-int throng_change_between(const ThrongPlane *rows, const ThrongPlane *other_rows);
+int throng_change_between(const ThrongImagePlane *rows, const ThrongImagePlane *other_rows);

@@ -10,17 +10,17 @@ enum {
 
 static const double FAR_OFF = 0.1, NEARLY_WHOLE = 5e-4;
 
-bool throng_source_is_bare(const ThrongSource *source) {
+bool throng_decoder_is_bare(const ThrongDecoder *source) {
     const AVInputFormat *kind = source->format->iformat;
     return (kind->flags & AVFMT_NOTIMESTAMPS) || (kind->long_name && g_str_has_prefix(kind->long_name, "raw "));
 }
 
 /* FFmpeg itself would answer 25 for pictures and for bare streams. */
-double throng_stated_rate(const ThrongSource *source) {
+double throng_stated_rate(const ThrongDecoder *source) {
     const AVInputFormat *kind = source->format->iformat;
     if (!strcmp(kind->name, "image2") || g_str_has_suffix(kind->name, "_pipe"))
         return 0;
-    if (throng_source_is_bare(source))
+    if (throng_decoder_is_bare(source))
         return source->decoder->framerate.num > 0 ? av_q2d(source->decoder->framerate) : 0;
     AVRational regular = av_guess_frame_rate(source->format, source->stream, NULL);
     AVRational mean = source->stream->avg_frame_rate;
@@ -31,20 +31,20 @@ double throng_stated_rate(const ThrongSource *source) {
 
 /* Between the decoding times of the first packets. */
 static void add_first_steps(const char *path, GArray *steps_s) {
-    ThrongSource scan = {0};
+    ThrongDecoder scan = {0};
     double last_s = NAN;
-    bool is_open = throng_source_open(&scan, path, 1, false, &(ThrongError){0});
-    for (AVPacket *packet; is_open && scan.packets < CHECKED_FRAMES && (packet = throng_source_read(&scan));) {
-        double stamp_s = throng_source_seconds(&scan, packet->dts);
+    bool is_open = throng_decoder_open(&scan, path, 1, false, &(ThrongError){0});
+    for (AVPacket *packet; is_open && scan.packets < CHECKED_FRAMES && (packet = throng_decoder_read(&scan));) {
+        double stamp_s = throng_decoder_seconds(&scan, packet->dts);
         if (stamp_s >= last_s)
             throng_values_add(steps_s, stamp_s - last_s);
         last_s = stamp_s;
         av_packet_free(&packet);
     }
-    throng_source_close(&scan);
+    throng_decoder_close(&scan);
 }
 
-double throng_checked_rate(const ThrongSource *source, double stated) {
+double throng_checked_rate(const ThrongDecoder *source, double stated) {
     g_autoptr(GArray) steps_s = throng_values_new();
     if (!source->is_live)
         add_first_steps(source->label, steps_s);
@@ -62,12 +62,12 @@ double throng_checked_rate(const ThrongSource *source, double stated) {
     return fabs(round(rate) / rate - 1) < NEARLY_WHOLE ? round(rate) : rate;
 }
 
-double throng_missing_end_s(const ThrongSource *source) {
+double throng_missing_end_s(const ThrongDecoder *source) {
     const AVFormatContext *format = source->format;
     const char *kind = format->iformat->name;
     /* FFmpeg shortens the length of an AVI file to what is there, but leaves its count of frames. */
     if (!strcmp(kind, "avi"))
-        return throng_source_seconds(source, source->stream->nb_frames) - source->reached_s;
+        return throng_decoder_seconds(source, source->stream->nb_frames) - source->reached_s;
     if (format->duration_estimation_method != AVFMT_DURATION_FROM_STREAM || format->duration <= 0)
         return 0;
     bool is_from_start = strstr(kind, "mp4") && format->start_time != AV_NOPTS_VALUE;

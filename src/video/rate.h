@@ -4,10 +4,10 @@
 #include "video/source.h"
 
 /* A stream with no container has no timestamps: those that FFmpeg hands out are its guesses. */
-bool throng_source_is_bare(const ThrongSource *source);
+bool throng_decoder_is_bare(const ThrongDecoder *source);
 /* 0 if the file does not say. Ask after the first frame is decoded. */
-double throng_stated_rate(const ThrongSource *source);
+double throng_stated_rate(const ThrongDecoder *source);
 /* The rate of the file's first timestamps, leaps left out, if it is far from `stated`; otherwise that. */
-double throng_checked_rate(const ThrongSource *source, double stated);
+double throng_checked_rate(const ThrongDecoder *source, double stated);
 /* How much later the container says that it ends than it was found to. Ask after reading it to the end. */
-double throng_missing_end_s(const ThrongSource *source);
+double throng_missing_end_s(const ThrongDecoder *source);

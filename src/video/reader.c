@@ -31,7 +31,7 @@ struct ThrongReader {
     ThrongVideoInfo info;
     GPtrArray *pictures; /* the paths in a folder; NULL for a file */
     guint next_picture;
-    ThrongSource source;
+    ThrongDecoder source;
     ThrongUpright upright;
     ThrongTimeline timeline;
     Picture current, ahead;
@@ -45,26 +45,26 @@ struct ThrongReader {
 };
 
 static bool open_next_picture(ThrongReader *reader, ThrongError *error) {
-    throng_source_close(&reader->source);
-    return throng_source_open(&reader->source, reader->pictures->pdata[reader->next_picture++], 1, true, error);
+    throng_decoder_close(&reader->source);
+    return throng_decoder_open(&reader->source, reader->pictures->pdata[reader->next_picture++], 1, true, error);
 }
 
 static bool make_upright(ThrongReader *reader, AVFrame *frame) {
-    ThrongSource *source = &reader->source;
+    ThrongDecoder *source = &reader->source;
     ThrongUpright *upright = &reader->upright;
     if (!upright->width)
         throng_upright_aim(upright, source->format, source->stream, frame);
-    return throng_source_admits(source, upright->width, upright->height) && throng_upright(upright, frame);
+    return throng_decoder_admits(source, upright->width, upright->height) && throng_upright(upright, frame);
 }
 
 static bool decode(ThrongReader *reader, Picture *picture) {
-    ThrongSource *source = &reader->source;
+    ThrongDecoder *source = &reader->source;
     AVFrame *frame = picture->frame;
     int faults = source->faults, opened = 0;
     while (!source->oversize) {
-        if (throng_source_decode(source, frame)) {
+        if (throng_decoder_decode(source, frame)) {
             bool is_marked = frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT);
-            picture->stamp_s = throng_source_seconds(source, frame->best_effort_timestamp);
+            picture->stamp_s = throng_decoder_seconds(source, frame->best_effort_timestamp);
             picture->lost = MAX(opened - 1, 0);
             picture->is_flawed = is_marked || picture->lost || source->faults > faults;
             if (make_upright(reader, frame))
@@ -82,9 +82,9 @@ static bool decode(ThrongReader *reader, Picture *picture) {
 }
 
 static bool settle_timing(ThrongReader *reader, const char *path, ThrongError *error) {
-    const ThrongSource *source = &reader->source;
+    const ThrongDecoder *source = &reader->source;
     double stated = reader->pictures ? 0 : throng_stated_rate(source);
-    bool stamped = stated > 0 && !throng_source_is_bare(source) && !isnan(reader->ahead.stamp_s);
+    bool stamped = stated > 0 && !throng_decoder_is_bare(source) && !isnan(reader->ahead.stamp_s);
     stated = stamped ? throng_checked_rate(source, stated) : stated;
     ThrongVideoInfo *info = &reader->info;
     info->fps = reader->settings.fps > 0 ? reader->settings.fps : stated;
@@ -92,7 +92,7 @@ static bool settle_timing(ThrongReader *reader, const char *path, ThrongError *e
         return throng_fail(error, "%s: does not state its frame rate; add --fps 25 (or whatever it is)", path);
     reader->by_rate = reader->settings.fps > 0 || !stamped;
     reader->timeline = (ThrongTimeline){.frame_s = 1 / info->fps, .stamp_at_zero_s = reader->ahead.stamp_s};
-    double length_s = source->stream->duration > 0 ? throng_source_seconds(source, source->stream->duration)
+    double length_s = source->stream->duration > 0 ? throng_decoder_seconds(source, source->stream->duration)
                                                    : (double)source->format->duration / AV_TIME_BASE;
     if (reader->pictures)
         info->duration_s = reader->pictures->len / info->fps;
@@ -106,7 +106,7 @@ static bool open_path(ThrongReader *reader, const char *path, ThrongError *error
     if (!stat(path, &status) && S_ISREG(status.st_mode) && !status.st_size)
         return throng_fail(error, "%s: the file is empty; check that it was copied whole", path);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-        return throng_source_open(&reader->source, path, reader->settings.threads, false, error);
+        return throng_decoder_open(&reader->source, path, reader->settings.threads, false, error);
     reader->pictures = throng_folder_pictures(path);
     return reader->pictures->len ||
            throng_fail(error, "%s: the folder holds no pictures; give a video file or a folder of frames", path);
@@ -145,7 +145,7 @@ ThrongReader *throng_reader_open(const char *path, ThrongReaderSettings settings
 ThrongReader *throng_reader_adopt(AVFormatContext *format, const char *label, ThrongReaderSettings settings,
                                   ThrongError *error) {
     ThrongReader *reader = new_reader(settings);
-    if (!throng_source_adopt(&reader->source, format, label, settings.threads, error) || !start(reader, label, error))
+    if (!throng_decoder_adopt(&reader->source, format, label, settings.threads, error) || !start(reader, label, error))
         g_clear_pointer(&reader, throng_reader_close);
     return reader;
 }
@@ -206,14 +206,14 @@ bool throng_reader_next(ThrongReader *reader, ThrongDecoded *frame) {
 }
 
 bool throng_reader_check(const ThrongReader *reader, ThrongError *error) {
-    return throng_source_check(&reader->source, error);
+    return throng_decoder_check(&reader->source, error);
 }
 
 static void skip_pictures(ThrongReader *reader, double time_s) {
     guint picture = (guint)MIN(time_s * reader->info.fps, reader->pictures->len);
     if (picture > reader->next_picture) {
         reader->number = (int)(reader->next_picture = picture);
-        throng_source_close(&reader->source);
+        throng_decoder_close(&reader->source);
     }
 }
 
@@ -224,35 +224,35 @@ static void resume_at_key(ThrongReader *reader, double key_s) {
 }
 
 static void seek(ThrongReader *reader, double time_s) {
-    ThrongSource *source = &reader->source;
+    ThrongDecoder *source = &reader->source;
     double tick_s = av_q2d(source->stream->time_base), early_s = REORDERED_FRAMES / reader->info.fps;
     /* The index is by decoding time, but a seek is by showing time, which is a little later. */
     const AVIndexEntry *key = avformat_index_get_entry_from_timestamp(
         source->stream, source->wanted_stamp - llround(early_s / tick_s), AVSEEK_FLAG_BACKWARD);
-    double key_s = key ? throng_source_seconds(source, key->timestamp) - reader->timeline.stamp_at_zero_s : 0;
+    double key_s = key ? throng_decoder_seconds(source, key->timestamp) - reader->timeline.stamp_at_zero_s : 0;
     if (key_s < time_s && key_s > MAX(reader->time_s + early_s, reader->sought_s) &&
         av_seek_frame(source->format, source->stream->index, source->wanted_stamp, AVSEEK_FLAG_BACKWARD) >= 0) {
-        throng_source_drop_held(source);
+        throng_decoder_drop_held(source);
         resume_at_key(reader, key_s);
     }
 }
 
 /* Whether no picture from before the key frame follows it: that would be lost, and the count of frames with it. */
-static bool starts_clean(const ThrongSource *source, const AVPacket *key, const AVPacket *next) {
+static bool starts_clean(const ThrongDecoder *source, const AVPacket *key, const AVPacket *next) {
     return !source->decoder->has_b_frames ||
-           (!throng_source_is_bare(source) && key->pts != AV_NOPTS_VALUE && next->pts > key->pts);
+           (!throng_decoder_is_bare(source) && key->pts != AV_NOPTS_VALUE && next->pts > key->pts);
 }
 
 /* Where there is no seeking, packets are read up to that time, and decoded only from the last key frame among them.
  * It stops at a leap. */
 static void coast(ThrongReader *reader, double time_s) {
-    ThrongSource *source = &reader->source;
+    ThrongDecoder *source = &reader->source;
     double frame_s = 1 / reader->info.fps, early_s = REORDERED_FRAMES * frame_s, last_s = reader->time_s;
     AVPacket *key = NULL;
-    for (AVPacket *packet; source->held.length < MOST_HELD_PACKETS && (packet = throng_source_read(source));) {
+    for (AVPacket *packet; source->held.length < MOST_HELD_PACKETS && (packet = throng_decoder_read(source));) {
         g_queue_push_tail(&source->held, packet);
         double at_s = reader->by_rate ? (double)(source->packets - 1) * frame_s
-                                      : throng_source_seconds(source, packet->dts) - reader->timeline.stamp_at_zero_s;
+                                      : throng_decoder_seconds(source, packet->dts) - reader->timeline.stamp_at_zero_s;
         if (fabs(at_s - last_s) > throng_leap_s(frame_s) + early_s || at_s + early_s > time_s)
             break;
         if (key && (!reader->by_rate || starts_clean(source, key, packet)) && last_s > reader->time_s + early_s) {
@@ -267,7 +267,7 @@ static void coast(ThrongReader *reader, double time_s) {
 }
 
 void throng_reader_skip(ThrongReader *reader, double time_s) {
-    ThrongSource *source = &reader->source;
+    ThrongDecoder *source = &reader->source;
     if (reader->has_ahead || reader->ended || source->is_live || time_s <= reader->time_s)
         return;
     if (reader->pictures) {
@@ -295,7 +295,7 @@ bool throng_reader_met_leap(const ThrongReader *reader) {
 
 /* On the reader's clock; 0 unless the file ended early. */
 static double missing_end_s(const ThrongReader *reader) {
-    const ThrongSource *source = &reader->source;
+    const ThrongDecoder *source = &reader->source;
     double missing_s = reader->ended && !reader->pictures && !source->is_live ? throng_missing_end_s(source) : 0;
     if (missing_s > 0 && reader->settings.fps > 0)
         missing_s *= throng_stated_rate(source) / reader->info.fps;
@@ -329,7 +329,7 @@ void throng_reader_close(ThrongReader *reader) {
     throng_timeline_clear(&reader->timeline);
     av_frame_free(&reader->current.frame);
     av_frame_free(&reader->ahead.frame);
-    throng_source_close(&reader->source);
+    throng_decoder_close(&reader->source);
     throng_upright_clear(&reader->upright);
     g_clear_pointer(&reader->pictures, g_ptr_array_unref);
     g_free(reader);

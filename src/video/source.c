@@ -32,13 +32,13 @@ static AVStream *find_footage(const AVFormatContext *format) {
     return best;
 }
 
-bool throng_source_admits(ThrongSource *source, int width, int height) {
+bool throng_decoder_admits(ThrongDecoder *source, int width, int height) {
     if (MAX(width, height) > THRONG_MOST_SIDE_PX)
         source->oversize = (long long)width << 32 | height;
     return MAX(width, height) <= THRONG_MOST_SIDE_PX;
 }
 
-bool throng_source_check(const ThrongSource *source, ThrongError *error) {
+bool throng_decoder_check(const ThrongDecoder *source, ThrongError *error) {
     long long size = source->oversize;
     return !size || throng_fail(error, "%s: %lldx%lld is over the limit of %dx%d pixels; scale the video down",
                                 source->label, size >> 32, size & INT32_MAX, THRONG_MOST_SIDE_PX, THRONG_MOST_SIDE_PX);
@@ -46,15 +46,15 @@ bool throng_source_check(const ThrongSource *source, ThrongError *error) {
 
 /* FFmpeg's own limit would not tell an oversize picture from a damaged one. */
 static int allocate_picture(AVCodecContext *decoder, AVFrame *frame, int flags) {
-    return throng_source_admits(decoder->opaque, decoder->width, decoder->height)
+    return throng_decoder_admits(decoder->opaque, decoder->width, decoder->height)
                ? avcodec_default_get_buffer2(decoder, frame, flags)
                : AVERROR(EINVAL);
 }
 
-static bool open_decoder(ThrongSource *source, int threads, ThrongError *error) {
+static bool open_decoder(ThrongDecoder *source, int threads, ThrongError *error) {
     const AVCodecParameters *parameters = source->stream->codecpar;
-    if (!throng_source_admits(source, parameters->width, parameters->height))
-        return throng_source_check(source, error);
+    if (!throng_decoder_admits(source, parameters->width, parameters->height))
+        return throng_decoder_check(source, error);
     const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
     AVCodecContext *decoder = source->decoder = avcodec_alloc_context3(codec);
     avcodec_parameters_to_context(decoder, parameters);
@@ -87,7 +87,7 @@ static bool learn_streams(AVFormatContext *format) {
     return status >= 0;
 }
 
-static bool open_footage(ThrongSource *source, int threads, bool is_picture, ThrongError *error) {
+static bool open_footage(ThrongDecoder *source, int threads, bool is_picture, ThrongError *error) {
     source->stream =
         source->format && (is_picture || learn_streams(source->format)) ? find_footage(source->format) : NULL;
     if (!source->stream)
@@ -107,7 +107,7 @@ static bool begins_as_mp4(const char *path) {
     return is_mp4;
 }
 
-bool throng_source_open(ThrongSource *source, const char *path, int threads, bool is_picture, ThrongError *error) {
+bool throng_decoder_open(ThrongDecoder *source, const char *path, int threads, bool is_picture, ThrongError *error) {
     source->label = g_strdup(path);
     g_autofree char *address = g_strconcat("file:", path, NULL);
     AVDictionary *options = NULL;
@@ -128,15 +128,15 @@ bool throng_source_open(ThrongSource *source, const char *path, int threads, boo
     return open_footage(source, threads, is_picture, error);
 }
 
-bool throng_source_adopt(ThrongSource *source, AVFormatContext *format, const char *label, int threads,
-                         ThrongError *error) {
+bool throng_decoder_adopt(ThrongDecoder *source, AVFormatContext *format, const char *label, int threads,
+                          ThrongError *error) {
     source->label = g_strdup(label);
     source->format = format;
     source->is_live = true;
     return open_footage(source, threads, false, error);
 }
 
-AVPacket *throng_source_read(ThrongSource *source) {
+AVPacket *throng_decoder_read(ThrongDecoder *source) {
     AVPacket *packet = av_packet_alloc();
     for (int failed = 0; failed < MOST_FAILED_READS; av_packet_unref(packet)) {
         int status = av_read_frame(source->format, packet);
@@ -158,8 +158,8 @@ AVPacket *throng_source_read(ThrongSource *source) {
     return NULL;
 }
 
-static void feed_decoder(ThrongSource *source) {
-    AVPacket *packet = source->held.length ? g_queue_pop_head(&source->held) : throng_source_read(source);
+static void feed_decoder(ThrongDecoder *source) {
+    AVPacket *packet = source->held.length ? g_queue_pop_head(&source->held) : throng_decoder_read(source);
     bool is_early =
         packet && source->wanted_stamp && packet->pts != AV_NOPTS_VALUE && packet->pts < source->wanted_stamp;
     source->decoder->skip_frame = is_early ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
@@ -167,10 +167,10 @@ static void feed_decoder(ThrongSource *source) {
     av_packet_free(&packet);
 }
 
-bool throng_source_decode(ThrongSource *source, AVFrame *frame) {
+bool throng_decoder_decode(ThrongDecoder *source, AVFrame *frame) {
     while (source->decoder && !source->oversize) {
         int status = avcodec_receive_frame(source->decoder, frame);
-        if (!throng_source_admits(source, source->decoder->width, source->decoder->height) || status == AVERROR_EOF)
+        if (!throng_decoder_admits(source, source->decoder->width, source->decoder->height) || status == AVERROR_EOF)
             break;
         if (status >= 0)
             return true;
@@ -180,13 +180,13 @@ bool throng_source_decode(ThrongSource *source, AVFrame *frame) {
     return false;
 }
 
-void throng_source_drop_held(ThrongSource *source) {
+void throng_decoder_drop_held(ThrongDecoder *source) {
     for (AVPacket *packet; (packet = g_queue_pop_head(&source->held));)
         av_packet_free(&packet);
 }
 
-void throng_source_close(ThrongSource *source) {
-    throng_source_drop_held(source);
+void throng_decoder_close(ThrongDecoder *source) {
+    throng_decoder_drop_held(source);
     avcodec_free_context(&source->decoder);
     avformat_close_input(&source->format);
     g_clear_pointer(&source->label, g_free);

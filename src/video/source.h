@@ -20,26 +20,26 @@ typedef struct {
     double reached_s;      /* the latest time of any stream that was read */
     int faults;            /* packets that could not be read or decoded; it goes on counting over a reopening */
     atomic_llong oversize; /* the size of a picture past the limit, as width << 32 | height; or 0 */
-} ThrongSource;
+} ThrongDecoder;
 
 /* Only the file system is ever opened, whatever the name or the content say. With `is_picture`, nothing is read ahead
  * to learn about the streams. */
-bool throng_source_open(ThrongSource *source, const char *path, int threads, bool is_picture, ThrongError *error);
+bool throng_decoder_open(ThrongDecoder *source, const char *path, int threads, bool is_picture, ThrongError *error);
 /* Takes the container over, also on failure. */
-bool throng_source_adopt(ThrongSource *source, AVFormatContext *format, const char *label, int threads,
-                         ThrongError *error);
+bool throng_decoder_adopt(ThrongDecoder *source, AVFormatContext *format, const char *label, int threads,
+                          ThrongError *error);
 /* False at the end, and at a picture that is too large. */
-bool throng_source_decode(ThrongSource *source, AVFrame *frame);
+bool throng_decoder_decode(ThrongDecoder *source, AVFrame *frame);
 /* Fails if a picture was too large. */
-bool throng_source_check(const ThrongSource *source, ThrongError *error);
+bool throng_decoder_check(const ThrongDecoder *source, ThrongError *error);
 /* Notes the size if it is past the limit. */
-bool throng_source_admits(ThrongSource *source, int width, int height);
+bool throng_decoder_admits(ThrongDecoder *source, int width, int height);
 /* The footage's next packet in the container, which the caller frees; NULL at the end. */
-AVPacket *throng_source_read(ThrongSource *source);
-void throng_source_drop_held(ThrongSource *source);
-void throng_source_close(ThrongSource *source);
+AVPacket *throng_decoder_read(ThrongDecoder *source);
+void throng_decoder_drop_held(ThrongDecoder *source);
+void throng_decoder_close(ThrongDecoder *source);
 
 /* NaN for no timestamp. */
-static inline double throng_source_seconds(const ThrongSource *source, int64_t stamp) {
+static inline double throng_decoder_seconds(const ThrongDecoder *source, int64_t stamp) {
     return stamp == AV_NOPTS_VALUE ? NAN : (double)stamp * av_q2d(source->stream->time_base);
 }

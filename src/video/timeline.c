@@ -26,8 +26,10 @@ static double remember(ThrongTimeline *timeline, const AVFrame *frame, double ti
 }
 
 static int change(const AVFrame *from, const AVFrame *to) {
-    ThrongPlane one = throng_change_rows(&(ThrongPlane){from->data[0], from->width, from->height, from->linesize[0]});
-    ThrongPlane other = throng_change_rows(&(ThrongPlane){to->data[0], to->width, to->height, to->linesize[0]});
+    ThrongImagePlane one =
+        throng_change_rows(&(ThrongImagePlane){from->data[0], from->width, from->height, from->linesize[0]});
+    ThrongImagePlane other =
+        throng_change_rows(&(ThrongImagePlane){to->data[0], to->width, to->height, to->linesize[0]});
     return throng_change_between(&one, &other);
 }
 

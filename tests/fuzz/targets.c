@@ -1,17 +1,17 @@
 #include "target.h"
 
-#include "formats/alignment.h"
-#include "formats/counts_file.h"
-#include "formats/field_file.h"
-#include "formats/mot_file.h"
-#include "formats/number.h"
 #include "formats/onnx_file.h"
-#include "formats/plan_file.h"
-#include "formats/roi_file.h"
-#include "formats/run_read.h"
-#include "formats/scenario_file.h"
-#include "formats/table.h"
-#include "formats/trajectory_file.h"
+#include "formats/run/counts_file.h"
+#include "formats/run/field_file.h"
+#include "formats/run/run_read.h"
+#include "formats/scenario/scenario_file.h"
+#include "formats/scene/alignment.h"
+#include "formats/scene/plan_file.h"
+#include "formats/scene/roi_file.h"
+#include "formats/table/number.h"
+#include "formats/table/table.h"
+#include "formats/tracks/mot_file.h"
+#include "formats/tracks/trajectory_file.h"
 #include "sim/doubts.h"
 #include "sim/simulation.h"
 #include "targets_lists.h"
@@ -177,7 +177,7 @@ static bool read_camera(const char *const *paths, ThrongError *error) {
 }
 
 static bool read_roi(const char *const *paths, ThrongError *error) {
-    ThrongPlane mask = throng_plane_new(32, 24);
+    ThrongImagePlane mask = throng_plane_new(32, 24);
     bool read = throng_roi_read(paths[0], WIDTH, HEIGHT, &mask, error);
     throng_plane_clear(&mask);
     return read;

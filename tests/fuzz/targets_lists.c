@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "app/batch/list.h"
-#include "app/watch/sources.h"
+#include "batch/plan/list.h"
+#include "watch/sources.h"
 
 /* An instant that is written and read again is the same. */
 static void check_stamp(ThrongStamp stamp) {

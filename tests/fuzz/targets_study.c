@@ -1,10 +1,10 @@
 #include "targets_study.h"
 
-#include "app/vr/messages.h"
-#include "app/vr/programme.h"
-#include "formats/sensor_file.h"
+#include "study/sensors/sensor_file.h"
 #include "support/files.h"
 #include "throng/study.h"
+#include "vr/messages.h"
+#include "vr/programme.h"
 
 enum {
     MOST_POSES = 50

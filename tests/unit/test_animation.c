@@ -10,13 +10,13 @@ static ThrongLocomotion going(double speed_m_s, double facing) {
     return (ThrongLocomotion){.velocity = throng_scale(ahead, speed_m_s), .facing = ahead, .under_way = speed_m_s > 0};
 }
 
-static ThrongAnimation keep_up(ThrongFigure *figure, ThrongLocomotion motion, int steps) {
+static ThrongAnimation keep_up(ThrongAnimated *figure, ThrongLocomotion motion, int steps) {
     for (int i = 0; i < steps; i++)
         throng_figure_animate(figure, &motion, CALM, 0, STEP_S);
     return figure->state;
 }
 
-static ThrongFigure standing(int id) {
+static ThrongAnimated standing(int id) {
     ThrongLocomotion motion = going(0, 0);
     motion.id = id;
     return throng_figure_new(&motion, 1);
@@ -24,7 +24,7 @@ static ThrongFigure standing(int id) {
 
 static void speed_chooses_the_gait_and_a_wavering_one_keeps_it(void **state) {
     (void)state;
-    ThrongFigure figure = standing(1);
+    ThrongAnimated figure = standing(1);
     assert_int_equal(keep_up(&figure, going(0, 0), 20), THRONG_ANIMATION_IDLE);
     assert_int_equal(keep_up(&figure, going(0.25, 0), 20), THRONG_ANIMATION_SHUFFLE);
     assert_int_equal(keep_up(&figure, going(1.9, 0), 20), THRONG_ANIMATION_WALK);
@@ -35,7 +35,7 @@ static void speed_chooses_the_gait_and_a_wavering_one_keeps_it(void **state) {
 
 static void a_jump_of_over_45_degrees_at_rest_is_a_gradual_turn(void **state) {
     (void)state;
-    ThrongFigure figure = standing(1);
+    ThrongAnimated figure = standing(1);
     assert_int_equal(keep_up(&figure, going(0, 0.7), 1), THRONG_ANIMATION_IDLE);
     figure = standing(1);
     assert_int_equal(keep_up(&figure, going(0, -3), 1), THRONG_ANIMATION_TURN);
@@ -50,7 +50,7 @@ static void a_jump_of_over_45_degrees_at_rest_is_a_gradual_turn(void **state) {
 
 /* When a listener is first and last seen in the state. */
 static ThrongPoint time_in(int id, ThrongStimulus stimulus, ThrongAnimation wanted) {
-    ThrongFigure figure = standing(id);
+    ThrongAnimated figure = standing(id);
     ThrongLocomotion motion = going(0, 0);
     ThrongPoint seen_s = {NAN, NAN};
     for (int step = 0; step < 300; step++) {
@@ -79,7 +79,7 @@ static void each_listener_follows_a_cue_after_a_delay_of_their_own(void **state)
 
 static void no_one_claps_on_their_way_and_the_fallen_lie_as_the_obstacle_does(void **state) {
     (void)state;
-    ThrongFigure figure = standing(1);
+    ThrongAnimated figure = standing(1);
     ThrongLocomotion motion = going(0.3, 0);
     for (int step = 0; step < 30; step++)
         throng_figure_animate(&figure, &motion, (ThrongStimulus){THRONG_REACTION_APPLAUD, 0, 9}, step * STEP_S, STEP_S);

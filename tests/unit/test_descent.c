@@ -1,6 +1,6 @@
 #include "core/geometry.h"
 #include "core/statistics.h"
-#include "fit/descent.h"
+#include "fit/calibrate/descent.h"
 #include "support/check.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Each scene is analysed twice: from its trajectories, and from its field alone, by particles. */
 #include "support/check.h"
 
-#include "flow/flows.h"
+#include "flow/paths/flows.h"
 #include "measure/track_field.h"
 
 enum {

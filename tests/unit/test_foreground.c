@@ -86,7 +86,7 @@ static Verdict watch(const ThrongPicture *picture, double seconds, bool is_held)
     ThrongBackground background = learn(NULL);
     ThrongMixture *mixture = throng_mixture_new(&background, throng_foreground_defaults());
     ThrongEvidence evidence = throng_evidence_new(WIDTH, HEIGHT);
-    ThrongPlane held = throng_plane_new(WIDTH, HEIGHT);
+    ThrongImagePlane held = throng_plane_new(WIDTH, HEIGHT);
     throng_mask_paint(&held, SPOT, is_held ? 255 : 0);
     float gain = throng_exposure_gain(&picture->y, &background.picture.y, 1);
     for (int step = 0; step < seconds * 10; step++)

@@ -2,7 +2,7 @@
 #include "support/check.h"
 #include "support/files.h"
 
-#include "formats/mot_file.h"
+#include "formats/tracks/mot_file.h"
 
 typedef struct {
     int boxes;

@@ -1,11 +1,11 @@
 /* The parts of --model that need no network. */
 #include "cv/sigmoid.h"
+#include "detect/evidence.h"
+#include "detect/fusion.h"
+#include "detect/model/tiles.h"
+#include "detect/model/yolo.h"
 #include "formats/protobuf.h"
 #include "support/check.h"
-#include "tracking/evidence.h"
-#include "tracking/fusion.h"
-#include "tracking/tiles.h"
-#include "tracking/yolo.h"
 
 static GArray *new_detections(void) {
     return g_array_new(FALSE, FALSE, sizeof(ThrongDetection));
@@ -123,7 +123,7 @@ static void an_empty_floor_costs_nothing_and_one_person_little(void **state) {
 
 static void a_box_over_bare_floor_is_believed_only_if_the_network_is_sure(void **state) {
     (void)state;
-    ThrongPlane mask = throng_plane_new(300, 100);
+    ThrongImagePlane mask = throng_plane_new(300, 100);
     for (int y = 0; y < mask.height; y++)
         memset(throng_row(&mask, y), 255, 100);
     g_autoptr(GArray) networks = new_detections();
@@ -140,7 +140,7 @@ static void a_box_over_bare_floor_is_believed_only_if_the_network_is_sure(void *
 
 static void the_own_detector_backs_the_network_and_adds_only_what_lies_clear_of_it(void **state) {
     (void)state;
-    ThrongPlane mask = throng_plane_new(300, 100);
+    ThrongImagePlane mask = throng_plane_new(300, 100);
     throng_plane_fill(&mask, 255);
     g_autoptr(GArray) networks = new_detections();
     g_autoptr(GArray) fused = new_detections();

@@ -1,9 +1,9 @@
 #include "support/check.h"
 
 #include "cv/reference_flow.h"
-#include "flow/drift.h"
-#include "flow/optical.h"
-#include "flow/rewind.h"
+#include "flow/optical/drift.h"
+#include "flow/optical/optical.h"
+#include "flow/optical/rewind.h"
 #include "support/grain.h"
 
 enum {
@@ -21,7 +21,7 @@ typedef struct {
 } Mover;
 
 typedef struct {
-    ThrongPlane pictures[2]; /* the last two */
+    ThrongImagePlane pictures[2]; /* the last two */
     ThrongMotion motion;
     bool known;
 } Film;
@@ -32,7 +32,7 @@ static bool covers(const Mover *mover, int picture, ThrongPoint at, double margi
            at.y >= mover->box.top + margin && at.y < mover->box.top + mover->box.height - margin;
 }
 
-static void draw(ThrongPlane *plane, const Mover *movers, int count, int picture) {
+static void draw(ThrongImagePlane *plane, const Mover *movers, int count, int picture) {
     g_autoptr(GRand) noise = g_rand_new_with_seed(picture);
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++) {

@@ -1,5 +1,5 @@
 /* Each of ORCA's behaviours, with its setting on and off. */
-#include "sim/half_planes.h"
+#include "sim/orca/half_planes.h"
 #include "support/check.h"
 #include "support/staged.h"
 

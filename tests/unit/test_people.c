@@ -1,5 +1,5 @@
 /* The detector's kernels, against plain arithmetic. */
-#include "people/perceptron.h"
+#include "detect/learnt/perceptron.h"
 #include "support/check.h"
 
 enum {
@@ -15,7 +15,7 @@ static void pooled_cues_are_the_means_of_their_cells_even_where_the_sums_wrap(vo
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
             throng_row(&evidence.solid, y)[x] = x < 150 ? 255 : y % 2 ? 255 : 0;
-    ThrongBodies bodies = {{400, 0, 0, 10, 0.36}, 1, 0};
+    ThrongBodySizes bodies = {{400, 0, 0, 10, 0.36}, 1, 0};
     ThrongCues *cues = throng_cues_new(WIDTH, HEIGHT, &bodies);
     throng_cues_load(cues, &picture, &evidence);
     float features[THRONG_FEATURES], cells[THRONG_CUE_ROWS][THRONG_CUE_COLUMNS][THRONG_CUES];

@@ -1,6 +1,6 @@
 /* Reading and writing scenarios, and the mistakes that are named before a run. */
 #include "core/json.h"
-#include "formats/scenario_file.h"
+#include "formats/scenario/scenario_file.h"
 #include "support/check.h"
 #include "support/files.h"
 #include "support/staged.h"

@@ -4,8 +4,8 @@
 
 #include <png.h>
 
-#include "formats/roi_file.h"
-#include "formats/scene_file.h"
+#include "formats/scene/roi_file.h"
+#include "formats/scene/scene_file.h"
 
 #define LENS(coefficients)                                                                                             \
     "%YAML:1.0\n---\nimage_width: 640\nimage_height: 480\ncamera_matrix: !!opencv-matrix\n  rows: 3\n  cols: 3\n"      \
@@ -166,7 +166,7 @@ static void a_region_is_what_is_light_and_not_transparent(void **state) {
     png_image image = {.version = PNG_IMAGE_VERSION, .width = 4, .height = 1, .format = PNG_FORMAT_GA};
     const char *path = scratch_path("roi.png");
     assert_true(png_image_write_to_file(&image, path, 0, grey_and_alpha, 0, NULL));
-    ThrongPlane mask = throng_plane_new(8, 2);
+    ThrongImagePlane mask = throng_plane_new(8, 2);
     ThrongError error;
     assert_true(throng_roi_read(path, 400, 100, &mask, &error));
     assert_memory_equal(throng_row(&mask, 1), ((uint8_t[]){255, 255, 0, 0, 0, 0, 255, 255}), 8);

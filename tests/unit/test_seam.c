@@ -1,6 +1,6 @@
 #include "support/check.h"
 
-#include "app/batch/seam.h"
+#include "batch/seam.h"
 
 enum {
     SEAM_S = 900,

@@ -2,15 +2,15 @@
 
 #include <string.h>
 
-#include "flow/absorb.h"
-#include "flow/footing.h"
-#include "flow/kmeans.h"
-#include "flow/segmenter.h"
+#include "flow/segments/absorb.h"
+#include "flow/segments/footing.h"
+#include "flow/segments/kmeans.h"
+#include "flow/segments/segmenter.h"
 
 /* Absorbs blobs of under four cells in a picture of digits, with a space between rows. */
 static void assert_absorbs(const char *before, const char *after) {
     g_auto(GStrv) rows = g_strsplit(before, " ", -1);
-    ThrongPlane labels = throng_plane_new((int)strlen(rows[0]), (int)g_strv_length(rows));
+    ThrongImagePlane labels = throng_plane_new((int)strlen(rows[0]), (int)g_strv_length(rows));
     for (int y = 0; y < labels.height; y++)
         for (int x = 0; x < labels.width; x++)
             throng_row(&labels, y)[x] = (uint8_t)(rows[y][x] - '0');
@@ -35,7 +35,7 @@ static void specks_in_empty_space_vanish_and_holes_fill(void **state) {
 
 static void a_blob_is_small_only_for_its_place_in_the_picture(void **state) {
     (void)state;
-    ThrongPlane labels = throng_plane_new(20, 40);
+    ThrongImagePlane labels = throng_plane_new(20, 40);
     for (int y = 0; y < 3; y++) {
         memset(throng_row(&labels, 2 + y) + 5, 1, 3);
         memset(throng_row(&labels, 35 + y) + 5, 1, 3);
@@ -92,7 +92,7 @@ static void opposing_streams_are_two_segments_with_their_people_and_speeds(void 
     ThrongPerspective perspective = throng_camera_perspective(&camera);
     ThrongMotion motion = {throng_map_new(240, 160, 4), throng_map_new(240, 160, 4)};
     ThrongMap people = throng_map_new(240, 160, 4);
-    ThrongPlane mask = throng_plane_new(240, 160);
+    ThrongImagePlane mask = throng_plane_new(240, 160);
     for (int y = 0; y < 120; y++)
         memset(throng_row(&mask, y), 255, 240);
     for (int cell = 0; cell < 30 * 60; cell++) {
@@ -106,7 +106,7 @@ static void opposing_streams_are_two_segments_with_their_people_and_speeds(void 
     }
     ThrongSegmenter *segmenter = throng_segmenter_new(&camera, &perspective, &motion, throng_segment_defaults());
     ThrongSegmentation found = {0};
-    const ThrongPlane *labels = throng_segmenter_push(segmenter, &motion, &mask, &people, &found);
+    const ThrongImagePlane *labels = throng_segmenter_push(segmenter, &motion, &mask, &people, &found);
     assert_int_equal(found.count, 2);
     assert_int_equal(throng_row(labels, 35)[30], 0);
     ThrongSegment east = found.segments[throng_row(labels, 5)[30] - 1];
@@ -119,7 +119,7 @@ static void opposing_streams_are_two_segments_with_their_people_and_speeds(void 
 
     ThrongSegments *store = throng_segments_new(labels->width, labels->height, 4);
     throng_segments_append(store, &found, labels);
-    ThrongPlane stored = throng_segments_labels(store, throng_segments_find(store, 0.4));
+    ThrongImagePlane stored = throng_segments_labels(store, throng_segments_find(store, 0.4));
     assert_memory_equal(stored.pixels, labels->pixels, (size_t)stored.stride * stored.height);
     throng_plane_clear(&stored);
     throng_segments_free(store);

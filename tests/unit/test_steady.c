@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "flow/steady.h"
+#include "flow/optical/steady.h"
 #include "support/grain.h"
 
 enum {

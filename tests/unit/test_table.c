@@ -1,9 +1,9 @@
 #include "support/check.h"
 #include "support/files.h"
 
-#include "formats/counts_file.h"
-#include "formats/number.h"
-#include "formats/table.h"
+#include "formats/run/counts_file.h"
+#include "formats/table/number.h"
+#include "formats/table/table.h"
 
 static void assert_two_counts(const char *path) {
     ThrongError error = {0};

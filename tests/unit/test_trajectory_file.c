@@ -1,7 +1,7 @@
 #include "support/check.h"
 #include "support/files.h"
 
-#include "formats/trajectory_file.h"
+#include "formats/tracks/trajectory_file.h"
 #include "scene/pace.h"
 
 typedef struct {

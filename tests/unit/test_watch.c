@@ -1,12 +1,12 @@
 /* The parts of a watch that need no camera: clocks, addresses, outboxes, and mending a background. */
-#include "app/watch/clock.h"
-#include "app/watch/outbox.h"
-#include "app/watch/pace.h"
-#include "app/watch/sources.h"
 #include "foreground/masks.h"
 #include "foreground/mend.h"
 #include "support/check.h"
 #include "support/files.h"
+#include "watch/clock.h"
+#include "watch/outbox.h"
+#include "watch/pace.h"
+#include "watch/sources.h"
 
 static void jitter_and_drift_of_arrival_change_no_speed(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);

@@ -1,5 +1,5 @@
 /* The navigation mesh, the ways over it, and how people take them. */
-#include "sim/ways.h"
+#include "sim/routing/ways.h"
 #include "support/check.h"
 #include "support/staged.h"
 

@@ -1,4 +1,4 @@
-// What src/app/batch/summary.c hands to the page: summary.json, and the bars of the charts.
+// What src/batch/summary/summary.c hands to the page: summary.json, and the bars of the charts.
 // Times are ISO 8601 on the site's clock.
 
 import type { Value } from "../report/data";

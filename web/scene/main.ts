@@ -1,4 +1,4 @@
-// The scene editor. It takes clicks and draws; src/app/editor works out all that they come to.
+// The scene editor. It takes clicks and draws; src/editor works out all that they come to.
 
 import "../common/style.css";
 import "./style.css";

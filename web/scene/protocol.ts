@@ -1,4 +1,4 @@
-// What passes between the page and src/app/editor. data/schemas/scene.schema.json describes the scene itself.
+// What passes between the page and src/editor. data/schemas/scene.schema.json describes the scene itself.
 
 export type Point = [number, number];
 /** A closed one repeats its first point. */

@@ -1,4 +1,4 @@
-// What /status answers. src/app/watch/status.c and figures.c write it.
+// What /status answers. src/watch/status.c and figures.c write it.
 
 import type { Value } from "../report/data";
 

@@ -1,9 +1,9 @@
 /* A glTF 2.0 document, written as one binary file. Its axes are right-handed metres with y up. */
 #pragma once
 
+#include "core/files/output.h"
+#include "core/files/spill.h"
 #include "core/json.h"
-#include "core/output.h"
-#include "core/spill.h"
 
 /* Start from throng_glb_new. */
 typedef struct {

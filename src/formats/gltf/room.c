@@ -1,7 +1,7 @@
 #include "formats/gltf/room.h"
 
 #include "formats/gltf/figure.h"
-#include "sim/triangles.h"
+#include "sim/routing/triangles.h"
 
 static const double WALL_THICKNESS_M = 0.15, SLAB_M = 0.1, MAT_M = 0.005, DOOR_HEIGHT_M = 2.1;
 /* Where no ceiling tells their height. */

@@ -19,16 +19,16 @@ static const double STATURE_M = 1.7, STATURE_SPREAD_M = 0.13;
 
 typedef struct {
     ThrongGlb *glb;
-    const ThrongWalker *walker;
+    const ThrongGltfPerson *walker;
     json_t *animation;
     int node;
 } Rig;
 
-static float time_of(const ThrongWalker *walker, double index) {
+static float time_of(const ThrongGltfPerson *walker, double index) {
     return (float)((walker->track->first_frame - walker->first_frame + index) / walker->fps);
 }
 
-static ThrongPoint velocity_at(const ThrongWalker *walker, int index, double window_s) {
+static ThrongPoint velocity_at(const ThrongGltfPerson *walker, int index, double window_s) {
     const ThrongTrack *track = walker->track;
     return track->count < 2 ? (ThrongPoint){0, 0}
                             : throng_track_velocity(track, track->first_frame + index,
@@ -36,7 +36,7 @@ static ThrongPoint velocity_at(const ThrongWalker *walker, int index, double win
 }
 
 /* NaN while they stand. */
-static double course_at(const ThrongWalker *walker, int index) {
+static double course_at(const ThrongGltfPerson *walker, int index) {
     ThrongPoint velocity = velocity_at(walker, index, WINDOW_S);
     if (throng_length(velocity) < SHUFFLE_M_S)
         velocity = velocity_at(walker, index, SHUFFLE_WINDOW_S);
@@ -44,7 +44,7 @@ static double course_at(const ThrongWalker *walker, int index) {
 }
 
 /* For each frame, without jumps at half a turn. The caller frees them. */
-static double *headings_of(const ThrongWalker *walker) {
+static double *headings_of(const ThrongGltfPerson *walker) {
     int count = walker->track->count;
     double *headings = g_new0(double, count), heading = walker->heading, most = QUICKEST_TURN_PER_S / walker->fps;
     for (int i = 0; i < count && isnan(heading); i++)
@@ -141,7 +141,7 @@ static void add_way(const Rig *rig, json_t *node) {
 
 /* glTF cannot hide a node, so those who are not there have no size. */
 static void add_presence(const Rig *rig, json_t *node, float size) {
-    const ThrongWalker *walker = rig->walker;
+    const ThrongGltfPerson *walker = rig->walker;
     float moments[] = {0, time_of(walker, 0), time_of(walker, walker->track->count - 0.5)};
     bool comes = moments[1] > 0,
          goes = throng_track_last_frame(walker->track) < walker->last_frame && walker->fall_frame == INT_MAX;
@@ -180,7 +180,7 @@ static void add_pose(GArray *times, GByteArray *weights, float time_s, int pose,
 
 /* The stride goes on with the distance walked, so that the foot on the ground stays put. It has a key at each pose. */
 static void add_strides(const Rig *rig, double size, double phase) {
-    const ThrongWalker *walker = rig->walker;
+    const ThrongGltfPerson *walker = rig->walker;
     g_autoptr(GArray) times = floats_new();
     g_autoptr(GByteArray) weights = g_byte_array_new();
     bool walks = false;
@@ -207,7 +207,7 @@ static void add_strides(const Rig *rig, double size, double phase) {
                 throng_glb_store(rig->glb, THRONG_GLB_WEIGHTS, weights->data, (int)weights->len, 1), false);
 }
 
-int throng_walker_add(ThrongGlb *glb, const ThrongWalker *walker, json_t *animation) {
+int throng_walker_add(ThrongGlb *glb, const ThrongGltfPerson *walker, json_t *animation) {
     ThrongRandom random = throng_random_new(1, (guint)walker->track->id);
     double spread = throng_random_unit(&random);
     double size = (STATURE_M + STATURE_SPREAD_M * (spread + throng_random_unit(&random) - 1)) / THRONG_FIGURE_HEIGHT_M;

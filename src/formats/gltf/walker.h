@@ -11,7 +11,7 @@ typedef struct {
     int fall_frame;              /* from which they lie on the floor; INT_MAX for none */
     double heading;              /* in radians, until they walk; NaN for the way that they then take */
     int mesh;
-} ThrongWalker;
+} ThrongGltfPerson;
 
 /* Adds to the "channels" and "samplers" of `animation`, and returns the node. */
-int throng_walker_add(ThrongGlb *glb, const ThrongWalker *walker, json_t *animation);
+int throng_walker_add(ThrongGlb *glb, const ThrongGltfPerson *walker, json_t *animation);

@@ -1,7 +1,7 @@
 #include "files.h"
 
 #include "check.h"
-#include "core/output.h"
+#include "core/files/output.h"
 
 /* An output that is never committed removes all that it holds. */
 static ThrongOutput *folder;

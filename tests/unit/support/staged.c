@@ -1,6 +1,6 @@
 #include "support/staged.h"
 
-#include "formats/scenario_file.h"
+#include "formats/scenario/scenario_file.h"
 #include "support/check.h"
 #include "support/files.h"
 

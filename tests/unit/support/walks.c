@@ -1,4 +1,5 @@
 #include "support/walks.h"
+#include "measure/analysis.h"
 
 #include "measure/track_field.h"
 #include "support/check.h"

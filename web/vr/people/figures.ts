@@ -19,13 +19,13 @@ import {
 } from "three";
 import { light, litMaterial } from "../shading";
 import { Cast, type Person, type Viewpoint } from "./cast";
+import { CLOTHING_WIDTH, makeClothing } from "./clothing";
 import { levelEnds } from "./detail";
 import { GAIT } from "./gait";
 import { LOOK } from "./looks";
 import { FIGURE_FRAGMENT_SHADER, FIGURE_VERTEX_SHADER, SHADOW_FRAGMENT_SHADER, SHADOW_VERTEX_SHADER } from "./paint";
 import { POSE_SHADER } from "./pose";
 import { BONE_COUNT } from "./skeleton";
-import { makeWardrobe, WARDROBE_WIDTH } from "./wardrobe";
 
 /** The most that are drawn at once, the nearest first. Every GPU allows a texture this high. */
 const MOST_DRAWN = 2048;
@@ -61,15 +61,15 @@ export class Figures {
   private readonly camera = new Camera();
 
   constructor() {
-    const wardrobe = makeWardrobe();
+    const clothing = makeClothing();
     const people = { gaits: this.gaits, looks: this.looks, clock: light.clock };
     const worn = {
-      wardrobe: { value: floatTexture(wardrobe.texels, WARDROBE_WIDTH) },
+      clothing: { value: floatTexture(clothing.texels, CLOTHING_WIDTH) },
       bones: { value: this.bones.texture },
-      vertexCount: { value: wardrobe.vertexCount },
+      vertexCount: { value: clothing.vertexCount },
     };
-    const binding = new BufferAttribute(wardrobe.bindings, 3);
-    this.levels = wardrobe.triangles.map((corners, level) => {
+    const binding = new BufferAttribute(clothing.bindings, 3);
+    this.levels = clothing.triangles.map((corners, level) => {
       const geometry = new InstancedBufferGeometry();
       geometry.setIndex(new BufferAttribute(corners, 1)).setAttribute("position", binding);
       const firstRow = { value: 0 };
@@ -80,7 +80,7 @@ export class Figures {
         uniforms: { ...people, ...worn, firstRow },
       });
       // The nearest come first, so that what they hide is never shaded.
-      const mesh = Object.assign(unculled(geometry, material), { renderOrder: level - wardrobe.triangles.length });
+      const mesh = Object.assign(unculled(geometry, material), { renderOrder: level - clothing.triangles.length });
       return { mesh, firstRow, triangles: corners.length / 3 };
     });
 

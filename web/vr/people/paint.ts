@@ -2,11 +2,11 @@
 // need no pictures and stay sharp from close by.
 
 import { constants } from "../shading";
+import { CLOTHING_WIDTH } from "./clothing";
 import { TOPS } from "./cuts";
 import { PEOPLE_GLSL } from "./pose";
 import { JOINT } from "./skeleton";
 import { PARTS } from "./tube";
-import { WARDROBE_WIDTH } from "./wardrobe";
 
 const PASSED = /* glsl */ `
 ${constants("PART", PARTS)}
@@ -19,13 +19,13 @@ flat varying vec4 skin, hair, cloth, inner, cut, extras, face;
 
 export const FIGURE_VERTEX_SHADER = /* glsl */ `
 ${PEOPLE_GLSL}${PASSED}
-uniform highp sampler2D wardrobe, bones;
+uniform highp sampler2D clothing, bones;
 uniform int vertexCount, firstRow;
 uniform float clock;
 // The only attribute. three.js wants it called position.
 #define binding position
 
-vec4 worn(int texel) { return texelFetch(wardrobe, ivec2(texel % ${WARDROBE_WIDTH}, texel / ${WARDROBE_WIDTH}), 0); }
+vec4 worn(int texel) { return texelFetch(clothing, ivec2(texel % ${CLOTHING_WIDTH}, texel / ${CLOTHING_WIDTH}), 0); }
 
 void follow(float bone, float share, vec3 at, vec3 normal) {
   ivec2 texel = ivec2(2. * bone, firstRow + gl_InstanceID);

@@ -1,9 +1,0 @@
-/* The analysis of one piece, from its ticket to its run folder. */
-#pragma once
-
-#include "app/batch/depot.h"
-#include "app/batch/workers.h"
-
-/* Fails with the slate's error. A part of the ticket's task may have been given a "stop_s", and the "crash" that led
- * to it. */
-bool throng_piece_analyze(const ThrongDepot *depot, const json_t *ticket, int threads, ThrongSlate *slate);

@@ -1,8 +1,0 @@
-/* A batch's summary: its tables, summary.json and index.html, from the plan and whatever pieces are finished. */
-#pragma once
-
-#include "app/batch/depot.h"
-#include "throng/batch.h"
-
-/* Marks the outline's files with what became of them. */
-bool throng_summary_write(const ThrongDepot *depot, json_t *outline, ThrongBatchResult *result, ThrongError *error);

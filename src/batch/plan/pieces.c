@@ -1,0 +1,145 @@
+#include "batch/plan/pieces.h"
+
+#include "batch/plan/stretch.h"
+#include "batch/store.h"
+#include "core/files/digest.h"
+#include "pipeline/options.h"
+
+enum {
+    LONGEST_NAME = 80
+};
+
+typedef struct {
+    const GPtrArray *recordings;
+    const ThrongTerms *terms;
+    GTimeZone *zone;
+    json_t *settings;
+    char *model, *model_digest;
+    GHashTable *runs; /* the names that are taken */
+    ThrongBatchPlan *plan;
+} Cutter;
+
+static json_t *encoded(const char *text) {
+    g_autofree char *escaped = text ? g_uri_escape_string(text, "/=", FALSE) : NULL;
+    return throng_json_text(escaped);
+}
+
+/* Those that differ from their defaults, less the sections that no analysis reads. */
+static json_t *changed_settings(const ThrongOptions *options) {
+    ThrongOptions *defaults = throng_options_new();
+    ThrongRun *own = throng_run_new(), *usual = throng_run_new();
+    throng_options_record(options, own);
+    throng_options_record(defaults, usual);
+    json_t *settings = json_array();
+    for (guint i = 0; i < own->settings->len; i++) {
+        const char *setting = own->settings->pdata[i];
+        if (g_regex_match_simple("^(?!import|export|scenario|calibration|validation|study)[a-z]+\\.", setting,
+                                 G_REGEX_RAW, 0) &&
+            !g_ptr_array_find_with_equal_func(usual->settings, setting, g_str_equal, NULL))
+            json_array_append_new(settings, encoded(setting));
+    }
+    throng_run_free(own);
+    throng_run_free(usual);
+    throng_options_free(defaults);
+    return settings;
+}
+
+/* A name that any file system takes. Where it had to change, a digest keeps it apart from others. */
+static char *folder_name(const char *name) {
+    g_autofree char *plain = g_strndup(name, LONGEST_NAME),
+                    *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+    g_strcanon(plain, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+    return strcmp(plain, name) != 0 || !*name ? g_strdup_printf("%s-%.6s", plain, digest) : g_steal_pointer(&plain);
+}
+
+static const char *run_name(const Cutter *cutter, const ThrongRecording *recording, double from_s) {
+    g_autofree char *camera = folder_name(recording->camera), *file = folder_name(recording->shown);
+    g_autoptr(GString) name = g_string_new(NULL);
+    if (isnan(recording->start_s))
+        g_string_printf(name, "runs/%s/%s-%.0fs", camera, file, from_s);
+    else
+        g_string_printf(name, "runs/%s/%s", camera, throng_clock_text(cutter->zone, floor(from_s)).text);
+    g_string_replace(name, ":", "", 0);
+    while (g_hash_table_contains(cutter->runs, name->str))
+        g_string_append_c(name, '_');
+    char *taken = g_strdup(name->str);
+    g_hash_table_add(cutter->runs, taken);
+    return taken;
+}
+
+static json_t *describe_part(const ThrongRecording *recording, ThrongSpan span) {
+    ThrongFacts facts = recording->facts;
+    return json_pack("{ss si si sf sf sf sf sf sf}", "identity", recording->identity, "width", facts.width, "height",
+                     facts.height, "fps", facts.fps, "given_fps", recording->fps, "duration_s", facts.duration_s,
+                     "overlap_s", recording->overlap_s, "from_s", span.from_s, "to_s", span.to_s);
+}
+
+static json_t *describe_aids(const Cutter *cutter, const ThrongRecording *recording) {
+    json_t *aids = json_pack("{so}", "model", encoded(cutter->model));
+    for (int aid = 0; aid < THRONG_AID_COUNT; aid++)
+        json_object_set_new(aids, throng_aid_option(aid), encoded(recording->aids[aid]));
+    return aids;
+}
+
+/* The piece is read from `lead_s` before its period until half as long after. `*next` is the first span that it may
+ * need, and is moved on for the next piece. */
+static void add_piece(const Cutter *cutter, const GArray *stretch, guint *next, double from_s, double to_s) {
+    const ThrongSpan *spans = (const ThrongSpan *)stretch->data;
+    double first_s = MAX(from_s - cutter->terms->lead_s, spans[0].from_s);
+    double last_s = MIN(to_s + cutter->terms->lead_s / 2.0, spans[stretch->len - 1].to_s);
+    while (spans[*next].to_s <= first_s)
+        ++*next;
+    json_t *parts = json_array(), *paths = json_array(), *files = json_array(), *own = json_array();
+    for (guint i = *next; i < stretch->len && spans[i].from_s < last_s; i++) {
+        const ThrongRecording *recording = cutter->recordings->pdata[spans[i].file];
+        json_array_append_new(parts, describe_part(recording, spans[i]));
+        json_array_append_new(paths, encoded(recording->path));
+        json_array_append_new(files, json_integer(spans[i].file));
+        if (spans[i].from_s < to_s && spans[i].to_s > from_s)
+            json_array_append_new(own, json_integer(spans[i].file));
+    }
+    const ThrongRecording *recording = cutter->recordings->pdata[spans[*next].file];
+    json_t *task = json_pack("{ss sf sf sf sf ss ss sO so}", "version", THRONG_VERSION, "from_s", from_s, "to_s", to_s,
+                             "first_s", first_s, "last_s", last_s, "setup", recording->setup, "model",
+                             cutter->model_digest, "settings", cutter->settings, "parts", parts);
+    g_autofree char *text = json_dumps(task, JSON_COMPACT),
+                    *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    const char *run = run_name(cutter, recording, from_s);
+    bool is_timed = !isnan(recording->start_s);
+    json_array_append_new(cutter->plan->tickets,
+                          json_pack("{ss ss ss ss? si so so so}", "run", run, "key", key, "camera", recording->camera,
+                                    "time_zone", is_timed ? g_time_zone_get_identifier(cutter->zone) : NULL, "keep",
+                                    cutter->terms->keep, "aids", describe_aids(cutter, recording), "paths", paths,
+                                    "task", task));
+    json_array_append_new(json_object_get(cutter->plan->outline, "pieces"),
+                          json_pack("{ss ss ss sb sb sf sf so so}", "run", run, "key", key, "camera", recording->camera,
+                                    "is_timed", is_timed, "follows", from_s > spans[0].from_s, "from_s", from_s, "to_s",
+                                    to_s, "files", files, "own_files", own));
+}
+
+/* No cut leaves less than a third of a piece, and a stretch that is hardly longer than one stays whole. */
+static void cut_stretch(const Cutter *cutter, const GArray *stretch) {
+    double piece_s = cutter->terms->piece_s, from_s = g_array_index(stretch, ThrongSpan, 0).from_s;
+    double end_s = g_array_index(stretch, ThrongSpan, stretch->len - 1).to_s;
+    bool is_short = end_s - from_s < piece_s * 4 / 3;
+    for (guint next = 0; from_s < end_s;) {
+        double to_s = ceil(from_s / piece_s + 1.0 / 3) * piece_s;
+        if (is_short || end_s - to_s < piece_s / 3)
+            to_s = end_s;
+        add_piece(cutter, stretch, &next, from_s, to_s);
+        from_s = to_s;
+    }
+}
+
+void throng_pieces_cut(const GPtrArray *recordings, const GPtrArray *stretches, const ThrongTerms *terms,
+                       GTimeZone *zone, const ThrongOptions *options, ThrongBatchPlan *plan) {
+    g_autoptr(json_t) settings = changed_settings(options);
+    g_autofree char *model = options->model ? g_canonicalize_filename(options->model, NULL) : NULL;
+    g_autofree char *digest = throng_files_digest((const char *[]){model}, 1);
+    g_autoptr(GHashTable) runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Cutter cutter = {recordings, terms, zone, settings, model, digest, runs, plan};
+    plan->tickets = json_array();
+    json_object_set_new(plan->outline, "pieces", json_array());
+    for (guint i = 0; i < stretches->len; i++)
+        cut_stretch(&cutter, stretches->pdata[i]);
+}

@@ -1,0 +1,24 @@
+/* A batch's request, checked and in numbers. */
+#pragma once
+
+#include "formats/table/stamp.h"
+#include "throng/batch.h"
+
+/* What stays of each run. Each has all that the one before has. */
+typedef enum {
+    THRONG_KEEP_COUNTS,
+    THRONG_KEEP_REPORT,
+    THRONG_KEEP_ALL,
+} ThrongKeep;
+
+typedef struct {
+    GTimeZone *zone; /* NULL if none was given */
+    ThrongDateOrder order;
+    int bin_s, piece_s, lead_s;
+    ThrongKeep keep;
+} ThrongTerms;
+
+bool throng_terms_read(ThrongBatchRequest request, ThrongTerms *terms, ThrongError *error);
+void throng_terms_clear(ThrongTerms *terms);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThrongTerms, throng_terms_clear)

@@ -1,0 +1,17 @@
+/* What the footage itself says about boxes that a network or another detector drew. */
+#pragma once
+
+#include "core/image.h"
+#include "core/neighbours.h"
+#include "detect/detection.h"
+
+/* A grid of the boxes' middles. */
+ThrongNeighbours *throng_detection_neighbours(const ThrongDetection *detections, int count);
+
+/* The flow at the trunk of the person in the box, in pixels a second. */
+ThrongPoint throng_trunk_velocity(const ThrongMotion *motion, ThrongBox box);
+/* Moves an array of ThrongDetection on by `elapsed_s` with the flow, which is placed where they arrive, and
+ * gives them its velocity. */
+void throng_carry_detections(GArray *detections, const ThrongMotion *motion, double elapsed_s);
+/* The share of the body in the box that is foreground. */
+double throng_body_cover(const ThrongImagePlane *mask, ThrongBox box);

@@ -1,0 +1,227 @@
+#include "detect/learnt/detector.h"
+
+#include "core/kernel.h"
+#include "core/neighbours.h"
+#include "detect/detection.h"
+#include "detect/learnt/outputs.h"
+#include "detect/learnt/vehicles.h"
+#include "foreground/masks.h"
+
+/* In spans across and heights down. Counting alone can do with the wider lattice. */
+static const ThrongPoint FINDING_STEP = {0.16, 0.24}, COUNTING_STEP = {0.3, 0.42};
+static const double CHEST = 0.7;
+/* Of the crowd output: below the first it is noise; above the second, a place is looked at closely; above the third,
+ * the background is not learnt there. */
+static const float NO_CROWD = 0.02F, LEAST_CROWD = 0.22F, OCCUPYING_CROWD = 0.35F;
+/* From one to two more than this, people merge. */
+static const float PACKED_CROWD = 1;
+/* Between these confidences, the share of detections that are people rises from none to all. */
+static const float DOUBTFUL = 0.3F, CERTAIN = 0.8F;
+/* Of the crowd output in the count, which also holds those who are hidden. */
+static const double LEAST_CROWD_WEIGHT = 0.1;
+static const float LEAST_VOTE = 0.08F, LEAST_CONFIDENCE = 0.15F;
+/* In units of THRONG_NEAR. */
+static const double CLAIM_REACH = 1.15;
+/* A box's width is drawn this far from the usual one towards that of the outline. */
+static const float WIDTH_TRUST = 0.6F;
+
+typedef struct {
+    ThrongPoint foot;
+    float height, width, weight;
+    bool is_claimed;
+} Vote;
+
+struct ThrongDetector {
+    const ThrongPerceptron *perceptron;
+    ThrongBodySizes bodies;
+    const ThrongImagePlane *region;
+    ThrongCues *cues;
+    ThrongImagePlane vehicles; /* a pixel for each cell of the map of people */
+    int cell_px;
+    ThrongBatch batch;
+    GArray *places, *finer, *votes, *feet, *around;
+    int runs;
+};
+
+ThrongDetector *throng_detector_new(const ThrongPerceptron *perceptron, const ThrongBodySizes *bodies,
+                                    const ThrongImagePlane *region) {
+    ThrongDetector *detector = g_new0(ThrongDetector, 1);
+    detector->perceptron = perceptron;
+    detector->bodies = *bodies;
+    detector->region = region;
+    detector->cues = throng_cues_new(region->width, region->height, bodies);
+    detector->places = g_array_new(FALSE, FALSE, sizeof(ThrongPlace));
+    detector->finer = g_array_new(FALSE, FALSE, sizeof(ThrongPlace));
+    detector->votes = g_array_new(FALSE, FALSE, sizeof(Vote));
+    detector->feet = g_array_new(FALSE, FALSE, sizeof(ThrongPoint));
+    detector->around = g_array_new(FALSE, FALSE, sizeof(int));
+    return detector;
+}
+
+void throng_detector_free(ThrongDetector *detector) {
+    if (!detector)
+        return;
+    throng_cues_free(detector->cues);
+    throng_plane_clear(&detector->vehicles);
+    GArray *arrays[] = {detector->places, detector->finer, detector->votes, detector->feet, detector->around};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_array_unref(arrays[i]);
+    g_free(detector);
+}
+
+/* The verdicts on the places, which are asked for in order. */
+static const float *judge(ThrongDetector *detector, const GArray *places, guint index) {
+    if (index % THRONG_BATCH == 0) {
+        int count = (int)MIN(places->len - index, THRONG_BATCH);
+        for (int i = 0; i < count; i++)
+            throng_cues_pool(detector->cues, g_array_index(places, ThrongPlace, index + i),
+                             detector->batch.features[i]);
+        throng_perceptron_run(detector->perceptron, &detector->batch, count);
+    }
+    return detector->batch.outputs[index % THRONG_BATCH];
+}
+
+/* The nearest point of the picture to that share of the way up the body. */
+static ThrongPoint body_point(const ThrongDetector *detector, ThrongPoint foot, double height, double share) {
+    return (ThrongPoint){CLAMP(foot.x, 0, detector->region->width - 1),
+                         CLAMP(foot.y - share * height, 0, detector->region->height - 1)};
+}
+
+static void look_closer(ThrongDetector *detector, ThrongPlace place) {
+    for (int corner = 0; corner < 4; corner++) {
+        ThrongPoint foot = {place.x + (corner % 2 ? 0.25 : -0.25) * FINDING_STEP.x * place.span,
+                            place.y + (corner > 1 ? 0.25 : -0.25) * FINDING_STEP.y * place.height};
+        ThrongPlace finer = throng_place_at(&detector->bodies, foot);
+        g_array_append_val(detector->finer, finer);
+    }
+}
+
+static ThrongDetectorCount count_people(ThrongDetector *detector, ThrongPoint step, ThrongMap *people,
+                                        ThrongImagePlane *occupied, bool finds) {
+    double per_bell = step.x * step.y / (2 * G_PI * THRONG_BELL.x * THRONG_BELL.y);
+    ThrongDetectorCount tally = {0};
+    for (guint i = 0; i < detector->places->len; i++) {
+        ThrongPlace place = g_array_index(detector->places, ThrongPlace, i);
+        float crowd = throng_crowd(judge(detector, detector->places, i));
+        if (crowd > OCCUPYING_CROWD)
+            throng_mask_paint(
+                occupied, (ThrongBox){place.x - place.span / 4, place.y - place.height, place.span / 2, place.height},
+                255);
+        ThrongPoint chest = body_point(detector, (ThrongPoint){place.x, place.y}, place.height, CHEST);
+        if (crowd < NO_CROWD || !throng_mask_at(detector->region, chest))
+            continue;
+        /* The lattice is spaced for the middle of its row. */
+        double middle =
+            throng_place_at(&detector->bodies, (ThrongPoint){detector->region->width / 2.0, place.y}).height;
+        double here = crowd * per_bell * throng_square(middle / place.height);
+        throng_map_row(people, (int)chest.y / people->cell_px)[(int)chest.x / people->cell_px] += (float)here;
+        tally.people += here;
+        tally.packed += here * throng_unit(crowd - PACKED_CROWD);
+        if (finds && crowd > LEAST_CROWD)
+            look_closer(detector, place);
+    }
+    return tally;
+}
+
+static int strongest_first(const void *a, const void *b) {
+    float first = ((const Vote *)a)->weight, second = ((const Vote *)b)->weight;
+    return (first < second) - (first > second);
+}
+
+static void collect_votes(ThrongDetector *detector) {
+    g_array_set_size(detector->votes, 0);
+    for (guint i = 0; i < detector->finer->len; i++) {
+        ThrongPlace place = g_array_index(detector->finer, ThrongPlace, i);
+        const float *verdict = judge(detector, detector->finer, i);
+        Vote vote = {{place.x + verdict[THRONG_ACROSS] * THRONG_NEAR.x * place.span,
+                      place.y + verdict[THRONG_DOWN] * THRONG_NEAR.y * place.height},
+                     place.height * (1 + verdict[THRONG_TALLER] / 10),
+                     place.span * ((float)THRONG_USUAL_WIDTH + verdict[THRONG_WIDTH] * WIDTH_TRUST / 10),
+                     throng_presence(verdict),
+                     false};
+        if (vote.weight > LEAST_VOTE && vote.height > 0 && vote.width > 0)
+            g_array_append_val(detector->votes, vote);
+    }
+    g_array_sort(detector->votes, strongest_first);
+    g_array_set_size(detector->feet, detector->votes->len);
+    for (guint i = 0; i < detector->votes->len; i++)
+        g_array_index(detector->feet, ThrongPoint, i) = g_array_index(detector->votes, Vote, i).foot;
+}
+
+/* The weighted mean of the free votes around the leader, with their total weight. */
+static Vote claim_votes(ThrongDetector *detector, const ThrongNeighbours *neighbours, Vote leader) {
+    ThrongPlace place = throng_place_at(&detector->bodies, leader.foot);
+    throng_neighbours_within(neighbours, leader.foot, CLAIM_REACH * THRONG_NEAR.y * place.span, detector->around);
+    Vote sum = {0};
+    for (guint i = 0; i < detector->around->len; i++) {
+        Vote *vote = &g_array_index(detector->votes, Vote, g_array_index(detector->around, int, i));
+        ThrongPoint off = {(vote->foot.x - leader.foot.x) / (THRONG_NEAR.x * place.span),
+                           (vote->foot.y - leader.foot.y) / (THRONG_NEAR.y * place.height)};
+        if (vote->is_claimed || throng_length(off) > CLAIM_REACH)
+            continue;
+        vote->is_claimed = true;
+        sum.foot = throng_add(sum.foot, throng_scale(vote->foot, vote->weight));
+        sum.height += vote->height * vote->weight;
+        sum.width += vote->width * vote->weight;
+        sum.weight += vote->weight;
+    }
+    return (Vote){throng_scale(sum.foot, 1 / sum.weight), sum.height / sum.weight, sum.width / sum.weight, sum.weight,
+                  true};
+}
+
+/* Returns how many there probably are. */
+static double find_people(ThrongDetector *detector, GArray *detections) {
+    /* One person, seen for certain, gets the votes of every place within reach. */
+    double full_vote = G_PI * THRONG_NEAR.x * THRONG_NEAR.y / (FINDING_STEP.x * FINDING_STEP.y / 4);
+    double found = 0;
+    collect_votes(detector);
+    g_autoptr(ThrongNeighbours) neighbours = throng_neighbours_new(
+        (ThrongPoint *)detector->feet->data, (int)detector->feet->len, detector->bodies.heights.least / 2);
+    for (guint i = 0; i < detector->votes->len; i++) {
+        Vote leader = g_array_index(detector->votes, Vote, i);
+        if (leader.is_claimed)
+            continue;
+        Vote person = claim_votes(detector, neighbours, leader);
+        ThrongDetection detection = {{(float)person.foot.x - person.width / 2, (float)person.foot.y - person.height,
+                                      person.width, person.height},
+                                     (float)sqrt(leader.weight * MIN(person.weight / full_vote, 1)),
+                                     {NAN, NAN}};
+        ThrongPoint chest = body_point(detector, person.foot, person.height, CHEST);
+        if (detection.confidence > LEAST_CONFIDENCE && throng_mask_at(detector->region, chest) &&
+            !throng_mask_at(&detector->vehicles, throng_scale(chest, 1.0 / detector->cell_px))) {
+            g_array_append_val(detections, detection);
+            found += throng_unit((detection.confidence - DOUBTFUL) / (CERTAIN - DOUBTFUL));
+        }
+    }
+    return found;
+}
+
+ThrongDetectorCount throng_detector_run(ThrongDetector *detector, const ThrongPicture *picture,
+                                        const ThrongEvidence *evidence, ThrongMap *people, ThrongImagePlane *occupied,
+                                        GArray *detections) {
+    /* The lattice shifts from frame to frame, so that over time it favours no place. */
+    ThrongPoint step = detections ? FINDING_STEP : COUNTING_STEP;
+    ThrongPoint phase = {fmod(detector->runs * 0.7549, 1), fmod(detector->runs * 0.5698, 1)};
+    detector->runs = (detector->runs + 1) % 10000;
+    throng_cues_load(detector->cues, picture, evidence);
+    throng_cues_list(detector->cues, step, phase, detector->places);
+    memset(people->values, 0, sizeof(float) * people->columns * people->rows);
+    g_array_set_size(detector->finer, 0);
+    ThrongDetectorCount tally = count_people(detector, step, people, occupied, detections != NULL);
+    if (!detector->vehicles.pixels)
+        detector->vehicles = throng_plane_new(people->columns, people->rows);
+    detector->cell_px = people->cell_px;
+    double largest = throng_remove_vehicles(&evidence->solid, &detector->bodies, people, &detector->vehicles);
+    double left = throng_map_sum(people);
+    tally = (ThrongDetectorCount){left, MIN(tally.packed, left), largest};
+    if (detections && tally.people > 0) {
+        /* People found singly are the better count, for as long as they can be told apart. */
+        double found = find_people(detector, detections),
+               merged = MAX(throng_unit((float)(2 * tally.packed / tally.people - 0.3)), LEAST_CROWD_WEIGHT);
+        float factor = (float)(merged + (1 - merged) * found / tally.people);
+        for (int i = 0; i < people->columns * people->rows; i++)
+            people->values[i] *= factor;
+        tally = (ThrongDetectorCount){factor * tally.people, factor * tally.packed, largest};
+    }
+    return tally;
+}

@@ -1,0 +1,189 @@
+#include "flow/optical/steady.h"
+
+#include "flow/optical/landmarks.h"
+
+enum {
+    LEVELS = 4,
+    FINEST_SIDE_PX = 400, /* pictures are shrunk until their longer side is about this */
+    RENEWAL_PICTURES = 10,
+    STRANGE_PICTURES = 30
+};
+
+/* Shares of the picture's longer side: the largest shift that is undone, and how far a turn or a zoom, which is not
+ * undone, may move the picture's edge. */
+static const double MOST_SHIFT = 0.04, MOST_WARP = 0.01;
+/* A smaller shift is not worth the blur of undoing it. */
+static const double LEAST_SHAKE_PX = 0.35;
+/* The support that it takes to believe that the camera moved. A recent picture has people in it, so it takes more. */
+static const double HOME_QUORUM = 0.15, RECENT_QUORUM = 0.6;
+/* A view with this support that has none in the next picture was not hidden by a crowd. */
+static const double CLEAR_VIEW = 0.5;
+
+/* The landmarks of one picture, and how they stood when they were last sought. */
+typedef struct {
+    ThrongLandmarks levels[LEVELS];
+    ThrongConsensus seen;
+} Anchor;
+
+struct ThrongSteady {
+    Anchor home;   /* the reference */
+    Anchor recent; /* stands in while the reference cannot be found */
+    int recent_age;
+    ThrongPoint recent_shake; /* of the picture that `recent` was taken from */
+    bool has_recent, was_home;
+    ThrongView view;
+    int shrink;
+    ThrongImagePlane small, spare;
+    ThrongLevel levels[LEVELS];
+    bool has_halvings;
+};
+
+static void load(ThrongSteady *steady, const ThrongImagePlane *luma) {
+    throng_plane_shrink(&steady->small, luma, steady->shrink);
+    throng_level_load(&steady->levels[0], &steady->small);
+    steady->has_halvings = false;
+}
+
+static void halve(ThrongSteady *steady) {
+    for (int level = 1; level < LEVELS && !steady->has_halvings; level++)
+        throng_level_halve(&steady->levels[level], &steady->levels[level - 1]);
+    steady->has_halvings = true;
+}
+
+static void drop_anchor(ThrongSteady *steady, Anchor *anchor) {
+    halve(steady);
+    for (int level = 0; level < LEVELS; level++)
+        throng_landmarks_choose(&anchor->levels[level], &steady->levels[level]);
+    anchor->seen = (ThrongConsensus){0};
+}
+
+ThrongSteady *throng_steady_new(const ThrongImagePlane *reference) {
+    ThrongSteady *steady = g_aligned_alloc0(1, sizeof *steady, sizeof(ThrongLanes));
+    steady->shrink = MAX(1, (MAX(reference->width, reference->height) + FINEST_SIDE_PX * 3 / 4) / FINEST_SIDE_PX);
+    steady->small =
+        throng_plane_new(MAX(1, reference->width / steady->shrink), MAX(1, reference->height / steady->shrink));
+    steady->spare = throng_plane_new(reference->width, reference->height);
+    steady->levels[0] = throng_level_new(steady->small.width, steady->small.height);
+    for (int level = 1; level < LEVELS; level++)
+        steady->levels[level] = throng_level_new_half(&steady->levels[level - 1]);
+    load(steady, reference);
+    drop_anchor(steady, &steady->home);
+    return steady;
+}
+
+void throng_steady_free(ThrongSteady *steady) {
+    if (!steady)
+        return;
+    for (int level = 0; level < LEVELS; level++)
+        throng_level_clear(&steady->levels[level]);
+    throng_plane_clear(&steady->small);
+    throng_plane_clear(&steady->spare);
+    g_aligned_free(steady);
+}
+
+static ThrongConsensus search_widely(ThrongSteady *steady, const Anchor *anchor, ThrongPose guess) {
+    halve(steady);
+    ThrongConsensus found = {guess, 0};
+    found.pose.shift = throng_scale(guess.shift, ldexp(1, -LEVELS));
+    for (int level = LEVELS - 1; level >= 0; level--) {
+        found.pose.shift = throng_scale(found.pose.shift, 2);
+        found = throng_landmarks_find(&anchor->levels[level], &steady->levels[level], found.pose);
+    }
+    return found;
+}
+
+/* Looks where the anchor last was, and further afield only if much of its support has gone. */
+static ThrongConsensus locate(ThrongSteady *steady, const Anchor *anchor) {
+    ThrongConsensus best = throng_landmarks_find(&anchor->levels[0], &steady->levels[0], anchor->seen.pose);
+    if (best.support > MAX(HOME_QUORUM, 0.8 * anchor->seen.support))
+        return best;
+    ThrongConsensus wide = search_widely(steady, anchor, anchor->seen.pose);
+    best = wide.support > best.support ? wide : best;
+    if (best.support > 0 || throng_length(anchor->seen.pose.shift) == 0)
+        return best;
+    return search_widely(steady, anchor, (ThrongPose){0});
+}
+
+static ThrongView view_of(const ThrongSteady *steady, ThrongPose pose, ThrongPoint earlier) {
+    ThrongPoint shake = throng_add(earlier, throng_scale(pose.shift, steady->shrink));
+    double side = MAX(steady->spare.width, steady->spare.height);
+    if (throng_length(shake) > MOST_SHIFT * side || throng_length(pose.warp) / 2 > MOST_WARP)
+        return (ThrongView){.state = THRONG_VIEW_LOST};
+    if (throng_length(shake) < LEAST_SHAKE_PX)
+        return (ThrongView){.state = THRONG_VIEW_STEADY};
+    return (ThrongView){THRONG_VIEW_SHAKEN, shake};
+}
+
+/* Updates the anchor, and the view if the anchor vanished all at once. Returns whether it was found. */
+static bool follow(ThrongSteady *steady, Anchor *anchor, double quorum) {
+    ThrongConsensus found = locate(steady, anchor);
+    if (found.support == 0 && anchor->seen.support >= MAX(CLEAR_VIEW, quorum))
+        steady->view = (ThrongView){.state = THRONG_VIEW_LOST};
+    bool stayed = throng_distance(found.pose.shift, anchor->seen.pose.shift) * steady->shrink < LEAST_SHAKE_PX;
+    bool believed = found.support >= quorum || (found.support > 0 && stayed);
+    anchor->seen = believed ? found : (ThrongConsensus){anchor->seen.pose, 0};
+    return believed;
+}
+
+/* Without the reference, a recent picture tells whether the camera moves. Only the reference ends a lost view. */
+static void measure_by_recent(ThrongSteady *steady) {
+    bool found = steady->has_recent && follow(steady, &steady->recent, RECENT_QUORUM);
+    steady->recent_age++;
+    if (found && steady->view.state != THRONG_VIEW_LOST && steady->recent.seen.support >= RECENT_QUORUM) {
+        /* A scene that holds still and in plain sight, yet never looked like the reference, is another scene. */
+        bool strange = !steady->was_home && steady->recent_age >= STRANGE_PICTURES &&
+                       steady->home.levels[0].count >= THRONG_MOST_LANDMARKS / 2;
+        steady->view = strange ? (ThrongView){.state = THRONG_VIEW_LOST}
+                               : view_of(steady, steady->recent.seen.pose, steady->recent_shake);
+    } else if (!steady->has_recent || steady->recent_age >= RENEWAL_PICTURES) {
+        drop_anchor(steady, &steady->recent);
+        steady->has_recent = true;
+        steady->recent_age = 0;
+        steady->recent_shake = steady->view.shake;
+    }
+}
+
+ThrongView throng_steady_measure(ThrongSteady *steady, const ThrongImagePlane *luma) {
+    load(steady, luma);
+    if (follow(steady, &steady->home, HOME_QUORUM)) {
+        steady->view = view_of(steady, steady->home.seen.pose, (ThrongPoint){0, 0});
+        steady->was_home = true;
+        steady->has_recent = false;
+    } else if (steady->view.state != THRONG_VIEW_LOST) {
+        measure_by_recent(steady);
+    }
+    return steady->view;
+}
+
+enum {
+    WHOLE = 256
+};
+
+THRONG_KERNEL static void blend_rows(uint8_t *restrict to, const uint8_t *first, const uint8_t *second, int width,
+                                     uint16_t share) {
+    for (int x = 0; x < width; x++)
+        to[x] = (uint16_t)(first[x] * (WHOLE - share) + second[x] * share + WHOLE / 2) / WHOLE;
+}
+
+static void shift_plane(ThrongImagePlane *plane, ThrongImagePlane *spare, ThrongPoint by) {
+    int left = (int)floor(by.x), top = (int)floor(by.y), width = plane->width, last = plane->height - 1;
+    int begin = CLAMP(-left, 0, width), end = CLAMP(width - 1 - left, begin, width);
+    for (int y = 0; y <= last; y++)
+        blend_rows(throng_row(spare, y), throng_row(plane, CLAMP(y + top, 0, last)),
+                   throng_row(plane, CLAMP(y + top + 1, 0, last)), width, (uint16_t)lround((by.y - top) * WHOLE));
+    for (int y = 0; y <= last; y++) {
+        const uint8_t *from = throng_row(spare, y);
+        uint8_t *to = throng_row(plane, y);
+        memset(to, from[0], begin);
+        if (end > begin)
+            blend_rows(to + begin, from + begin + left, from + begin + left + 1, end - begin,
+                       (uint16_t)lround((by.x - left) * WHOLE));
+        memset(to + end, from[width - 1], width - end);
+    }
+}
+
+void throng_steady_apply(ThrongSteady *steady, ThrongPicture *picture, ThrongPoint shake) {
+    shift_plane(&picture->y, &steady->spare, shake);
+    shift_plane(&picture->cb, &steady->spare, throng_scale(shake, 0.5));
+    shift_plane(&picture->cr, &steady->spare, throng_scale(shake, 0.5));
+}

@@ -1,0 +1,70 @@
+/* Dominant flows: where the crowd comes from and goes to, by which paths, and where those meet. In metres. */
+#pragma once
+
+#include "core/field.h"
+#include "core/files/spill.h"
+#include "core/settings.h"
+#include "core/tracks.h"
+
+enum {
+    THRONG_MOST_FLOWS = 12
+};
+
+/* A source or a sink. */
+typedef struct {
+    int id; /* from 1 */
+    ThrongPoint at;
+    ThrongPoints outline; /* convex */
+    double people;        /* who came or went here over the whole run; NaN if unknown */
+} ThrongGate;
+
+typedef struct {
+    int id;            /* from 1, largest share first */
+    ThrongPoints path; /* in walking order */
+    bool closed;
+    int source, sink; /* ids; 0 for none */
+    double people;    /* in it, mean over the run */
+    double share;     /* of all moving people */
+    double speed_m_s, width_m, people_per_s;
+    double start_s, end_s; /* when it was active */
+} ThrongFlow;
+
+typedef struct {
+    int flows[2];
+    ThrongPoint at;
+    double start_s, end_s;
+    double people; /* in it, mean over its period */
+} ThrongConflict;
+
+typedef struct {
+    ThrongFlow *flows;
+    ThrongGate *sources, *sinks;
+    ThrongConflict *conflicts;
+    int flow_count, source_count, sink_count, conflict_count;
+    /* People from each source (row) to each sink (column), by id. Row and column 0 are "unknown". */
+    double *trips;
+    bool trips_from_tracks;
+    bool from_tracks;    /* the paths are those of trajectories, not of particles */
+    ThrongSpill *people; /* for each slice of the field, a float for each flow */
+} ThrongFlows;
+
+typedef struct {
+    bool particles;
+    double tracklet_s;
+    double match_m, least_likeness, gap_m;
+    double least_share;
+    double conflict_reach_m, conflict_people;
+} ThrongFlowSettings;
+
+extern const ThrongSetting throng_flow_settings[];
+ThrongFlowSettings throng_flow_defaults(void);
+
+/* Finds the flows of a field: along the trajectories if they account for most of its people, and else, or if they are
+ * NULL, along particles. Fails only if working data cannot be kept. */
+bool throng_flows_find(ThrongFlows *flows, const ThrongField *field, const ThrongTracks *trajectories,
+                       ThrongFlowSettings settings, ThrongError *error);
+/* Fills a float for each flow: the people in it in one slice of the field, or NaN. */
+void throng_flows_people(const ThrongFlows *flows, int slice, float *people);
+void throng_flows_clear(ThrongFlows *flows);
+/* Whether the trajectories hold most of the field's people. */
+bool throng_tracks_account_for(const ThrongTracks *trajectories, const ThrongField *field);

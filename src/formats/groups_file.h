@@ -1,6 +1,0 @@
-/* The run's groups: groups.txt lists their members, and groups.json describes them. */
-#pragma once
-
-#include "formats/run_write.h"
-
-ThrongRunWriter throng_groups_write;

@@ -1,9 +1,0 @@
-/* masks/000001.png: the foreground of one frame, in white. */
-#pragma once
-
-#include "core/image.h"
-#include "core/output.h"
-
-/* The file has the video's size; each pixel of `mask` stands for `shrink` of them to a side. */
-bool throng_mask_write(const ThrongOutput *output, int frame, const ThrongPlane *mask, int width, int height,
-                       int shrink, ThrongError *error);

@@ -1,6 +1,0 @@
-/* people.csv: a row for each person of a simulation. */
-#pragma once
-
-#include "formats/run_write.h"
-
-ThrongRunWriter throng_people_write;

@@ -1,0 +1,71 @@
+#include "measure/analysis.h"
+
+#include "measure/alert_monitor.h"
+#include "measure/coverage.h"
+#include "measure/dwell.h"
+#include "measure/lines.h"
+#include "measure/view.h"
+#include "measure/zones.h"
+
+static int by_start(const void *a, const void *b) {
+    const ThrongAlert *one = a, *other = b;
+    if (one->start_s != other->start_s)
+        return one->start_s < other->start_s ? -1 : 1;
+    return (int)one->kind - (int)other->kind;
+}
+
+static ThrongAlerts ordered(GArray *raised, double start_s) {
+    for (guint i = 0; i < raised->len; i++)
+        g_array_index(raised, ThrongAlert, i).start_s = MAX(g_array_index(raised, ThrongAlert, i).start_s, start_s);
+    g_array_sort(raised, by_start);
+    int count = (int)raised->len;
+    return (ThrongAlerts){(ThrongAlert *)g_array_free(raised, FALSE), count};
+}
+
+/* Reads the field once, for the whole view, the zones and the alerts. */
+static ThrongAlerts sweep_field(const ThrongMeasureInput *input, ThrongMeasures *measures, GPtrArray *warnings) {
+    const ThrongField *field = input->field;
+    g_autoptr(ThrongWalkable) floor = throng_walkable_new(input->site->walkable_wkt);
+    g_autoptr(ThrongLocality) locality =
+        throng_locality_new(field->grid, field->slice_s, input->through_camera ? field->in_view : NULL, floor);
+    g_autoptr(ThrongViewMeter) view = throng_view_meter_new(input, locality, measures);
+    g_autoptr(ThrongZoneMeter) zones = throng_zone_meter_new(input, floor, measures);
+    g_autoptr(ThrongAlertMonitor) monitor = throng_alert_monitor_new(field->grid, input->alert_settings);
+    g_autoptr(GArray) parcels = g_array_new(FALSE, FALSE, sizeof(ThrongParcel));
+    GArray *raised = g_array_new(FALSE, FALSE, sizeof(ThrongAlert));
+    for (int slice = 0; slice < throng_field_slices(field); slice++) {
+        bool observed = throng_field_parcels(field, slice, parcels);
+        const GArray *locals = throng_locality_push(locality, (const ThrongParcel *)parcels->data, (int)parcels->len);
+        throng_view_meter_push(view, slice, observed ? parcels : NULL, observed ? locals : NULL);
+        throng_zone_meter_push(zones, slice, observed ? parcels : NULL, observed ? locals : NULL);
+        ThrongPeriod period = throng_coverage_slice(input, slice);
+        if (!observed)
+            throng_alert_monitor_interrupt(monitor, raised);
+        else if (period.end_s > period.start_s)
+            throng_alert_monitor_push(monitor, period.start_s, period.end_s, parcels, locals, raised);
+    }
+    throng_alert_monitor_interrupt(monitor, raised);
+    throng_view_meter_finish(view, warnings);
+    throng_zone_meter_finish(zones, warnings);
+    return ordered(raised, input->start_s);
+}
+
+ThrongMeasures *throng_measure(const ThrongMeasureInput *input, ThrongAlerts *alerts, GPtrArray *warnings,
+                               ThrongError *error) {
+    g_autoptr(ThrongMeasures) measures = g_new(ThrongMeasures, 1);
+    *measures = (ThrongMeasures){
+        .from_tracks = input->trajectories,
+        .areas = g_new0(ThrongArea, input->site->zone_count + 1),
+        .area_count = input->site->zone_count + 1,
+        .crossings = g_array_sized_new(FALSE, FALSE, sizeof(ThrongCrossing), 1),
+        .visits = g_array_new(FALSE, FALSE, sizeof(ThrongVisit)),
+        .view_samples = throng_spill_new(),
+        .zone_samples = throng_spill_new(),
+    };
+    *alerts = sweep_field(input, measures, warnings);
+    throng_lines_measure(input, measures, warnings);
+    throng_dwell_measure(input, measures);
+    bool sound = throng_field_check(input->field, error) && throng_spill_check(measures->view_samples, error) &&
+                 throng_spill_check(measures->zone_samples, error);
+    return sound ? g_steal_pointer(&measures) : NULL;
+}

@@ -1,0 +1,8 @@
+/* Computes every measure and alert of a run, from its field and trajectories. */
+#pragma once
+
+#include "measure/measures.h"
+
+/* Also fills `alerts`, and adds sentences for the user to `warnings`. */
+ThrongMeasures *throng_measure(const ThrongMeasureInput *input, ThrongAlerts *alerts, GPtrArray *warnings,
+                               ThrongError *error);

@@ -1,0 +1,34 @@
+/* What can be drawn on a sheet. Each call draws one finding with its keys and caption, and returns false, having
+ * drawn nothing, if the run lacks it. */
+#pragma once
+
+#include "report/draw/sheet.h"
+#include "report/moment.h"
+
+bool throng_draw_segments(ThrongSheet *sheet, const ThrongMoment *moment);
+bool throng_draw_tracks(ThrongSheet *sheet, const ThrongMoment *moment);
+bool throng_draw_groups(ThrongSheet *sheet, const ThrongMoment *moment);
+bool throng_draw_flows(ThrongSheet *sheet, const ThrongMoment *moment);
+/* The metre grid on the floor, with figures of mean stature. */
+bool throng_draw_scale(ThrongSheet *sheet, const ThrongMoment *moment);
+bool throng_draw_alerts(ThrongSheet *sheet, const ThrongMoment *moment);
+bool throng_draw_density(ThrongSheet *sheet, const ThrongMoment *moment);
+bool throng_draw_peak_density(ThrongSheet *sheet, const ThrongMoment *moment);
+bool throng_draw_speed(ThrongSheet *sheet, const ThrongMoment *moment);
+
+#define THRONG_EXIT_COLOUR 0x1b7f3b
+
+/* Walls, exits, zones and lines, of which there may be none. */
+void throng_draw_site(ThrongSheet *sheet);
+/* A simulation's exits, and the places at which it stalled. */
+void throng_draw_exits(ThrongSheet *sheet);
+/* Greys out a plan beyond the walkable area. */
+void throng_draw_obstacles(ThrongSheet *sheet);
+/* Confines drawing to the walkable area, if there is one, until cairo_restore. */
+void throng_clip_to_walkable(ThrongSheet *sheet);
+/* The segments at the moment as tints: faint, or in full with arrows. Adds no keys, and returns the segments. */
+ThrongSegmentation throng_draw_tints(ThrongSheet *sheet, const ThrongMoment *moment, bool in_full);
+/* One frame of the overlay video: segments, trails, boxes and groups. */
+void throng_draw_overlay(ThrongSheet *sheet, const ThrongMoment *moment);
+
+ThrongColour throng_flow_colour(const ThrongFlow *flow);

@@ -1,0 +1,321 @@
+#include "sim/routing/ways.h"
+
+#include "core/heap.h"
+#include "core/site.h"
+#include "sim/routing/crevices.h"
+
+static const double OFF_CORNER_M = 2e-3, LEAST_BEND = 1e-3, GRAZING = 1e-3, AT_CORNER_M = 0.02, WIDEST_ROOM_M = 24,
+                    ONE_BEND_M = 0.5;
+/* People aim this far into an exit, and this far from the ends of its edges. */
+static const double INTO_EXIT_M = 0.004, FROM_ENDS_M = 0.15, BESIDE_WALL_M = 0.1, MITRE_LIMIT = 2;
+
+enum {
+    BEVEL_EDGES = 2,
+    MANY_CORNERS = 200
+};
+
+typedef struct {
+    int corner;
+    float length_m;
+} Link;
+
+typedef struct {
+    GArray *rings; /* of ThrongPoints */
+    GArray *aims;  /* of ThrongWall: where its edges are aimed at */
+    ThrongPoint low, high;
+    double *lengths_m; /* of the way from each corner */
+} Exit;
+
+struct ThrongWays {
+    const ThrongMesh *mesh;
+    ThrongCorner *corners;
+    GArray **links; /* of Link, for each corner */
+    int corner_count, exit_count;
+    Exit *exits;
+    GArray *crevices;
+};
+
+static double room_at(const ThrongMesh *mesh, const ThrongCorner *corner) {
+    double share = 1;
+    ThrongPoint out = corner->outwards;
+    for (int side = -1; side <= 1; side++) {
+        ThrongPoint ray = throng_direction((ThrongPoint){out.x - side * out.y, out.y + side * out.x});
+        share = fmin(share, throng_mesh_free_share(mesh, corner->spot,
+                                                   throng_add(corner->spot.at, throng_scale(ray, WIDEST_ROOM_M))));
+    }
+    return share * WIDEST_ROOM_M / 2;
+}
+
+static ThrongPoint long_wall(ThrongPoints ring, int from, int way) {
+    ThrongPoint along = {0, 0};
+    for (int i = 0; i < MIN(ring.count, BEVEL_EDGES + 1) && throng_length(along) < ONE_BEND_M; i++) {
+        int next = (from + way + ring.count) % ring.count;
+        along = throng_subtract(ring.points[next], ring.points[from]);
+        from = next;
+    }
+    return throng_direction(along);
+}
+
+static void find_corners(ThrongWays *ways) {
+    g_autoptr(GArray) rings = throng_shape_rings(ways->mesh->shape);
+    g_autoptr(GArray) corners = g_array_new(FALSE, FALSE, sizeof(ThrongCorner));
+    for (guint r = 0; r < rings->len; r++) {
+        ThrongPoints ring = g_array_index(rings, ThrongPoints, r);
+        for (int i = 0; i < ring.count; i++) {
+            ThrongPoint at = ring.points[i];
+            ThrongPoint back = throng_direction(throng_subtract(ring.points[(i + ring.count - 1) % ring.count], at));
+            ThrongPoint on = throng_direction(throng_subtract(ring.points[(i + 1) % ring.count], at));
+            if (throng_cross(back, on) < LEAST_BEND * LEAST_BEND)
+                continue;
+            ThrongPoint out = throng_direction((ThrongPoint){back.y - on.y, on.x - back.x});
+            ThrongCorner corner = {{throng_add(at, throng_scale(out, OFF_CORNER_M)), -1}, out, {back, on},
+                                   {long_wall(ring, i, -1), long_wall(ring, i, 1)},       0,   (int)corners->len};
+            corner.spot.triangle = throng_mesh_locate(ways->mesh, corner.spot.at);
+            corner.room_m = room_at(ways->mesh, &corner);
+            if (corner.spot.triangle >= 0)
+                g_array_append_val(corners, corner);
+        }
+    }
+    ways->corner_count = (int)corners->len;
+    ways->corners = g_array_steal(corners, NULL);
+    for (int i = 0; i < ways->corner_count; i++)
+        for (int k = 0; k < i && ways->corners[i].bend == i; k++)
+            if (throng_distance(ways->corners[i].spot.at, ways->corners[k].spot.at) < ONE_BEND_M)
+                ways->corners[i].bend = ways->corners[k].bend;
+}
+
+/* Whether a line from there passes the corner, and does not point into it. */
+static inline bool grazes(const ThrongCorner *corner, ThrongPoint from) {
+    ThrongPoint line = throng_subtract(corner->spot.at, from);
+    return throng_cross(line, corner->sides[0]) * throng_cross(line, corner->sides[1]) >=
+           -GRAZING * throng_dot(line, line) - AT_CORNER_M * AT_CORNER_M;
+}
+
+static double cost_m(const ThrongWays *ways, ThrongPoint from, ThrongPoint to) {
+    return throng_distance(from, to) + throng_crevices_toll_m(ways->crevices, from, to);
+}
+
+static void link_corners(ThrongWays *ways) {
+    ways->links = g_new(GArray *, ways->corner_count);
+    for (int i = 0; i < ways->corner_count; i++) {
+        const ThrongCorner *own = &ways->corners[i];
+        ways->links[i] = g_array_new(FALSE, FALSE, sizeof(Link));
+        for (int k = 0; k < i; k++) {
+            const ThrongCorner *other = &ways->corners[k];
+            if (!grazes(own, other->spot.at) || !grazes(other, own->spot.at) ||
+                throng_mesh_sight(ways->mesh, own->spot, other->spot.at) < 0)
+                continue;
+            float length_m = (float)cost_m(ways, own->spot.at, other->spot.at);
+            g_array_append_vals(ways->links[i], &(Link){k, length_m}, 1);
+            g_array_append_vals(ways->links[k], &(Link){i, length_m}, 1);
+        }
+    }
+}
+
+static bool leads_on(const ThrongWays *ways, ThrongSpot from, const ThrongCorner *corner) {
+    return grazes(corner, from.at) && throng_distance(from.at, corner->spot.at) > OFF_CORNER_M &&
+           throng_mesh_sight(ways->mesh, from, corner->spot.at) >= 0;
+}
+
+/* Searches back from the end of the way: `lengths_m` starts with the corners that see it. With a `start`, stops once
+ * the best way from there is known, and returns its first corner. */
+static int search(const ThrongWays *ways, double *lengths_m, const ThrongSpot *start) {
+    g_auto(ThrongHeap) open = {0};
+    g_autofree bool *done = g_new0(bool, ways->corner_count);
+    for (int i = 0; i < ways->corner_count; i++)
+        if (isfinite(lengths_m[i]))
+            throng_heap_push(&open, lengths_m[i] + (start ? throng_distance(start->at, ways->corners[i].spot.at) : 0),
+                             i);
+    int first = -1;
+    double least_m = INFINITY;
+    for (ThrongHeapItem item; throng_heap_pop(&open, &item) && item.key < least_m;) {
+        int own = item.value;
+        if (done[own])
+            continue;
+        done[own] = true;
+        bool is_seen = start && leads_on(ways, *start, &ways->corners[own]);
+        double whole_m = is_seen ? lengths_m[own] + cost_m(ways, start->at, ways->corners[own].spot.at) : INFINITY;
+        first = whole_m < least_m ? own : first;
+        least_m = fmin(whole_m, least_m);
+        for (guint k = 0; k < ways->links[own]->len; k++) {
+            Link link = g_array_index(ways->links[own], Link, k);
+            double length_m = lengths_m[own] + link.length_m;
+            if (length_m >= lengths_m[link.corner])
+                continue;
+            lengths_m[link.corner] = length_m;
+            double rest_m = start ? throng_distance(start->at, ways->corners[link.corner].spot.at) : 0;
+            throng_heap_push(&open, length_m + rest_m, link.corner);
+        }
+    }
+    return first;
+}
+
+static ThrongLeg shorter(ThrongLeg one, ThrongLeg other) {
+    return other.length_m < one.length_m ? other : one;
+}
+
+static ThrongLeg straight_to_exit(const ThrongWays *ways, ThrongSpot from, const Exit *exit) {
+    ThrongLeg best = {.to = from.at, .length_m = INFINITY};
+    for (guint i = 0; i < exit->aims->len; i++) {
+        ThrongWall edge = g_array_index(exit->aims, ThrongWall, i);
+        ThrongPoint to = throng_between(edge.from, edge.to, throng_segment_share(edge.from, edge.to, from.at));
+        double length_m = throng_distance(from.at, to);
+        if (length_m < best.length_m && throng_mesh_sight(ways->mesh, from, to) >= 0)
+            best = shorter(best, (ThrongLeg){NULL, to, cost_m(ways, from.at, to)});
+    }
+    return best;
+}
+
+static ThrongShape *grown(const ThrongShape *shape, double by_m) {
+    return GEOSBufferWithStyle_r(throng_geos(), shape, by_m, 1, GEOSBUF_CAP_FLAT, GEOSBUF_JOIN_MITRE, MITRE_LIMIT);
+}
+
+ThrongShape *throng_ways_reachable(const ThrongMesh *mesh, ThrongPoints polygon, double clearance_m) {
+    g_autoptr(ThrongShape) whole = throng_shape_polygon(polygon);
+    ThrongShape *part = NULL;
+    for (int wider = 0; wider < 2 && !(part && throng_shape_area(part) > 0); wider++) {
+        if (wider)
+            throng_shape_replace(&whole, grown(whole, clearance_m + BESIDE_WALL_M));
+        g_autoptr(ThrongShape) shared = GEOSIntersection_r(throng_geos(), whole, mesh->shape);
+        throng_shape_replace(&part, shared ? grown(shared, -INTO_EXIT_M) : NULL);
+    }
+    return part ? part : GEOSGeom_createEmptyPolygon_r(throng_geos());
+}
+
+static void add_aims(Exit *exit, ThrongPoints ring) {
+    for (int i = 0; i < ring.count; i++) {
+        ThrongPoint from = ring.points[i], to = ring.points[(i + 1) % ring.count];
+        double end = fmin(FROM_ENDS_M / throng_distance(from, to), 0.4);
+        g_array_append_vals(exit->aims, &(ThrongWall){throng_between(from, to, end), throng_between(to, from, end)}, 1);
+    }
+}
+
+static Exit open_exit(const ThrongWays *ways, ThrongPoints polygon, double clearance_m) {
+    g_autoptr(ThrongShape) inner = throng_ways_reachable(ways->mesh, polygon, clearance_m);
+    g_autoptr(ThrongShape) whole = grown(inner, 1.5 * INTO_EXIT_M);
+    g_autoptr(GArray) rings = throng_shape_rings(inner);
+    Exit exit = {throng_shape_rings(whole),
+                 g_array_new(FALSE, FALSE, sizeof(ThrongWall)),
+                 {INFINITY, INFINITY},
+                 {-INFINITY, -INFINITY},
+                 g_new(double, ways->corner_count)};
+    for (guint r = 0; r < rings->len; r++)
+        add_aims(&exit, g_array_index(rings, ThrongPoints, r));
+    for (guint r = 0; r < exit.rings->len; r++)
+        for (int i = 0; i < g_array_index(exit.rings, ThrongPoints, r).count; i++)
+            throng_extent_add(&exit.low, &exit.high, g_array_index(exit.rings, ThrongPoints, r).points[i]);
+    for (int i = 0; i < ways->corner_count; i++)
+        exit.lengths_m[i] = straight_to_exit(ways, ways->corners[i].spot, &exit).length_m;
+    search(ways, exit.lengths_m, NULL);
+    return exit;
+}
+
+ThrongWays *throng_ways_new(const ThrongShape *floor, const ThrongMesh *mesh, const GArray *exits, double clearance_m) {
+    ThrongWays *ways = g_new(ThrongWays, 1);
+    *ways = (ThrongWays){.mesh = mesh, .exit_count = (int)exits->len, .exits = g_new(Exit, exits->len)};
+    find_corners(ways);
+    ways->crevices = throng_crevices_find(floor, mesh, ways->corners, ways->corner_count);
+    link_corners(ways);
+    for (int i = 0; i < ways->exit_count; i++)
+        ways->exits[i] = open_exit(ways, g_array_index(exits, ThrongZone, i).polygon, clearance_m);
+    return ways;
+}
+
+void throng_ways_free(ThrongWays *ways) {
+    if (!ways)
+        return;
+    for (int i = 0; i < ways->exit_count; i++) {
+        g_array_unref(ways->exits[i].rings);
+        g_array_unref(ways->exits[i].aims);
+        g_free(ways->exits[i].lengths_m);
+    }
+    for (int i = 0; i < ways->corner_count; i++)
+        g_array_unref(ways->links[i]);
+    g_array_unref(ways->crevices);
+    g_free(ways->exits);
+    g_free((void *)ways->links);
+    g_free(ways->corners);
+    g_free(ways);
+}
+
+int throng_ways_bends(const ThrongWays *ways) {
+    return ways->corner_count;
+}
+
+bool throng_ways_has_exit(const ThrongWays *ways, int exit) {
+    return ways->exits[exit].aims->len > 0;
+}
+
+static bool crosses(ThrongPoints ring, ThrongPoint from, ThrongPoint to) {
+    for (int i = 0; i < ring.count; i++)
+        if (throng_wall_crossed((ThrongWall){ring.points[i], ring.points[(i + 1) % ring.count]}, from, to))
+            return true;
+    return false;
+}
+
+bool throng_ways_reaches(const ThrongWays *ways, int exit, ThrongPoint from, ThrongPoint to) {
+    const Exit *own = &ways->exits[exit];
+    if (MAX(from.x, to.x) < own->low.x || MIN(from.x, to.x) > own->high.x || MAX(from.y, to.y) < own->low.y ||
+        MIN(from.y, to.y) > own->high.y)
+        return false;
+    bool inside = false;
+    for (guint r = 0; r < own->rings->len; r++) {
+        ThrongPoints ring = g_array_index(own->rings, ThrongPoints, r);
+        if (crosses(ring, from, to))
+            return true;
+        inside ^= throng_polygon_contains(ring, to);
+    }
+    return inside;
+}
+
+static inline ThrongLeg try_corner(const ThrongWays *ways, ThrongSpot from, const Exit *exit, int index,
+                                   ThrongLeg best) {
+    const ThrongCorner *corner = &ways->corners[index];
+    double rest_m = exit->lengths_m[index];
+    if (rest_m >= best.length_m || rest_m + throng_distance(from.at, corner->spot.at) >= best.length_m ||
+        !leads_on(ways, from, corner))
+        return best;
+    return shorter(best, (ThrongLeg){corner, corner->spot.at, rest_m + cost_m(ways, from.at, corner->spot.at)});
+}
+
+ThrongLeg throng_ways_to_exit(const ThrongWays *ways, ThrongSpot from, int exit) {
+    ThrongLeg best = straight_to_exit(ways, from, &ways->exits[exit]);
+    for (int i = 0; i < ways->corner_count; i++)
+        best = try_corner(ways, from, &ways->exits[exit], i, best);
+    return best;
+}
+
+ThrongLeg throng_ways_onwards(const ThrongWays *ways, ThrongSpot from, int exit, const ThrongCorner *last) {
+    if (!last || ways->corner_count < MANY_CORNERS)
+        return throng_ways_to_exit(ways, from, exit);
+    const Exit *own = &ways->exits[exit];
+    int index = (int)(last - ways->corners);
+    ThrongLeg best = try_corner(ways, from, own, index, straight_to_exit(ways, from, own));
+    for (guint k = 0; k < ways->links[index]->len; k++) {
+        Link link = g_array_index(ways->links[index], Link, k);
+        if (own->lengths_m[link.corner] + link.length_m < own->lengths_m[index] + ONE_BEND_M)
+            best = try_corner(ways, from, own, link.corner, best);
+    }
+    return isfinite(best.length_m) ? best : throng_ways_to_exit(ways, from, exit);
+}
+
+ThrongLeg throng_ways_to_spot(const ThrongWays *ways, ThrongSpot from, ThrongSpot to) {
+    const ThrongMesh *mesh = ways->mesh;
+    ThrongLeg none = {.to = from.at, .length_m = INFINITY};
+    if (from.triangle < 0 || to.triangle < 0 ||
+        mesh->triangles[from.triangle].room != mesh->triangles[to.triangle].room)
+        return none;
+    ThrongLeg straight =
+        throng_mesh_sight(mesh, from, to.at) < 0 ? none : (ThrongLeg){NULL, to.at, cost_m(ways, from.at, to.at)};
+    if (straight.length_m == throng_distance(from.at, to.at))
+        return straight;
+    g_autofree double *lengths_m = g_new(double, ways->corner_count);
+    for (int i = 0; i < ways->corner_count; i++)
+        lengths_m[i] = leads_on(ways, to, &ways->corners[i]) ? cost_m(ways, to.at, ways->corners[i].spot.at) : INFINITY;
+    int first = search(ways, lengths_m, &from);
+    if (first < 0)
+        return straight;
+    const ThrongCorner *corner = &ways->corners[first];
+    return shorter(straight,
+                   (ThrongLeg){corner, corner->spot.at, lengths_m[first] + cost_m(ways, from.at, corner->spot.at)});
+}

@@ -1,0 +1,40 @@
+/* Shortest ways over a mesh. A taut way bends only at corners that jut into the floor, so the search (A*) runs over
+ * those, joined where the mesh shows a clear line; what it finds is straight already. For each exit the search is run
+ * once to the end, and serves everyone. */
+#pragma once
+
+#include "sim/routing/mesh.h"
+
+typedef struct {
+    ThrongSpot spot;
+    ThrongPoint outwards, sides[2]; /* of length 1: away from the wall, and along it both ways */
+    ThrongPoint walls[2];           /* like the sides, but of the first walls that are longer than a bevel */
+    double room_m;                  /* half the way to the wall opposite */
+    int bend;                       /* corners that lie close together, as those of a bevel do, have the same */
+} ThrongCorner;
+
+/* The first straight part of a way. */
+typedef struct {
+    const ThrongCorner *corner; /* NULL if it leads to the end */
+    ThrongPoint to;
+    double length_m; /* of the whole way, with the toll for crevices; infinite if there is none */
+} ThrongLeg;
+
+typedef struct ThrongWays ThrongWays;
+
+/* `exits` holds ThrongZone. The mesh outlives the result, which any number of threads may ask. */
+ThrongWays *throng_ways_new(const ThrongShape *floor, const ThrongMesh *mesh, const GArray *exits, double clearance_m);
+void throng_ways_free(ThrongWays *ways);
+
+/* The part of the polygon that is on the mesh. If it only hugs a wall, the mesh beside it. May be empty. */
+ThrongShape *throng_ways_reachable(const ThrongMesh *mesh, ThrongPoints polygon, double clearance_m);
+/* Corners' `bend`s are less than this. */
+int throng_ways_bends(const ThrongWays *ways);
+bool throng_ways_has_exit(const ThrongWays *ways, int exit);
+/* Whether a step ends in the exit, or passes through it. */
+bool throng_ways_reaches(const ThrongWays *ways, int exit, ThrongPoint from, ThrongPoint to);
+ThrongLeg throng_ways_to_exit(const ThrongWays *ways, ThrongSpot from, int exit);
+/* The same for someone who was making for the corner `last`, which may be NULL. Among many corners it looks only at
+ * that one and those that follow it, for as long as any of them will do. */
+ThrongLeg throng_ways_onwards(const ThrongWays *ways, ThrongSpot from, int exit, const ThrongCorner *last);
+ThrongLeg throng_ways_to_spot(const ThrongWays *ways, ThrongSpot from, ThrongSpot to);

@@ -1,0 +1,21 @@
+/* The participant on the floor. The page says where they are, and they get as far towards there as the walls allow. */
+#pragma once
+
+#include "sim/routing/mesh.h"
+#include "sim/world.h"
+
+typedef struct {
+    ThrongMesh *mesh; /* the crowd's floor, without the bevels that no one can see */
+    ThrongSpot spot;
+    double time_s; /* of the spot */
+    ThrongPoint velocity;
+} ThrongVisitor;
+
+/* Puts them at the staging's start, or else among the crowd. The caller clears `visitor` whatever happens. */
+bool throng_visitor_start(ThrongVisitor *visitor, const ThrongWorld *world, double *heading_deg, ThrongError *error);
+/* Takes up the world's floor after a change, and steps out from under whatever has come down on them. */
+bool throng_visitor_refloor(ThrongVisitor *visitor, const ThrongWorld *world, ThrongError *error);
+void throng_visitor_move(ThrongVisitor *visitor, ThrongPoint to, double time_s);
+/* Where they will be at `time_s`, and how they will be moving. */
+ThrongPoint throng_visitor_expect(const ThrongVisitor *visitor, double time_s, ThrongPoint *velocity);
+void throng_visitor_clear(ThrongVisitor *visitor);

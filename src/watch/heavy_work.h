@@ -1,0 +1,13 @@
+/* Heavy work that the cameras do not wait for: finishing a survey, and writing a run. Only a few of a kind
+ * go on at a time, so that their memory does not add up. */
+#pragma once
+
+typedef struct ThrongHeavyWork ThrongHeavyWork;
+
+ThrongHeavyWork *throng_heavy_work_new(int at_once);
+/* Waits for a turn. */
+void throng_heavy_work_begin(ThrongHeavyWork *heavy_work);
+void throng_heavy_work_end(ThrongHeavyWork *heavy_work);
+/* Lowers the calling thread's priority for good. */
+void throng_give_way(void);
+void throng_heavy_work_free(ThrongHeavyWork *heavy_work);

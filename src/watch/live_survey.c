@@ -1,0 +1,309 @@
+#include "watch/live_survey.h"
+
+#include "core/threads.h"
+#include "pipeline/model.h"
+#include "pipeline/reliability.h"
+#include "pipeline/survey_file.h"
+
+enum {
+    SURVEYS_AT_ONCE = 4
+};
+
+/* Surveys that teach nothing new are tried ever more rarely. */
+static const double FIRST_RETRY_S = 2, LONGEST_RETRY_S = 300;
+static const double FINISHING_S = 10;
+static const double LOST_S = 10;
+/* A survey goes on over a break in the frames, or an overloaded camera would never be learnt. */
+static const double LONGEST_STEP_S = 1, LONGEST_BREAK_S = 30;
+/* Shares of the picture: someone is there; and many more are than the last survey saw. */
+static const double SOMEONE = 0.002, MANY_MORE = 0.01, MANY_TIMES = 4;
+/* Of the uncertainty of people's size. */
+static const double SURE_SIZE = 0.12, MUCH_SURER = 0.6;
+/* A survey begun further from the old view would no longer fit the scene's ground points. */
+static const double MOST_SLIP_PX = 1.5;
+
+typedef enum {
+    SAW_NO_ONE,
+    SAW_CROWD,
+    SAW_PEOPLE,
+} Grade;
+
+/* A survey under way. */
+typedef struct {
+    ThrongOptions options;
+    ThrongSurvey *survey;
+    ThrongHeavyWork *heavy_work;
+    int width, height;
+    double last_s, seen_s, length_s, fps;
+    bool is_brief, is_new_view, is_routine;
+    GThread *thread;
+    atomic_bool is_done, is_unwanted;
+    ThrongModel *model;
+    ThrongError error;
+} Study;
+
+struct ThrongLiveSurvey {
+    const ThrongLiveSource *source;
+    int place;
+    ThrongHeavyWork *heavy_work;
+    ThrongLesson *current, *next;
+    bool is_urgent;
+    Study *study;
+    double ended_s, retry_s; /* of the last survey; and how long to wait after it */
+    double covered;          /* by people in it */
+    double in_place_s;       /* when the camera last was */
+};
+
+void throng_lesson_release(ThrongLesson *lesson) {
+    if (!lesson || --lesson->holders)
+        return;
+    throng_model_free(lesson->model);
+    g_free(lesson);
+}
+
+static Grade grade_of(const ThrongModel *model) {
+    if (throng_size_is_guessed(model) || !throng_saw_motion(model))
+        return SAW_NO_ONE;
+    return throng_can_tell_apart(model) ? SAW_PEOPLE : SAW_CROWD;
+}
+
+const char *throng_lesson_caveat(const ThrongLesson *lesson) {
+    if (throng_size_is_guessed(lesson->model))
+        return "It has seen no one yet, and cannot count those who come until it has learnt their size.";
+    return lesson->is_brief && grade_of(lesson->model) != SAW_NO_ONE
+               ? "It was learnt from a few seconds: those who stood still then are missed."
+               : NULL;
+}
+
+static bool can_improve(const ThrongLesson *lesson) {
+    return lesson->is_brief || grade_of(lesson->model) < SAW_PEOPLE || lesson->model->size_uncertainty > SURE_SIZE;
+}
+
+/* Of one that saw next to no one: it can count nothing, tell only that the place is empty, or count. */
+static int usefulness(const ThrongModel *model) {
+    return !throng_obstacle_to_counts(model) + !throng_size_is_guessed(model);
+}
+
+/* Above 0 if `one` is much better than `other`, and below 0 if it is worse. */
+static int compare(const ThrongLesson *one, const ThrongLesson *other) {
+    int grades = (int)grade_of(one->model) - (int)grade_of(other->model);
+    if (grades)
+        return grades;
+    if (grade_of(one->model) == SAW_NO_ONE)
+        return usefulness(one->model) - usefulness(other->model);
+    if (one->is_brief != other->is_brief)
+        return other->is_brief - one->is_brief;
+    double own = one->model->size_uncertainty, others = other->model->size_uncertainty;
+    return (others > SURE_SIZE && own < MUCH_SURER * others) - (own > SURE_SIZE && others < MUCH_SURER * own);
+}
+
+static bool fits(const ThrongLesson *lesson, int width, int height) {
+    return lesson && lesson->model->footage.width == width && lesson->model->footage.height == height;
+}
+
+static void *finish_study(void *opaque) {
+    Study *study = opaque;
+    if (study->is_routine)
+        throng_give_way();
+    throng_work_alone();
+    throng_heavy_work_begin(study->heavy_work);
+    study->model = study->is_unwanted ? NULL : throng_survey_finish(study->survey, &study->error);
+    throng_survey_close(g_steal_pointer(&study->survey));
+    throng_heavy_work_end(study->heavy_work);
+    study->is_done = true;
+    return NULL;
+}
+
+static void drop_study(ThrongLiveSurvey *live_survey) {
+    Study *study = g_steal_pointer(&live_survey->study);
+    if (!study)
+        return;
+    study->is_unwanted = true;
+    if (study->thread)
+        g_thread_join(study->thread);
+    throng_survey_close(study->survey);
+    throng_model_free(study->model);
+    g_free(study);
+}
+
+static void rest(ThrongLiveSurvey *live_survey, double time_s, bool has_learnt) {
+    live_survey->ended_s = time_s;
+    live_survey->retry_s = has_learnt ? 0 : CLAMP(2 * live_survey->retry_s, FIRST_RETRY_S, LONGEST_RETRY_S);
+}
+
+/* Takes the model. Returns whether it is much better. */
+static bool weigh(ThrongLiveSurvey *live_survey, ThrongModel *model, bool is_brief, bool is_new_view) {
+    const ThrongLesson *current = live_survey->current;
+    ThrongLesson *lesson = g_new(ThrongLesson, 1);
+    *lesson = (ThrongLesson){model, is_brief, current ? current->view + is_new_view : 0, 1};
+    live_survey->covered = model->covered;
+    int gain = 1;
+    /* A covered lens shows no one either, and must not pass for an empty place. */
+    if (fits(current, model->footage.width, model->footage.height))
+        gain = !is_new_view ? compare(lesson, current) : grade_of(model) == SAW_NO_ONE ? -1 : 1;
+    if (gain < 0) {
+        throng_lesson_release(lesson);
+        return false;
+    }
+    throng_lesson_release(live_survey->next);
+    live_survey->next = lesson;
+    live_survey->is_urgent = gain > 0;
+    return live_survey->is_urgent;
+}
+
+static bool collect_study(ThrongLiveSurvey *live_survey, double time_s, ThrongStream *stream, ThrongError *error) {
+    Study *study = live_survey->study;
+    ThrongModel *model = g_steal_pointer(&study->model);
+    if (model)
+        model->footage.fps = study->fps;
+    else
+        *error = study->error;
+    if (model && stream && !study->is_new_view)
+        throng_stream_refresh(stream, model);
+    rest(live_survey, time_s, model && weigh(live_survey, model, study->is_brief, study->is_new_view));
+    drop_study(live_survey);
+    return model;
+}
+
+static bool is_tied_to_view(const ThrongOptions *options) {
+    return options->scene || options->camera || options->roi;
+}
+
+/* The cameras take turns, a few at a time, in the minutes before the roll. */
+static bool is_due_before_roll(const ThrongLiveSurvey *live_survey, double time_s, double roll_s) {
+    const ThrongSettings *settings = &live_survey->source->options.settings;
+    int turn = 1 + live_survey->place / SURVEYS_AT_ONCE;
+    double lead_s = fmod(turn * (settings->survey.window_s + FINISHING_S), settings->watch.roll_s);
+    return time_s > roll_s - lead_s &&
+           time_s > live_survey->ended_s + settings->watch.roll_s / 2 - settings->survey.window_s &&
+           live_survey->ended_s < roll_s - lead_s && !live_survey->next;
+}
+
+/* Whether the stream has been seeing the old view, or can tell nothing of that. */
+static bool shows_old_view(const ThrongLiveSurvey *live_survey, const ThrongNow *now) {
+    const ThrongModel *model = live_survey->current->model;
+    return now->is_observed || (throng_size_is_guessed(model) && !now->has_moved);
+}
+
+/* Whether people have come to a camera that saw no one, or the crowd of one that saw no one singly has thinned out. */
+static bool has_changed(const ThrongLiveSurvey *live_survey, double covered, bool has_rested) {
+    Grade grade = grade_of(live_survey->current->model);
+    if (grade == SAW_NO_ONE)
+        return covered > (has_rested ? SOMEONE : MANY_TIMES * live_survey->covered + MANY_MORE);
+    return grade == SAW_CROWD && covered > SOMEONE && covered < live_survey->covered / MANY_TIMES - MANY_MORE;
+}
+
+static bool is_due(const ThrongLiveSurvey *live_survey, const ThrongShot *shot, const ThrongNow *now, double roll_s,
+                   Study *study) {
+    const ThrongLesson *current = live_survey->current;
+    bool has_rested = shot->time_s >= live_survey->ended_s + live_survey->retry_s,
+         is_tied = is_tied_to_view(&study->options);
+    study->is_brief = study->is_new_view =
+        !fits(current, study->width, study->height) || (!is_tied && shot->time_s > live_survey->in_place_s + LOST_S);
+    if (study->is_new_view)
+        return has_rested;
+    if (!shows_old_view(live_survey, now) || (is_tied && now->shake_px > MOST_SLIP_PX))
+        return false;
+    study->is_brief = has_changed(live_survey, now->covered, has_rested);
+    bool is_waiting = grade_of(current->model) == SAW_NO_ONE && !throng_obstacle_to_counts(current->model);
+    if (study->is_brief || (has_rested && can_improve(current) && !is_waiting))
+        return true;
+    study->is_routine = true;
+    return is_due_before_roll(live_survey, shot->time_s, roll_s);
+}
+
+static bool begin_study(ThrongLiveSurvey *live_survey, const ThrongShot *shot, const ThrongNow *now, double roll_s,
+                        ThrongError *error) {
+    Study study = {.options = live_survey->source->options,
+                   .heavy_work = live_survey->heavy_work,
+                   .width = shot->picture.y.width,
+                   .height = shot->picture.y.height,
+                   .last_s = shot->time_s};
+    if (live_survey->is_urgent || !is_due(live_survey, shot, now, roll_s, &study))
+        return true;
+    ThrongSettings *settings = &study.options.settings;
+    study.is_brief &= settings->watch.first_survey_s < settings->survey.window_s;
+    study.length_s = study.is_brief ? settings->watch.first_survey_s : settings->survey.window_s;
+    /* A window that filled up would be studied within the push, and hold up the camera. */
+    settings->survey.window_s = 2 * study.length_s;
+    live_survey->study = g_memdup2(&study, sizeof study);
+    ThrongFootage footage = {live_survey->source->label, study.width, study.height, shot->fps, 0};
+    live_survey->study->survey = throng_survey_open(footage, &live_survey->study->options, error);
+    if (live_survey->study->survey)
+        return true;
+    drop_study(live_survey);
+    rest(live_survey, shot->time_s, false);
+    return false;
+}
+
+static bool is_spoilt(const ThrongLiveSurvey *live_survey, const ThrongShot *shot, const ThrongNow *now) {
+    const Study *study = live_survey->study;
+    if (shot->picture.y.width != study->width || shot->picture.y.height != study->height ||
+        shot->time_s > study->last_s + LONGEST_BREAK_S)
+        return true;
+    if (study->is_new_view)
+        return now->is_observed;
+    /* A long survey would end long after the change, and show half of each side of it. */
+    bool is_long = study->length_s > study->options.settings.watch.first_survey_s;
+    return (is_long && has_changed(live_survey, now->covered, false)) ||
+           !(now->is_in_gap || shows_old_view(live_survey, now));
+}
+
+bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongShot *shot, ThrongStream *stream,
+                              const ThrongNow *now, double roll_s, ThrongError *error) {
+    live_survey->in_place_s = now->has_moved ? live_survey->in_place_s : shot->time_s;
+    if (live_survey->study && live_survey->study->thread)
+        return !live_survey->study->is_done || collect_study(live_survey, shot->time_s, stream, error);
+    if (live_survey->study && is_spoilt(live_survey, shot, now))
+        drop_study(live_survey);
+    if (!live_survey->study && !begin_study(live_survey, shot, now, roll_s, error))
+        return false;
+    Study *study = live_survey->study;
+    if (!study)
+        return true;
+    study->seen_s += MIN(shot->time_s - study->last_s, MAX(LONGEST_STEP_S, 1.5 / shot->fps));
+    study->last_s = shot->time_s;
+    ThrongFrame frame = throng_frame_of(&(ThrongDecoded){shot->picture, 1, study->seen_s});
+    if (!throng_survey_push(study->survey, &frame, error))
+        return false;
+    study->fps = shot->fps;
+    if (frame.time_s >= study->length_s)
+        study->thread = g_thread_new("survey", finish_study, study);
+    return true;
+}
+
+ThrongLiveSurvey *throng_live_survey_new(const ThrongLiveSource *source, int place, ThrongHeavyWork *heavy_work) {
+    ThrongLiveSurvey *live_survey = g_new(ThrongLiveSurvey, 1);
+    *live_survey = (ThrongLiveSurvey){.source = source, .place = place, .heavy_work = heavy_work, .ended_s = -INFINITY};
+    return live_survey;
+}
+
+void throng_live_survey_teach(ThrongLiveSurvey *live_survey, ThrongModel *model, double time_s) {
+    weigh(live_survey, model, false, true);
+    live_survey->ended_s = time_s;
+    live_survey->retry_s = live_survey->source->options.settings.survey.window_s;
+}
+
+bool throng_live_survey_is_urgent(const ThrongLiveSurvey *live_survey) {
+    return live_survey->is_urgent;
+}
+
+ThrongLesson *throng_live_survey_lesson(ThrongLiveSurvey *live_survey, int width, int height) {
+    if (fits(live_survey->next, width, height)) {
+        throng_lesson_release(live_survey->current);
+        live_survey->current = g_steal_pointer(&live_survey->next);
+    }
+    g_clear_pointer(&live_survey->next, throng_lesson_release);
+    live_survey->is_urgent = false;
+    if (!fits(live_survey->current, width, height))
+        return NULL;
+    live_survey->current->holders++;
+    return live_survey->current;
+}
+
+void throng_live_survey_free(ThrongLiveSurvey *live_survey) {
+    drop_study(live_survey);
+    throng_lesson_release(live_survey->current);
+    throng_lesson_release(live_survey->next);
+    g_free(live_survey);
+}

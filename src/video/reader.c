@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "video/compat.h"
 #include "video/folder.h"
 #include "video/rate.h"
 #include "video/timeline.h"
@@ -172,7 +173,7 @@ static void note_damage(ThrongReader *reader, double step_s) {
     bool is_flawed = reader->current.is_flawed;
     damage->first_s = damage->places ? damage->first_s : reader->time_s;
     damage->places += is_flawed && !damage->lasts;
-    damage->lasts = is_flawed || (damage->lasts && !reader->current.frame->key_frame);
+    damage->lasts = is_flawed || (damage->lasts && !throng_av_is_key(reader->current.frame));
     damage->total_s += damage->lasts ? step_s : 0;
 }
 

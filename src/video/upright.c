@@ -4,6 +4,8 @@
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 
+#include "video/compat.h"
+
 static const double MOST_STRETCH = 4;
 
 /* Scaling to an even size leaves pixels this far from square. */
@@ -13,7 +15,7 @@ static const double SQUARE_ENOUGH = 0.02;
 static const int32_t *display_matrix(const AVStream *stream, const AVFrame *frame) {
     static const int32_t unturned[5] = {1, 0, 0, 0, 1};
     const AVFrameSideData *own = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
-    const uint8_t *matrix = av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+    const uint8_t *matrix = throng_av_display_matrix(stream);
     return matrix ? (const int32_t *)matrix : own ? (const int32_t *)own->data : unturned;
 }
 
@@ -39,7 +41,7 @@ static bool build_graph(ThrongUpright *upright, const AVFrame *frame) {
     g_autofree char *description =
         g_strdup_printf("buffer@source=video_size=%dx%d:pix_fmt=%d:time_base=1/1,%s%s"
                         "scale=%d:%d:flags=bilinear:out_range=limited,format=yuv420p,buffersink@sink",
-                        frame->width, frame->height, frame->format, frame->interlaced_frame ? "field=top," : "",
+                        frame->width, frame->height, frame->format, throng_av_is_interlaced(frame) ? "field=top," : "",
                         upright->turning ? upright->turning : "", upright->width, upright->height);
     upright->graph = avfilter_graph_alloc();
     upright->graph->nb_threads = 1;
@@ -54,11 +56,11 @@ static bool build_graph(ThrongUpright *upright, const AVFrame *frame) {
 
 bool throng_upright(ThrongUpright *upright, AVFrame *frame) {
     struct ThrongFrameForm form = {frame->width, frame->height, frame->format, frame->color_range,
-                                   frame->interlaced_frame};
+                                   throng_av_is_interlaced(frame)};
     if (memcmp(&form, &upright->form, sizeof form) != 0) {
         avfilter_graph_free(&upright->graph);
         bool ready = frame->format == AV_PIX_FMT_YUV420P && frame->color_range != AVCOL_RANGE_JPEG &&
-                     !frame->interlaced_frame && !upright->turning && frame->width == upright->width &&
+                     !throng_av_is_interlaced(frame) && !upright->turning && frame->width == upright->width &&
                      frame->height == upright->height;
         upright->form.width = 0;
         if (!ready && !build_graph(upright, frame))

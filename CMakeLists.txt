@@ -39,6 +39,7 @@ add_compile_options($<$<CONFIG:>:-O3>)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/OpenVINO.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 # The program and the unit tests link it statically.
@@ -63,6 +64,15 @@ add_custom_command(
     DEPENDS ${replay_script} cmake/Embed.cmake
     VERBATIM)
 target_sources(libthrong PRIVATE ${PROJECT_BINARY_DIR}/replay_script.c)
+
+file(GLOB graphs CONFIGURE_DEPENDS data/networks/*.onnx)
+add_custom_command(
+    OUTPUT graphs.c
+    COMMAND ${CMAKE_COMMAND} "-DGRAPHS=${graphs}" -DOUTPUT=graphs.c -P ${PROJECT_SOURCE_DIR}/cmake/EmbedGraphs.cmake
+    DEPENDS ${graphs} cmake/EmbedGraphs.cmake
+    COMMENT "Embedding the networks' graphs"
+    VERBATIM)
+target_sources(libthrong PRIVATE ${PROJECT_BINARY_DIR}/graphs.c)
 
 file(GLOB command_sources CONFIGURE_DEPENDS tools/throng/*.c)
 add_executable(throng ${command_sources})

@@ -1,0 +1,12 @@
+# A script: writes OUTPUT, which holds the ONNX files GRAPHS as the table that src/net/graphs.h declares.
+set(source "#include \"net/graphs.h\"\n")
+set(rows "")
+foreach(graph IN LISTS GRAPHS)
+    cmake_path(GET graph STEM name)
+    string(MAKE_C_IDENTIFIER "graph_${name}" array)
+    file(READ ${graph} bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    string(APPEND source "static const char ${array}[] = \"${bytes}\";\n")
+    string(APPEND rows "{\"${name}\", ${array}, sizeof ${array} - 1}, ")
+endforeach()
+file(WRITE ${OUTPUT} "${source}const ThrongGraph throng_graphs[] = {${rows}{0}};\n")

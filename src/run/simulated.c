@@ -8,6 +8,57 @@ static void clear_outcome(void *outcome) {
     throng_outcome_clear(outcome);
 }
 
+/* Whether the event has been played by `end_s`. */
+static bool is_played(const ThrongEvent *event, int trial, double end_s) {
+    return (event->trial == THRONG_NONE || event->trial == trial) && event->time_s <= end_s;
+}
+
+static bool is_reopened(const GArray *events, guint index, int trial, double end_s) {
+    const ThrongEvent *closing = &g_array_index(events, ThrongEvent, index);
+    for (const ThrongEvent *event = closing + 1; event < (const ThrongEvent *)events->data + events->len; event++)
+        if (event->type == THRONG_EVENT_OPEN && event->door == closing->door && event->exit == closing->exit &&
+            is_played(event, trial, end_s))
+            return true;
+    return false;
+}
+
+static json_t *describe_closure(const ThrongScenario *scenario, const ThrongEvent *event) {
+    const char *type = "obstacle", *name = event->name;
+    ThrongPoints outline = event->polygon;
+    ThrongPoint ends[2];
+    if (event->type == THRONG_EVENT_CLOSE && event->door != THRONG_NONE) {
+        const ThrongDoor *door = &g_array_index(scenario->doors, ThrongDoor, event->door);
+        type = "door";
+        name = door->name;
+        ends[0] = door->from;
+        ends[1] = door->to;
+        outline = (ThrongPoints){ends, 2};
+    } else if (event->type == THRONG_EVENT_CLOSE) {
+        type = "exit";
+        name = g_array_index(scenario->exits, ThrongZone, event->exit).name;
+        outline = g_array_index(scenario->exits, ThrongZone, event->exit).polygon;
+    }
+    return json_pack("{ss so so so}", "type", type, "name", throng_json_text(name), "since_s",
+                     throng_json_number(event->time_s, 2), "outline_m", throng_json_points(outline));
+}
+
+static json_t *describe_layout(const ThrongScenario *scenario, int trial, double end_s) {
+    json_t *exits = json_array(), *closures = json_array();
+    for (guint i = 0; i < scenario->exits->len; i++) {
+        const ThrongZone *exit = &g_array_index(scenario->exits, ThrongZone, i);
+        json_array_append_new(exits, json_pack("{so so}", "name", throng_json_text(exit->name), "polygon_m",
+                                               throng_json_points(exit->polygon)));
+    }
+    for (guint i = 0; i < scenario->events->len; i++) {
+        const ThrongEvent *event = &g_array_index(scenario->events, ThrongEvent, i);
+        bool shuts = event->type == THRONG_EVENT_OBSTACLE ||
+                     (event->type == THRONG_EVENT_CLOSE && !is_reopened(scenario->events, i, trial, end_s));
+        if (shuts && is_played(event, trial, end_s))
+            json_array_append_new(closures, describe_closure(scenario, event));
+    }
+    return json_pack("{so so}", "exits", exits, "closures", closures);
+}
+
 ThrongSimulated *throng_simulated_new(const ThrongScenario *scenario, int trial, ThrongOutcome outcome) {
     ThrongSimulated *simulated = g_new(ThrongSimulated, 1);
     *simulated = (ThrongSimulated){
@@ -16,6 +67,7 @@ ThrongSimulated *throng_simulated_new(const ThrongScenario *scenario, int trial,
         .observed_end_s = scenario->origin.demand ? scenario->origin.end_s : NAN,
         .kinds = g_ptr_array_new_with_free_func(g_free),
         .exits = g_array_new(FALSE, FALSE, sizeof(ThrongPoints)),
+        .layout = describe_layout(scenario, trial, outcome.end_s),
         .outcomes = g_array_new(FALSE, FALSE, sizeof(ThrongOutcome)),
     };
     for (guint i = 0; i < scenario->kinds->len; i++)
@@ -38,6 +90,7 @@ void throng_simulated_free(ThrongSimulated *simulated) {
     for (guint i = 0; i < simulated->exits->len; i++)
         throng_points_clear(&g_array_index(simulated->exits, ThrongPoints, i));
     g_array_unref(simulated->exits);
+    json_decref(simulated->layout);
     g_array_unref(simulated->outcomes);
     g_free(simulated);
 }
@@ -158,6 +211,7 @@ json_t *throng_simulated_json(const ThrongSimulated *simulated) {
                                "observed_start_s", throng_json_number(simulated->observed_start_s, 3), "observed_end_s",
                                throng_json_number(simulated->observed_end_s, 3));
     json_object_update_new(object, describe_outcome(own));
+    json_object_set(object, "layout", simulated->layout);
     json_object_set_new(object, "agent_steps", json_integer(own->agent_steps));
     json_object_set_new(object, "seeds", simulated->outcomes->len > 1 ? describe_seeds(simulated) : json_null());
     return object;

@@ -13,6 +13,7 @@ typedef struct {
     double observed_end_s;
     GPtrArray *kinds; /* of names */
     GArray *exits;    /* of ThrongPoints: their polygons */
+    json_t *layout;   /* the exits, and what had been shut by the end, as run.json has them */
     GArray *outcomes; /* of ThrongOutcome, for each seed. The first is the run's own, and the only one with trips. */
 } ThrongSimulated;
 

@@ -62,6 +62,27 @@ double throng_checked_rate(const ThrongDecoder *source, double stated) {
     return fabs(round(rate) / rate - 1) < NEARLY_WHOLE ? round(rate) : rate;
 }
 
+/* Matroska states the time of its end in place of its length. So do some fragmented MP4 files, whose index then ends
+ * at that time. */
+static bool states_its_end(const ThrongDecoder *source, double stated_s) {
+    const char *kind = source->format->iformat->name;
+    const AVIndexEntry *last =
+        avformat_index_get_entry(source->stream, avformat_index_get_entries_count(source->stream) - 1);
+    return strstr(kind, "matroska") ||
+           (strstr(kind, "mp4") && !source->stream->nb_frames && last &&
+            fabs(throng_decoder_seconds(source, last->timestamp) - stated_s) < throng_leap_s(0));
+}
+
+static double start_s(const ThrongDecoder *source) {
+    return fmax(throng_decoder_seconds(source, source->stream->start_time), 0);
+}
+
+double throng_stated_length_s(const ThrongDecoder *source) {
+    double stated_s = source->stream->duration > 0 ? throng_decoder_seconds(source, source->stream->duration)
+                                                   : (double)source->format->duration / AV_TIME_BASE;
+    return stated_s - (stated_s > start_s(source) && states_its_end(source, stated_s) ? start_s(source) : 0);
+}
+
 double throng_missing_end_s(const ThrongDecoder *source) {
     const AVFormatContext *format = source->format;
     const char *kind = format->iformat->name;
@@ -70,7 +91,5 @@ double throng_missing_end_s(const ThrongDecoder *source) {
         return throng_decoder_seconds(source, source->stream->nb_frames) - source->reached_s;
     if (format->duration_estimation_method != AVFMT_DURATION_FROM_STREAM || format->duration <= 0)
         return 0;
-    bool is_from_start = strstr(kind, "mp4") && format->start_time != AV_NOPTS_VALUE;
-    return ((double)format->duration + (is_from_start ? (double)format->start_time : 0)) / AV_TIME_BASE -
-           source->reached_s;
+    return start_s(source) + throng_stated_length_s(source) - source->reached_s;
 }

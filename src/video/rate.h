@@ -9,5 +9,7 @@ bool throng_decoder_is_bare(const ThrongDecoder *source);
 double throng_stated_rate(const ThrongDecoder *source);
 /* The rate of the file's first timestamps, leaps left out, if it is far from `stated`; otherwise that. */
 double throng_checked_rate(const ThrongDecoder *source, double stated);
+/* From the first frame to the end, wherever the timestamps begin; 0 or less if the file does not say. */
+double throng_stated_length_s(const ThrongDecoder *source);
 /* How much later the container says that it ends than it was found to. Ask after reading it to the end. */
 double throng_missing_end_s(const ThrongDecoder *source);

@@ -18,6 +18,7 @@ typedef struct {
     AVFrame *frame; /* upright */
     double stamp_s;
     int lost;       /* pictures of a folder just before it that could not be read */
+    int omitted;    /* frames just before it that were not wanted */
     bool is_flawed; /* it is damaged, or comes after damage */
 } Picture;
 
@@ -31,7 +32,7 @@ struct ThrongReader {
     ThrongReaderSettings settings;
     ThrongVideoInfo info;
     GPtrArray *pictures; /* the paths in a folder; NULL for a file */
-    guint next_picture;
+    guint next_picture, stride;
     ThrongDecoder source;
     ThrongUpright upright;
     ThrongTimeline timeline;
@@ -62,16 +63,21 @@ static bool decode(ThrongReader *reader, Picture *picture) {
     ThrongDecoder *source = &reader->source;
     AVFrame *frame = picture->frame;
     int faults = source->faults, opened = 0;
+    picture->omitted = 0;
     while (!source->oversize) {
         if (throng_decoder_decode(source, frame)) {
             bool is_marked = frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT);
             picture->stamp_s = throng_decoder_seconds(source, frame->best_effort_timestamp);
+            picture->omitted += throng_thinning_take_omitted(&source->thinning, frame->best_effort_timestamp);
             picture->lost = MAX(opened - 1, 0);
             picture->is_flawed = is_marked || picture->lost || source->faults > faults;
             if (make_upright(reader, frame))
                 return true;
             source->faults++;
         } else if (reader->pictures && reader->next_picture < reader->pictures->len && !source->oversize) {
+            for (; reader->next_picture % reader->stride && reader->next_picture + 1 < reader->pictures->len;
+                 reader->next_picture++)
+                picture->omitted++;
             open_next_picture(reader, &(ThrongError){0});
             opened++;
         } else {
@@ -93,8 +99,7 @@ static bool settle_timing(ThrongReader *reader, const char *path, ThrongError *e
         return throng_fail(error, "%s: does not state its frame rate; add --fps 25 (or whatever it is)", path);
     reader->by_rate = reader->settings.fps > 0 || !stamped;
     reader->timeline = (ThrongTimeline){.frame_s = 1 / info->fps, .stamp_at_zero_s = reader->ahead.stamp_s};
-    double length_s = source->stream->duration > 0 ? throng_decoder_seconds(source, source->stream->duration)
-                                                   : (double)source->format->duration / AV_TIME_BASE;
+    double length_s = reader->pictures ? 0 : throng_stated_length_s(source);
     if (reader->pictures)
         info->duration_s = reader->pictures->len / info->fps;
     else
@@ -130,6 +135,7 @@ static bool start(ThrongReader *reader, const char *path, ThrongError *error) {
 static ThrongReader *new_reader(ThrongReaderSettings settings) {
     ThrongReader *reader = g_new0(ThrongReader, 1);
     reader->settings = settings;
+    reader->stride = 1;
     reader->current.frame = av_frame_alloc();
     reader->ahead.frame = av_frame_alloc();
     return reader;
@@ -153,6 +159,20 @@ ThrongReader *throng_reader_adopt(AVFormatContext *format, const char *label, Th
 
 ThrongVideoInfo throng_reader_info(const ThrongReader *reader) {
     return reader->info;
+}
+
+void throng_reader_thin(ThrongReader *reader, int stride) {
+    ThrongDecoder *source = &reader->source;
+    reader->stride = (guint)MAX(stride, 1);
+    /* Without timestamps a packet's place is unknown, and two fields may be two packets. */
+    if (reader->pictures || stride < 2 || isnan(reader->timeline.stamp_at_zero_s) || throng_decoder_is_bare(source) ||
+        source->stream->codecpar->field_order > AV_FIELD_PROGRESSIVE)
+        return;
+    double tick_s = av_q2d(source->stream->time_base);
+    double fps = reader->by_rate ? throng_stated_rate(source) : reader->info.fps;
+    /* A step over omitted frames must not pass for a gap. */
+    if (stride / fps < throng_leap_s(0))
+        throng_thinning_start(&source->thinning, stride, reader->timeline.stamp_at_zero_s / tick_s, 1 / (fps * tick_s));
 }
 
 static double next_time(ThrongReader *reader) {
@@ -189,7 +209,7 @@ bool throng_reader_next(ThrongReader *reader, ThrongDecoded *frame) {
         reader->ended = true;
         return false;
     }
-    reader->number += 1 + reader->current.lost;
+    reader->number += 1 + reader->current.lost + reader->current.omitted;
     double before_s = reader->time_s;
     reader->time_s = next_time(reader);
     reader->has_skipped = false;

@@ -32,6 +32,10 @@ ThrongReader *throng_reader_open(const char *path, ThrongReaderSettings settings
 ThrongReader *throng_reader_adopt(struct AVFormatContext *format, const char *label, ThrongReaderSettings settings,
                                   ThrongError *error);
 ThrongVideoInfo throng_reader_info(const ThrongReader *reader);
+/* Says that only frames 1, 1 + `stride`, 1 + 2 `stride` and so on, counted at the stated rate, are wanted. Of the
+ * others, those that no frame depends on are then not decoded; the rest still come, and so does the last. Every frame
+ * that comes has the number, the time and the pixels that it would have had. Call it once, before the first frame. */
+void throng_reader_thin(ThrongReader *reader, int stride);
 /* False at the end of what can be read. */
 bool throng_reader_next(ThrongReader *reader, ThrongDecoded *frame);
 /* Fails if reading ended at a picture that is past the limit. */

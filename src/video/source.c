@@ -67,6 +67,8 @@ static bool open_decoder(ThrongDecoder *source, int threads, ThrongError *error)
 #endif
     if (codec && !(codec->capabilities & AV_CODEC_CAP_DR1))
         decoder->max_pixels = MOST_PIXELS;
+    /* Film grain is noise that the decoder would add on purpose. */
+    decoder->export_side_data |= AV_CODEC_EXPORT_DATA_FILM_GRAIN;
     decoder->thread_count = MAX(threads, 1);
     if (codec && avcodec_open2(decoder, codec, NULL) >= 0)
         return true;
@@ -158,11 +160,29 @@ AVPacket *throng_decoder_read(ThrongDecoder *source) {
     return NULL;
 }
 
+static AVPacket *next_packet(ThrongDecoder *source) {
+    return source->held.length ? g_queue_pop_head(&source->held) : throng_decoder_read(source);
+}
+
+/* In Motion JPEG and its like, no frame depends on another. The last is decoded, so that the length stays. */
+static bool can_drop(ThrongDecoder *source) {
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(source->decoder->codec_id);
+    AVPacket *next = codec && (codec->props & AV_CODEC_PROP_INTRA_ONLY) ? next_packet(source) : NULL;
+    if (next)
+        g_queue_push_head(&source->held, next);
+    return next;
+}
+
 static void feed_decoder(ThrongDecoder *source) {
-    AVPacket *packet = source->held.length ? g_queue_pop_head(&source->held) : throng_decoder_read(source);
+    AVPacket *packet = next_packet(source);
+    bool is_unwanted = packet && throng_thinning_passes_over(&source->thinning, packet);
+    if (is_unwanted && can_drop(source)) {
+        av_packet_free(&packet);
+        return;
+    }
     bool is_early =
         packet && source->wanted_stamp && packet->pts != AV_NOPTS_VALUE && packet->pts < source->wanted_stamp;
-    source->decoder->skip_frame = is_early ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+    source->decoder->skip_frame = is_early || is_unwanted ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
     source->faults += avcodec_send_packet(source->decoder, packet) < 0 && packet;
     av_packet_free(&packet);
 }
@@ -187,6 +207,7 @@ void throng_decoder_drop_held(ThrongDecoder *source) {
 
 void throng_decoder_close(ThrongDecoder *source) {
     throng_decoder_drop_held(source);
+    throng_thinning_clear(&source->thinning);
     avcodec_free_context(&source->decoder);
     avformat_close_input(&source->format);
     g_clear_pointer(&source->label, g_free);

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "core/error.h"
+#include "video/thinning.h"
 
 /* Start from zero. It must not move while it is open. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     AVFormatContext *format;
     AVStream *stream;
     AVCodecContext *decoder;
+    ThrongThinning thinning;
     GQueue held;           /* of packets that were read ahead */
     bool is_live;          /* a failed read is the end */
     int64_t wanted_stamp;  /* frames before this one are decoded only if others depend on them; 0 for all */

@@ -57,8 +57,8 @@ static void a_skip_saves_decoding_also_without_an_index_or_timestamps(void **sta
 
 static void a_skip_loses_no_count_of_frames_that_lean_on_a_later_key_frame(void **state) {
     (void)state;
-    check_skips(ramp("open.ts", "N/10", "open-gop=1"), 0);
-    check_skips(ramp("open.ts", "N/10", "open-gop=1"), 10);
+    check_skips(ramp("open.ts", "N/10", "open-gop=1 -c:v libx264"), 0);
+    check_skips(ramp("open.ts", "N/10", "open-gop=1 -c:v libx264"), 10);
     check_skips(ramp("open.h264", "N/10", "open-gop=1"), 0);
 }
 
@@ -74,6 +74,65 @@ static void a_gap_keeps_its_length_and_leaves_the_rate_as_it_is(void **state) {
     assert_in_range(frame.number, 199, 200);
     assert_true(throng_reader_met_leap(reader));
     throng_reader_close(reader);
+}
+
+/* Returns how many frames came. */
+static int check_thinning(const char *path, double fps) {
+    ThrongError error;
+    ThrongReader *all = throng_reader_open(path, (ThrongReaderSettings){.fps = fps}, &error);
+    ThrongReader *thinned = throng_reader_open(path, (ThrongReaderSettings){.fps = fps}, &error);
+    throng_reader_thin(thinned, 3);
+    int count = 0;
+    ThrongDecoded expected;
+    for (ThrongDecoded frame; throng_reader_next(thinned, &frame); count++) {
+        do
+            assert_true(throng_reader_next(all, &expected));
+        while (expected.number < frame.number && expected.number % 3 != 1);
+        assert_int_equal(frame.number, expected.number);
+        assert_near(frame.time_s, expected.time_s, 0);
+        assert_memory_equal(frame.picture.y.pixels, expected.picture.y.pixels, 64);
+    }
+    assert_false(throng_reader_next(all, &expected));
+    assert_null(throng_reader_trouble(thinned));
+    throng_reader_close(all);
+    throng_reader_close(thinned);
+    return count;
+}
+
+static void thinning_saves_decoding_and_changes_no_frame_that_is_wanted(void **state) {
+    (void)state;
+    assert_in_range(check_thinning(ramp("ramp.mp4", "N/10", ""), 0), 67, 145);
+    assert_in_range(check_thinning(ramp("open.ts", "N/10", "open-gop=1 -c:v libx264"), 30), 67, 145);
+    assert_int_equal(check_thinning(ramp("ramp.avi", "N/10", " -c:v mjpeg"), 0), 68);
+    assert_int_equal(check_thinning(ramp("ramp.h264", "N/10", ""), 0), 200);
+    g_mkdir_with_parents(scratch_path("frames"), 0777);
+    ramp("frames/%03d.jpg", "N/10", "");
+    assert_int_equal(check_thinning(scratch_path("frames"), 10), 68);
+}
+
+static void a_file_that_starts_late_has_its_true_length_and_is_not_cut_short(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"fragments.mp4", "-movflags frag_keyframe+empty_moov+frag_discont -avoid_negative_ts disabled"},
+        {"delayed.mp4", "-movflags frag_keyframe+delay_moov"},
+        {"plain.mp4", ""},
+        {"plain.mkv", ""},
+    };
+    g_autofree char *whole = g_strdup(ramp("ramp.mp4", "N/10", ""));
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *path = scratch_path(cases[i][0]);
+        g_autofree char *line = g_strdup_printf("ffmpeg -v error -y -i '%s' -c copy -output_ts_offset 5000 %s '%s'",
+                                                whole, cases[i][1], path);
+        run(line);
+        ThrongReader *reader = throng_reader_open(path, (ThrongReaderSettings){0}, &(ThrongError){0});
+        assert_near(throng_reader_info(reader).duration_s, 20, 0.5);
+        ThrongDecoded frame = {0};
+        while (throng_reader_next(reader, &frame))
+            continue;
+        assert_near(frame.time_s, 19.9, 0.11);
+        assert_null(throng_reader_trouble(reader));
+        throng_reader_close(reader);
+    }
 }
 
 /* Two frames, whose four quarters differ in brightness and colour. */
@@ -146,6 +205,8 @@ int main(void) {
         cmocka_unit_test(after_a_skip_a_frame_is_the_one_of_its_time),
         cmocka_unit_test(a_skip_saves_decoding_also_without_an_index_or_timestamps),
         cmocka_unit_test(a_skip_loses_no_count_of_frames_that_lean_on_a_later_key_frame),
+        cmocka_unit_test(thinning_saves_decoding_and_changes_no_frame_that_is_wanted),
+        cmocka_unit_test(a_file_that_starts_late_has_its_true_length_and_is_not_cut_short),
         cmocka_unit_test(every_coding_gives_the_same_picture),
         cmocka_unit_test(every_turn_and_mirroring_is_undone),
         cmocka_unit_test(a_gap_keeps_its_length_and_leaves_the_rate_as_it_is),

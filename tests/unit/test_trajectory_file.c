@@ -178,10 +178,29 @@ static void an_implausible_pace_is_named_with_its_cause_but_a_jam_is_not(void **
     }
 }
 
+static void a_jump_starts_a_new_person_but_a_stray_position_or_a_runner_does_not(void **state) {
+    g_autoptr(GString) text = g_string_new("# framerate: 10 fps\n# id frame x/m y/m\n");
+    for (int frame = 0; frame < 200; frame++) {
+        if (frame % 110 < 93)
+            g_string_append_printf(text, "1 %d %d.%02d 2\n", frame, frame % 110 * 13 / 100, frame % 110 * 13 % 100);
+        g_string_append_printf(text, "2 %d %d 5\n", frame, frame == 50 ? 40 : 3);
+        if (frame < 50 || frame > 65)
+            g_string_append_printf(text, "3 %d %d.%d 9\n", frame, frame * 7 / 10, frame * 7 % 10);
+    }
+    assert_true(read_text(*state, text->str, (ThrongImport){0}));
+    assert_int_equal(throng_tracks_count(((Reading *)*state)->run->trajectories), 4);
+    assert_near(place_of(*state, 4, 110).x, 0, 0);
+    assert_near(place_of(*state, 2, 50).x, 3, 0);
+    assert_near(place_of(*state, 3, 60).x, 42, 1e-6);
+    assert_contains(warning_of(*state, 0), "1 position lies far off");
+    assert_contains(warning_of(*state, 1), "cut at 1 jump");
+}
+
 int main(void) {
 #define READING(test) cmocka_unit_test_setup_teardown(test, begin, end)
     const struct CMUnitTest tests[] = {
         READING(every_dialect_gives_the_same_walk),
+        READING(a_jump_starts_a_new_person_but_a_stray_position_or_a_runner_does_not),
         READING(what_a_file_leaves_open_is_asked_for),
         READING(a_long_gap_begins_a_new_person_and_says_so),
         READING(a_stray_row_long_after_the_rest_is_pointed_out),

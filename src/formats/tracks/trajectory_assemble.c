@@ -3,8 +3,10 @@
 #include "formats/tracks/trajectory_vet.h"
 #include "run/wording.h"
 
-/* Faster than a sprinter, by more than jitter explains: a wrong position, or two people under one id. */
-static const double SPRINT_M_S = 12, JITTER_M = 1;
+/* A step is a jump if it is longer, by more than jitter explains, than twice the person's pace around it could take
+ * them. That pace counts as a brisk walk at least, and as a sprint at most. */
+static const double BRISK_M_S = 2.5, SPRINT_M_S = 12, JITTER_M = 1, PACE_WINDOW_S = 1;
+static const double MOST_JUMPS = 0.25; /* of the steps */
 /* A time this close to a frame counts as that frame. */
 static const double SLACK_FRAMES = 0.25;
 
@@ -14,6 +16,7 @@ typedef struct {
     double steps, gaps, jumps, positions;
     const ThrongRow *first_gap, *first_jump; /* the rows after them */
     int largest_id;
+    bool cuts_jumps;
 } Census;
 
 static int id_of(const ThrongRows *rows, const ThrongRow *row) {
@@ -23,6 +26,45 @@ static int id_of(const ThrongRows *rows, const ThrongRow *row) {
 static bool is_gap(const ThrongRows *rows, const ThrongRow *after, ThrongImportSettings settings) {
     return !rows->is_unbroken &&
            after->frame - after[-1].frame > MAX(settings.longest_gap_s * rows->fps, 1 + 2 * SLACK_FRAMES);
+}
+
+/* Over the person's rows before `row` if `way` is -1, and after it if that is 1. 0 if there are none. */
+static double pace_beside(const ThrongRows *rows, const ThrongRow *row, int way) {
+    const ThrongRow *all = (const ThrongRow *)rows->rows->data, *last = way < 0 ? all : all + rows->rows->len - 1;
+    const ThrongRow *far = row;
+    while (far != last && far[way].person == row->person && fabs(far->frame - row->frame) < PACE_WINDOW_S * rows->fps)
+        far += way;
+    return far->frame == row->frame ? 0 : throng_distance(far->at, row->at) * rows->fps / fabs(far->frame - row->frame);
+}
+
+static bool is_jump(const ThrongRows *rows, const ThrongRow *from, const ThrongRow *to) {
+    double seconds = (to->frame - from->frame) / rows->fps, beyond_m = throng_distance(from->at, to->at) - JITTER_M;
+    return beyond_m > BRISK_M_S * seconds &&
+           beyond_m > fmin(2 * fmax(pace_beside(rows, from, -1), pace_beside(rows, to, 1)), SPRINT_M_S) * seconds;
+}
+
+static bool is_break(const ThrongRows *rows, const ThrongRow *after, const ThrongImport *import, const Census *census) {
+    return is_gap(rows, after, import->settings) || (census->cuts_jumps && is_jump(rows, after - 1, after));
+}
+
+/* One wrong position, from which the person comes straight back, is put between its neighbours. */
+static void mend_outliers(const ThrongRows *rows, ThrongRun *run) {
+    ThrongRow *all = (ThrongRow *)rows->rows->data;
+    const ThrongRow *first = NULL;
+    int count = 0;
+    for (ThrongRow *row = all + 1; row + 1 < all + rows->rows->len; row++) {
+        if (row[-1].person != row[1].person || !is_jump(rows, row - 1, row) || !is_jump(rows, row, row + 1) ||
+            is_jump(rows, row - 1, row + 1) || row[1].frame == row[-1].frame)
+            continue;
+        row->at = throng_between(row[-1].at, row[1].at, (row->frame - row[-1].frame) / (row[1].frame - row[-1].frame));
+        first = count++ ? first : row;
+    }
+    if (first)
+        throng_run_warn(run,
+                        "%s far off the person's way, the first on line %d (person %d). They were taken to walk "
+                        "straight on.",
+                        throng_words_counted(count, "position lies", "positions lie").text, first->line,
+                        id_of(rows, first));
 }
 
 static bool take_census(const ThrongRows *rows, ThrongImportSettings settings, Census *census, ThrongError *error) {
@@ -46,7 +88,7 @@ static bool take_census(const ThrongRows *rows, ThrongImportSettings settings, C
             continue;
         }
         census->positions += frames;
-        if (apart_m > JITTER_M + SPRINT_M_S * frames / rows->fps)
+        if (is_jump(rows, row - 1, row))
             census->first_jump = census->jumps++ ? census->first_jump : row;
     }
     return true;
@@ -76,11 +118,12 @@ static void warn_of_census(const ThrongRows *rows, const Census *census, ThrongR
                         "The later parts count as new people, with ids from %d.",
                         throng_words_counted((int)census->gaps, "gap", "gaps").text, census->first_gap->line,
                         id_of(rows, census->first_gap), census->largest_id + 1);
-    /* Where most steps are too long, the unit or the rate is wrong, which the check of the pace names. */
-    if (census->first_jump && 2 * census->jumps < census->steps)
-        throng_run_warn(run, "People move faster than anyone can run in %s, the first on line %d (person %d).",
-                        throng_words_counted((int)census->jumps, "step", "steps").text, census->first_jump->line,
-                        id_of(rows, census->first_jump));
+    if (census->cuts_jumps && census->first_jump)
+        throng_run_warn(run,
+                        "Tracks were cut at %s that no one could have walked, the first before line %d (person %d). "
+                        "The later parts count as new people, with ids from %d.",
+                        throng_words_counted((int)census->jumps, "jump", "jumps").text, census->first_jump->line,
+                        id_of(rows, census->first_jump), census->largest_id + 1);
 }
 
 /* Gives the track those of the frames from `first` to `last` that the rows span. */
@@ -135,11 +178,17 @@ bool throng_rows_assemble(const ThrongRows *rows, const ThrongImport *import, Th
     if (!take_census(rows, import->settings, &census, error) || !check_census(rows, &census, error) ||
         !choose_period(rows, &census, import, &first, &last, error))
         return false;
+    /* Where many steps are too long, the unit or the rate is wrong, which the check of the pace names. */
+    if (!import->is_own && census.jumps > 0 && census.jumps < MOST_JUMPS * census.steps) {
+        mend_outliers(rows, run);
+        take_census(rows, import->settings, &census, error);
+        census.cuts_jumps = true;
+    }
     warn_of_census(rows, &census, run);
     run->trajectories = throng_tracks_new(THRONG_GROUND, (ThrongClock){rows->fps, import->frame_at_zero});
     const ThrongRow *all = (const ThrongRow *)rows->rows->data, *end = all + rows->rows->len;
     for (const ThrongRow *from = all, *to = all; from < end; from = ++to) {
-        while (to + 1 < end && to[1].person == to->person && !is_gap(rows, to + 1, import->settings))
+        while (to + 1 < end && to[1].person == to->person && !is_break(rows, to + 1, import, &census))
             to++;
         const ThrongRowPerson *person = &g_array_index(rows->people, ThrongRowPerson, from->person);
         bool resumed = from > all && from[-1].person == from->person;

@@ -9,11 +9,11 @@
 #include "server/slurm.h"
 
 typedef struct {
-    ThrongTerms terms;
+    ThrongBatchSettings settings;
     ThrongBatchStore *store; /* NULL for a check */
     ThrongBatchPlan plan;
     ThrongCalendar calendar;
-    json_t *pending; /* the tickets whose work the store lacks */
+    json_t *pending; /* the units whose work the store lacks */
 } Batch;
 
 static void clear_batch(Batch *batch) {
@@ -21,7 +21,7 @@ static void clear_batch(Batch *batch) {
     throng_calendar_clear(&batch->calendar);
     throng_batch_plan_clear(&batch->plan);
     throng_batch_store_close(batch->store);
-    throng_terms_clear(&batch->terms);
+    throng_batch_settings_clear(&batch->settings);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, clear_batch)
@@ -30,7 +30,7 @@ static bool make_plan(Batch *batch, const char *list, const ThrongOptions *optio
                       ThrongError *error) {
     g_autoptr(json_t) stored = batch->store ? throng_batch_store_load(batch->store, THRONG_VIDEOS_FILE) : NULL;
     g_autoptr(json_t) known = json_is_object(stored) && !options->force ? json_incref(stored) : json_object();
-    bool planned = throng_batch_plan(list, &batch->terms, options, known, progress, &batch->plan, error);
+    bool planned = throng_batch_plan(list, &batch->settings, options, known, progress, &batch->plan, error);
     if (batch->store && json_object_size(known))
         throng_batch_store_save(batch->store, THRONG_VIDEOS_FILE, known, &(ThrongError){0}); /* it only saves time */
     return planned && throng_calendar_make(batch->plan.outline, &batch->calendar, error);
@@ -64,28 +64,28 @@ static bool adopt_plan(const Batch *batch, const char *folder, bool force, Thron
            throng_batch_store_save(batch->store, THRONG_PLAN_FILE, batch->plan.outline, error);
 }
 
-static bool is_finished(const ThrongBatchStore *store, const json_t *ticket) {
-    g_autoptr(json_t) record = throng_batch_store_record(store, ticket);
-    return throng_number_at(record, "keep") >= throng_number_at(ticket, "keep");
+static bool is_finished(const ThrongBatchStore *store, const json_t *unit) {
+    g_autoptr(json_t) record = throng_batch_store_record(store, unit);
+    return throng_number_at(record, "keep") >= throng_number_at(unit, "keep");
 }
 
 static void find_pending(Batch *batch, bool force) {
     batch->pending = json_array();
-    for (size_t i = 0; i < json_array_size(batch->plan.tickets); i++) {
-        json_t *ticket = json_array_get(batch->plan.tickets, i);
-        if (!force && is_finished(batch->store, ticket))
+    for (size_t i = 0; i < json_array_size(batch->plan.units); i++) {
+        json_t *unit = json_array_get(batch->plan.units, i);
+        if (!force && is_finished(batch->store, unit))
             continue;
         if (force)
-            throng_batch_store_forget(batch->store, ticket);
-        throng_batch_store_set_failure(batch->store, ticket, NULL);
-        json_array_append(batch->pending, ticket);
+            throng_batch_store_forget(batch->store, unit);
+        throng_batch_store_set_failure(batch->store, unit, NULL);
+        json_array_append(batch->pending, unit);
     }
-    g_clear_pointer(&batch->plan.tickets, json_decref);
+    g_clear_pointer(&batch->plan.units, json_decref);
 }
 
 static bool prepare(Batch *batch, const char *list, const char *folder, ThrongBatchRequest request,
                     const ThrongOptions *options, ThrongProgress progress, ThrongError *error) {
-    if (!throng_terms_read(request, &batch->terms, error))
+    if (!throng_batch_settings_read(request, &batch->settings, error))
         return false;
     if (!g_file_test(list, G_FILE_TEST_EXISTS))
         return throng_fail(error, "%s: there is no such file or folder; give a CSV list or a folder of videos", list);
@@ -96,9 +96,9 @@ static bool prepare(Batch *batch, const char *list, const char *folder, ThrongBa
     return true;
 }
 
-static ThrongBatchResult foretell(const Batch *batch) {
+static ThrongBatchResult preview(const Batch *batch) {
     g_autoptr(json_t) overview = throng_batch_overview(batch->plan.outline, &batch->calendar);
-    throng_batch_foretell(overview, batch->plan.outline, &batch->calendar, batch->pending);
+    throng_batch_preview(overview, batch->plan.outline, &batch->calendar, batch->pending);
     return throng_batch_result_of(overview);
 }
 
@@ -108,64 +108,65 @@ bool throng_batch(const char *list, const char *folder, ThrongBatchRequest reque
     if (!prepare(&batch, list, folder, request, options, progress, error))
         return false;
     if (request.planned) {
-        ThrongBatchResult plan = foretell(&batch);
+        ThrongBatchResult plan = preview(&batch);
         request.planned(&plan, progress.user);
         throng_batch_result_clear(&plan);
     }
     int failed = 0;
-    return throng_tickets_work(batch.store, batch.pending, options->threads, progress, &failed, error) &&
+    return throng_units_work(batch.store, batch.pending, options->threads, progress, &failed, error) &&
            throng_summary_write(batch.store, batch.plan.outline, result, error);
 }
 
 bool throng_batch_check(const char *list, ThrongBatchRequest request, const ThrongOptions *options,
                         ThrongProgress progress, ThrongBatchResult *result, ThrongError *error) {
     g_auto(Batch) batch = {0};
-    if (!throng_terms_read(request, &batch.terms, error) || !make_plan(&batch, list, options, progress, error))
+    if (!throng_batch_settings_read(request, &batch.settings, error) ||
+        !make_plan(&batch, list, options, progress, error))
         return false;
-    *result = foretell(&batch);
+    *result = preview(&batch);
     return true;
 }
 
 /* A line each, so that a task parses only its own. */
-static bool write_tickets(const Batch *batch, ThrongError *error) {
+static bool write_units(const Batch *batch, ThrongError *error) {
     g_autoptr(GString) lines = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(batch->pending); i++) {
         g_autofree char *line = json_dumps(json_array_get(batch->pending, i), JSON_COMPACT);
         g_string_append_printf(lines, "%s\n", line);
     }
-    return throng_batch_store_write(batch->store, THRONG_TICKETS_FILE, lines->str, error);
+    return throng_batch_store_write(batch->store, THRONG_UNITS_FILE, lines->str, error);
 }
 
 bool throng_batch_submit(const char *list, const char *folder, ThrongBatchRequest request, const ThrongOptions *options,
                          ThrongProgress progress, ThrongSlurm slurm, ThrongSlurmJobs *jobs, ThrongBatchResult *result,
                          ThrongError *error) {
     g_auto(Batch) batch = {0};
-    if (!prepare(&batch, list, folder, request, options, progress, error) || !write_tickets(&batch, error))
+    if (!prepare(&batch, list, folder, request, options, progress, error) || !write_units(&batch, error))
         return false;
     g_autofree char *work = throng_batch_store_path(batch.store, "work");
     if (!throng_slurm_submit(slurm, "throng-batch", work, (int)json_array_size(batch.pending), jobs, error))
         return false;
-    *result = foretell(&batch);
+    *result = preview(&batch);
     return true;
 }
 
 /* What is finished is passed over, for a task that Slurm starts again. */
-static json_t *read_tickets(const ThrongBatchStore *store, ThrongTask task, ThrongError *error) {
-    g_autofree char *path = throng_batch_store_path(store, THRONG_TICKETS_FILE), *line = NULL;
+static json_t *read_units(const ThrongBatchStore *store, ThrongTask task, ThrongError *error) {
+    g_autofree char *path = throng_batch_store_path(store, THRONG_UNITS_FILE), *line = NULL;
     FILE *file = fopen(path, "re");
     if (!file) {
         throng_fail(error, "%s: is missing; tasks are for a batch that was submitted with --slurm", path);
         return NULL;
     }
-    json_t *tickets = json_array();
+    json_t *units = json_array();
     size_t room = 0;
     for (int i = 0; getline(&line, &room, file) > 0; i++) {
-        g_autoptr(json_t) ticket = i % task.count == task.index ? json_loads(line, 0, NULL) : NULL;
-        if (ticket && !is_finished(store, ticket))
-            json_array_append(tickets, ticket);
+        g_autoptr(json_t) unit = i % task.count == task.index ? json_loads(line, 0, NULL) : NULL;
+        if (unit && !is_finished(store, unit))
+            json_array_append(units, unit);
     }
     fclose(file);
-    return tickets;
+    return units;
 }
 
 bool throng_batch_task(const char *folder, ThrongTask task, const ThrongOptions *options, ThrongProgress progress,
@@ -173,11 +174,11 @@ bool throng_batch_task(const char *folder, ThrongTask task, const ThrongOptions 
     if (!throng_task_check(task, error))
         return false;
     g_autoptr(ThrongBatchStore) store = throng_batch_store_open(folder, THRONG_BATCH_STORE_TASK, error);
-    g_autoptr(json_t) tickets = store ? read_tickets(store, task, error) : NULL;
+    g_autoptr(json_t) units = store ? read_units(store, task, error) : NULL;
     int failed = 0;
-    return tickets && throng_tickets_work(store, tickets, options->threads, progress, &failed, error) &&
+    return units && throng_units_work(store, units, options->threads, progress, &failed, error) &&
            (!failed || throng_fail(error, "%s: %d of this task's %zu runs failed; the summary gives the reasons",
-                                   folder, failed, json_array_size(tickets)));
+                                   folder, failed, json_array_size(units)));
 }
 
 bool throng_batch_summarize(const char *folder, ThrongBatchResult *result, ThrongError *error) {

@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "batch/plan/terms.h"
+#include "batch/plan/settings.h"
 #include "batch/playlist.h"
 #include "batch/record.h"
 #include "core/files/digest.h"
@@ -15,15 +15,15 @@
 #include "run/wording.h"
 
 typedef struct {
-    const json_t *ticket, *task;
-    ThrongSlate *slate;
-    ThrongError *error; /* the slate's */
+    const json_t *unit, *task;
+    ThrongWorkerStatus *worker_status;
+    ThrongError *error; /* the worker status's */
     ThrongOptions *options;
     ThrongPlaylistPart *parts;
     int part_count;
     double from_s, to_s; /* the period that it counts for */
     char *name;
-    GArray *ticks;
+    GArray *frame_times;
     ThrongModel *model;
     ThrongRun *run;
 } Piece;
@@ -38,7 +38,7 @@ static void clear_piece(Piece *piece) {
     }
     g_free(piece->parts);
     g_free(piece->name);
-    g_array_unref(piece->ticks);
+    g_array_unref(piece->frame_times);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Piece, clear_piece)
@@ -50,11 +50,12 @@ static char *decoded(const json_t *text) {
 
 static bool read_options(Piece *piece) {
     ThrongOptions *options = piece->options;
-    const json_t *aids = json_object_get(piece->ticket, "aids"), *settings = json_object_get(piece->task, "settings");
-    options->scene = decoded(json_object_get(aids, "scene"));
-    options->camera = decoded(json_object_get(aids, "camera"));
-    options->roi = decoded(json_object_get(aids, "roi"));
-    options->model = decoded(json_object_get(aids, "model"));
+    const json_t *setup_files = json_object_get(piece->unit, "aids"),
+                 *settings = json_object_get(piece->task, "settings");
+    options->scene = decoded(json_object_get(setup_files, "scene"));
+    options->camera = decoded(json_object_get(setup_files, "camera"));
+    options->roi = decoded(json_object_get(setup_files, "roi"));
+    options->model = decoded(json_object_get(setup_files, "model"));
     for (size_t i = 0; i < json_array_size(settings); i++) {
         g_autofree char *setting = decoded(json_array_get(settings, i));
         g_auto(GStrv) sides = g_strsplit(setting, "=", 2);
@@ -62,7 +63,7 @@ static bool read_options(Piece *piece) {
             return false;
     }
     g_autofree char *setup =
-        throng_files_digest((const char *[]){options->scene, options->camera, options->roi}, THRONG_AID_COUNT);
+        throng_files_digest((const char *[]){options->scene, options->camera, options->roi}, THRONG_SETUP_COUNT);
     g_autofree char *model = throng_files_digest((const char *[]){options->model}, 1);
     return (!strcmp(setup, throng_text_at(piece->task, "setup")) &&
             !strcmp(model, throng_text_at(piece->task, "model"))) ||
@@ -75,7 +76,7 @@ static void read_parts(Piece *piece) {
     piece->parts = g_new0(ThrongPlaylistPart, piece->part_count);
     for (int i = 0; i < piece->part_count; i++) {
         ThrongPlaylistPart *part = &piece->parts[i];
-        part->path = decoded(json_array_get(json_object_get(piece->ticket, "paths"), i));
+        part->path = decoded(json_array_get(json_object_get(piece->unit, "paths"), i));
         part->stop_s = INFINITY;
         json_unpack(json_array_get(parts, i), "{si si sF sF sF sF sF sF s?F}", "width", &part->facts.width, "height",
                     &part->facts.height, "fps", &part->facts.fps, "duration_s", &part->facts.duration_s, "given_fps",
@@ -86,7 +87,7 @@ static void read_parts(Piece *piece) {
 
 static ThrongPlaylist *open_playlist(const Piece *piece) {
     return throng_playlist_open(piece->parts, piece->part_count, throng_number_at(piece->task, "first_s"),
-                                throng_number_at(piece->task, "last_s"), piece->slate);
+                                throng_number_at(piece->task, "last_s"), piece->worker_status);
 }
 
 static bool survey_piece(Piece *piece) {
@@ -118,8 +119,8 @@ static bool stream_piece(Piece *piece) {
         decoding_s += throng_thread_cpu_s() - started_s;
         if (!throng_stream_push(stream, &frame, piece->error))
             break;
-        g_array_append_vals(piece->ticks, &(ThrongTick){frame.time_s, clock_s - piece->from_s}, 1);
-        piece->slate->done = frame.time_s / piece->model->footage.duration_s;
+        g_array_append_vals(piece->frame_times, &(ThrongFrameTime){frame.time_s, clock_s - piece->from_s}, 1);
+        piece->worker_status->done = frame.time_s / piece->model->footage.duration_s;
     }
     piece->run = piece->error->status ? NULL : throng_stream_finish(stream, piece->error);
     throng_stream_close(stream);
@@ -154,10 +155,10 @@ static json_t *describe_losses(const Piece *piece) {
 }
 
 static void place_run(const Piece *piece) {
-    double first_s = g_array_index(piece->ticks, ThrongTick, 0).clock_s;
+    double first_s = g_array_index(piece->frame_times, ThrongFrameTime, 0).clock_s;
     double after_s = throng_number_at(piece->task, "last_s") - piece->to_s;
-    g_autoptr(GTimeZone) zone = *throng_text_at(piece->ticket, "time_zone")
-                                    ? g_time_zone_new_identifier(throng_text_at(piece->ticket, "time_zone"))
+    g_autoptr(GTimeZone) zone = *throng_text_at(piece->unit, "time_zone")
+                                    ? g_time_zone_new_identifier(throng_text_at(piece->unit, "time_zone"))
                                     : NULL;
     if (zone)
         piece->run->input.start_time = g_strdup(throng_clock_text(zone, piece->from_s + first_s).text);
@@ -181,15 +182,15 @@ static void prune(const ThrongOutput *output) {
 }
 
 static bool save_piece(const Piece *piece, const ThrongBatchStore *store) {
-    ThrongKeep keep = (ThrongKeep)throng_number_at(piece->ticket, "keep");
+    ThrongKeep keep = (ThrongKeep)throng_number_at(piece->unit, "keep");
     json_t *losses = describe_losses(piece);
     g_autoptr(json_t) record = json_pack("{si ss si so}", "format_version", THRONG_BATCH_VERSION, "key",
-                                         throng_text_at(piece->ticket, "key"), "keep", keep, "losses", losses);
-    json_object_update_new(record, throng_record_of(piece->run, piece->ticks, piece->to_s - piece->from_s));
+                                         throng_text_at(piece->unit, "key"), "keep", keep, "losses", losses);
+    json_object_update_new(record, throng_record_of(piece->run, piece->frame_times, piece->to_s - piece->from_s));
     place_run(piece);
     if (keep == THRONG_KEEP_COUNTS)
         throng_run_skip(piece->run, THRONG_STAGE_REPORT, "It was left out by --keep counts.");
-    g_autofree char *folder = throng_batch_store_path(store, throng_text_at(piece->ticket, "run"));
+    g_autofree char *folder = throng_batch_store_path(store, throng_text_at(piece->unit, "run"));
     g_autoptr(ThrongOutput) output = throng_output_folder(folder, THRONG_RUN_FILE, true, piece->error);
     if (!output || (keep != THRONG_KEEP_COUNTS && !throng_report_write(piece->run, output, piece->error)) ||
         !throng_run_write(piece->run, output, piece->error))
@@ -201,22 +202,23 @@ static bool save_piece(const Piece *piece, const ThrongBatchStore *store) {
            throng_output_commit(output, piece->error);
 }
 
-bool throng_piece_analyze(const ThrongBatchStore *store, const json_t *ticket, int threads, ThrongSlate *slate) {
-    const json_t *task = json_object_get(ticket, "task");
-    g_auto(Piece) piece = {.ticket = ticket,
+bool throng_piece_analyze(const ThrongBatchStore *store, const json_t *unit, int threads,
+                          ThrongWorkerStatus *worker_status) {
+    const json_t *task = json_object_get(unit, "task");
+    g_auto(Piece) piece = {.unit = unit,
                            .task = task,
-                           .slate = slate,
-                           .error = &slate->error,
+                           .worker_status = worker_status,
+                           .error = &worker_status->error,
                            .options = throng_options_new(),
                            .from_s = throng_number_at(task, "from_s"),
                            .to_s = throng_number_at(task, "to_s"),
-                           .ticks = g_array_new(FALSE, FALSE, sizeof(ThrongTick))};
+                           .frame_times = g_array_new(FALSE, FALSE, sizeof(ThrongFrameTime))};
     piece.options->threads = threads;
     piece.name =
-        g_strdup_printf("%s, %s", throng_text_at(ticket, "camera"), strrchr(throng_text_at(ticket, "run"), '/') + 1);
+        g_strdup_printf("%s, %s", throng_text_at(unit, "camera"), strrchr(throng_text_at(unit, "run"), '/') + 1);
     read_parts(&piece);
     if (!read_options(&piece) || !survey_piece(&piece) || !stream_piece(&piece))
         return false;
-    slate->stops_all = !save_piece(&piece, store);
-    return !slate->stops_all;
+    worker_status->stops_all = !save_piece(&piece, store);
+    return !worker_status->stops_all;
 }

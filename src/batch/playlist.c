@@ -19,7 +19,7 @@ struct ThrongPlaylist {
     ThrongPlaylistPart *parts;
     int count, index;
     double first_s, last_s;
-    ThrongSlate *slate;
+    ThrongWorkerStatus *worker_status;
     ThrongReader *reader;
     double begin_s;  /* the time in the file at which its frames begin to count */
     double origin_s; /* the playlist's time at the file's 0; NaN until it has given a frame */
@@ -44,15 +44,19 @@ static double on_the_beat(double time_s, double fps) {
 }
 
 ThrongPlaylist *throng_playlist_open(ThrongPlaylistPart *parts, int count, double first_s, double last_s,
-                                     ThrongSlate *slate) {
+                                     ThrongWorkerStatus *worker_status) {
     ThrongPlaylist *playlist = g_new(ThrongPlaylist, 1);
-    *playlist = (ThrongPlaylist){
-        .parts = parts, .count = count, .first_s = first_s, .last_s = last_s, .slate = slate, .clock_s = first_s};
+    *playlist = (ThrongPlaylist){.parts = parts,
+                                 .count = count,
+                                 .first_s = first_s,
+                                 .last_s = last_s,
+                                 .worker_status = worker_status,
+                                 .clock_s = first_s};
     return playlist;
 }
 
 ThrongFootage throng_playlist_footage(const ThrongPlaylist *playlist) {
-    ThrongFacts facts = playlist->parts[0].facts;
+    ThrongRecordingInfo facts = playlist->parts[0].facts;
     double duration_s = 0;
     for (const ThrongPlaylistPart *part = playlist->parts; part < playlist->parts + playlist->count; part++)
         duration_s += on_the_beat(time_in(part, playlist->last_s) - time_in(part, playlist->first_s), facts.fps);
@@ -62,22 +66,23 @@ ThrongFootage throng_playlist_footage(const ThrongPlaylist *playlist) {
 static bool open_reader(ThrongPlaylist *playlist) {
     const ThrongPlaylistPart *part = &playlist->parts[playlist->index];
     throng_reader_close(playlist->reader);
-    playlist->read_s = playlist->slate->part_s = 0;
+    playlist->read_s = playlist->worker_status->part_s = 0;
     playlist->reader =
-        throng_reader_open(part->path, (ThrongReaderSettings){.fps = part->given_fps}, &playlist->slate->error);
+        throng_reader_open(part->path, (ThrongReaderSettings){.fps = part->given_fps}, &playlist->worker_status->error);
     if (!playlist->reader)
         return false;
     ThrongVideoInfo info = throng_reader_info(playlist->reader);
     return (info.width == part->facts.width && info.height == part->facts.height) ||
-           throng_fail(&playlist->slate->error, "%s: has changed since the batch began; run it again", part->path);
+           throng_fail(&playlist->worker_status->error, "%s: has changed since the batch began; run it again",
+                       part->path);
 }
 
 /* The file's next frame from `from_s` on. */
 static bool decode(ThrongPlaylist *playlist, double from_s, ThrongDecoded *decoded) {
     const ThrongPlaylistPart *part = &playlist->parts[playlist->index];
     while (throng_reader_next(playlist->reader, decoded) && decoded->time_s < part->stop_s) {
-        playlist->slate->beats++;
-        playlist->read_s = playlist->slate->part_s = decoded->time_s;
+        playlist->worker_status->heartbeats++;
+        playlist->read_s = playlist->worker_status->part_s = decoded->time_s;
         if (decoded->time_s > from_s - ROUNDING_S)
             return true;
         throng_reader_skip(playlist->reader, MIN(from_s, part->stop_s) - 2 * ROUNDING_S);
@@ -103,7 +108,7 @@ static double difference(const ThrongImagePlane *one, const ThrongImagePlane *ot
 }
 
 /* The clock gives an overlap only to the second, and hides a shorter one. The pictures give it to the frame. */
-static double find_sequel(ThrongPlaylist *playlist) {
+static double find_continuation(ThrongPlaylist *playlist) {
     const ThrongPlaylistPart *part = &playlist->parts[playlist->index];
     double frame_s = 1 / part->facts.fps, least = INFINITY, least_s = 0, expected = NAN;
     ThrongImagePlane thumb = {0};
@@ -129,7 +134,7 @@ static bool begin_part(ThrongPlaylist *playlist) {
         return open_reader(playlist);
     if (!open_reader(playlist))
         return false;
-    playlist->begin_s = find_sequel(playlist);
+    playlist->begin_s = find_continuation(playlist);
     return open_reader(playlist);
 }
 
@@ -181,7 +186,7 @@ static bool give(ThrongPlaylist *playlist, const ThrongDecoded *decoded, ThrongF
 static bool next_frame(ThrongPlaylist *playlist, ThrongFrame *frame) {
     while (playlist->index < playlist->count) {
         const ThrongPlaylistPart *part = &playlist->parts[playlist->index];
-        playlist->slate->part = playlist->index;
+        playlist->worker_status->part = playlist->index;
         if (!playlist->reader && part->stop_s > 0 && !begin_part(playlist))
             return false;
         ThrongDecoded decoded;
@@ -202,7 +207,7 @@ static bool next_frame(ThrongPlaylist *playlist, ThrongFrame *frame) {
 
 bool throng_playlist_next(ThrongPlaylist *playlist, ThrongFrame *frame, double *clock_s) {
     bool has_frame = next_frame(playlist, frame);
-    playlist->slate->part = -1;
+    playlist->worker_status->part = -1;
     *clock_s = playlist->clock_s;
     return has_frame;
 }
@@ -213,7 +218,7 @@ void throng_playlist_skip(ThrongPlaylist *playlist, double time_s) {
         return;
     const ThrongPlaylistPart *part = &playlist->parts[playlist->index];
     double latest_s = MIN(part->facts.duration_s, part->stop_s) - 2 * SLACK_S;
-    playlist->slate->part = playlist->index;
+    playlist->worker_status->part = playlist->index;
     throng_reader_skip(playlist->reader, MIN(time_s - playlist->origin_s - ROUNDING_S, latest_s));
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     char *path;
-    ThrongFacts facts;
+    ThrongRecordingInfo facts;
     double given_fps;    /* 0: its own */
     double overlap_s;    /* at its start, by the clock */
     double from_s, to_s; /* on the clock, as in a ThrongSpan */
@@ -19,12 +19,12 @@ typedef struct {
 
 typedef struct ThrongPlaylist ThrongPlaylist;
 
-/* The parts and the slate, on which the playlist notes where it is, outlive it. */
+/* The parts and the worker status, on which the playlist notes where it is, outlive it. */
 ThrongPlaylist *throng_playlist_open(ThrongPlaylistPart *parts, int count, double first_s, double last_s,
-                                     ThrongSlate *slate);
+                                     ThrongWorkerStatus *worker_status);
 ThrongFootage throng_playlist_footage(const ThrongPlaylist *playlist);
 /* The frame lasts until the next call. Its time runs on evenly from file to file, and leaps where footage is missing.
- * False at the end, and if a file cannot be opened, which sets the slate's error. */
+ * False at the end, and if a file cannot be opened, which sets the worker status's error. */
 bool throng_playlist_next(ThrongPlaylist *playlist, ThrongFrame *frame, double *clock_s);
 /* As throng_reader_skip. */
 void throng_playlist_skip(ThrongPlaylist *playlist, double time_s);

@@ -4,9 +4,9 @@
 
 static const double INSTANT_S = 1e-3;
 
-static double clock_at(const GArray *ticks, double time_s) {
-    const ThrongTick *tick = (const ThrongTick *)ticks->data;
-    guint low = 0, high = ticks->len;
+static double clock_at(const GArray *frame_times, double time_s) {
+    const ThrongFrameTime *tick = (const ThrongFrameTime *)frame_times->data;
+    guint low = 0, high = frame_times->len;
     while (high - low > 1) {
         guint middle = (low + high) / 2;
         *(tick[middle].time_s <= time_s + INSTANT_S ? &low : &high) = middle;
@@ -31,7 +31,7 @@ static GArray *blind_periods(const ThrongRun *run) {
 }
 
 /* The rest of the run, which sorts `blind`. */
-static json_t *observed_periods(const ThrongRun *run, const GArray *ticks, GArray *blind) {
+static json_t *observed_periods(const ThrongRun *run, const GArray *frame_times, GArray *blind) {
     double from_s = run->input.start_s, end_s = run->input.end_s + 1 / run->input.fps;
     add(blind, end_s, INFINITY);
     g_array_sort(blind, by_start);
@@ -39,15 +39,15 @@ static json_t *observed_periods(const ThrongRun *run, const GArray *ticks, GArra
     for (guint i = 0; i < blind->len; i++) {
         ThrongPeriod period = g_array_index(blind, ThrongPeriod, i);
         if (period.start_s > from_s + INSTANT_S) {
-            json_array_append_new(periods, throng_json_number(clock_at(ticks, from_s), 3));
-            json_array_append_new(periods, throng_json_number(clock_at(ticks, period.start_s), 3));
+            json_array_append_new(periods, throng_json_number(clock_at(frame_times, from_s), 3));
+            json_array_append_new(periods, throng_json_number(clock_at(frame_times, period.start_s), 3));
         }
         from_s = MAX(from_s, period.end_s);
     }
     return periods;
 }
 
-static json_t *describe_line(const ThrongRun *run, const GArray *ticks, GArray *camera_blind, int index) {
+static json_t *describe_line(const ThrongRun *run, const GArray *frame_times, GArray *camera_blind, int index) {
     const ThrongLineCount *line = run->measures ? &run->measures->lines[index] : NULL;
     g_autoptr(GArray) blind = g_array_copy(camera_blind);
     json_t *crossings[2] = {json_array(), json_array()};
@@ -59,19 +59,20 @@ static json_t *describe_line(const ThrongRun *run, const GArray *ticks, GArray *
             add(blind, line->samples[i].start_s, line->samples[i].end_s);
     for (int i = 0; line && i < line->crossing_count; i++) {
         const ThrongCrossing *crossing = &line->crossings[i];
-        json_array_append_new(crossings[crossing->forward], throng_json_number(clock_at(ticks, crossing->time_s), 3));
         json_array_append_new(crossings[crossing->forward],
-                              throng_json_number(clock_at(ticks, crossing->cleared_s), 3));
+                              throng_json_number(clock_at(frame_times, crossing->time_s), 3));
+        json_array_append_new(crossings[crossing->forward],
+                              throng_json_number(clock_at(frame_times, crossing->cleared_s), 3));
     }
     return json_pack("{so so so so}", "name", throng_json_text(run->site.lines[index].name), "observed",
-                     observed_periods(run, ticks, blind), "forward", crossings[1], "backward", crossings[0]);
+                     observed_periods(run, frame_times, blind), "forward", crossings[1], "backward", crossings[0]);
 }
 
-json_t *throng_record_of(const ThrongRun *run, const GArray *ticks, double length_s) {
+json_t *throng_record_of(const ThrongRun *run, const GArray *frame_times, double length_s) {
     g_autoptr(GArray) blind = blind_periods(run);
     json_t *lines = json_array(), *warnings = json_array();
     for (int i = 0; i < run->site.line_count; i++)
-        json_array_append_new(lines, describe_line(run, ticks, blind, i));
+        json_array_append_new(lines, describe_line(run, frame_times, blind, i));
     for (guint i = 0; i < run->warnings->len; i++)
         json_array_append_new(warnings, throng_json_text(run->warnings->pdata[i]));
     if (run->stages[THRONG_STAGE_MEASURES].skipped)
@@ -81,9 +82,9 @@ json_t *throng_record_of(const ThrongRun *run, const GArray *ticks, double lengt
                                                      run->stages[THRONG_STAGE_TRACKS].skipped));
     int alerts = 0;
     for (int i = 0; i < run->alerts.count; i++) {
-        double start_s = clock_at(ticks, run->alerts.alerts[i].start_s);
+        double start_s = clock_at(frame_times, run->alerts.alerts[i].start_s);
         alerts += start_s >= 0 && start_s < length_s;
     }
-    return json_pack("{so so si so}", "lines", lines, "seen", observed_periods(run, ticks, blind), "alerts", alerts,
-                     "warnings", warnings);
+    return json_pack("{so so si so}", "lines", lines, "seen", observed_periods(run, frame_times, blind), "alerts",
+                     alerts, "warnings", warnings);
 }

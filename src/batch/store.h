@@ -2,7 +2,7 @@
  *
  *     batch.json                     which list it is of
  *     runs/CAMERA/TIME/piece.json    what a finished piece counted, under the key of all that it depends on
- *     work/                          the lock, the plan, the tickets still to do, failures, and what videos are known
+ *     work/                          the lock, the plan, the units still to do, failures, and what videos are known
  */
 #pragma once
 
@@ -12,7 +12,7 @@
 #define THRONG_BATCH_FILE "batch.json"
 #define THRONG_PIECE_FILE "piece.json"
 #define THRONG_PLAN_FILE "work/plan.json"
-#define THRONG_TICKETS_FILE "work/tickets.jsonl"
+#define THRONG_UNITS_FILE "work/tickets.jsonl"
 #define THRONG_VIDEOS_FILE "work/videos.json"
 
 enum {
@@ -39,7 +39,7 @@ json_t *throng_batch_store_load(const ThrongBatchStore *store, const char *name)
 bool throng_batch_store_write(const ThrongBatchStore *store, const char *name, const char *text, ThrongError *error);
 bool throng_batch_store_save(const ThrongBatchStore *store, const char *name, const json_t *value, ThrongError *error);
 
-/* `piece` is a plan's or a ticket: both have "run" and "key". NULL unless that very work was finished. */
+/* `piece` is a plan's or a unit: both have "run" and "key". NULL unless that very work was finished. */
 json_t *throng_batch_store_record(const ThrongBatchStore *store, const json_t *piece);
 /* Makes the piece unfinished. The rest of its run stays until it is replaced. */
 void throng_batch_store_forget(const ThrongBatchStore *store, const json_t *piece);

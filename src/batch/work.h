@@ -1,4 +1,4 @@
-/* Getting a batch's tickets done. */
+/* Getting a batch's units done. */
 #pragma once
 
 #include "batch/store.h"
@@ -7,5 +7,5 @@
 /* A piece that fails has its reason in the store, and counts in `failed`. The call itself fails only if it is stopped,
  * or cannot write.
  */
-bool throng_tickets_work(const ThrongBatchStore *store, json_t *tickets, int threads, ThrongProgress progress,
-                         int *failed, ThrongError *error);
+bool throng_units_work(const ThrongBatchStore *store, json_t *units, int threads, ThrongProgress progress, int *failed,
+                       ThrongError *error);

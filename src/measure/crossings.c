@@ -96,14 +96,14 @@ ThrongFlux throng_parcels_flux(const GArray *parcels, ThrongPoint from, ThrongPo
     return unknown > people / 2 ? (ThrongFlux){NAN, NAN, NAN, NAN} : flux;
 }
 
-void throng_turnstile_pass(ThrongTurnstile *turnstile, ThrongFlux flux, double seconds, int passed[2]) {
+void throng_flux_counter_add(ThrongFluxCounter *counter, ThrongFlux flux, double seconds, int passed[2]) {
     /* Creep has some play to either side, as a track has its dead band. */
-    double creep = turnstile->creep + flux.creep * seconds, play = MAX(flux.play, 0.5);
-    turnstile->creep = CLAMP(creep, -play, play);
-    turnstile->owed[0] += flux.backward * seconds + MAX(turnstile->creep - creep, 0);
-    turnstile->owed[1] += flux.forward * seconds + MAX(creep - turnstile->creep, 0);
+    double creep = counter->creep + flux.creep * seconds, play = MAX(flux.play, 0.5);
+    counter->creep = CLAMP(creep, -play, play);
+    counter->owed[0] += flux.backward * seconds + MAX(counter->creep - creep, 0);
+    counter->owed[1] += flux.forward * seconds + MAX(creep - counter->creep, 0);
     for (int forward = 0; forward < 2; forward++) {
-        passed[forward] = (int)floor(turnstile->owed[forward] + 0.5);
-        turnstile->owed[forward] -= passed[forward];
+        passed[forward] = (int)floor(counter->owed[forward] + 0.5);
+        counter->owed[forward] -= passed[forward];
     }
 }

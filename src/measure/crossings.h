@@ -26,9 +26,9 @@ typedef struct {
 typedef struct {
     double owed[2]; /* backward and forward: flux that has not yet made a person */
     double creep;
-} ThrongTurnstile;
+} ThrongFluxCounter;
 
 /* From the parcels within a cell of the line. NaN if the motion of most of them is not seen. */
 ThrongFlux throng_parcels_flux(const GArray *parcels, ThrongPoint from, ThrongPoint to, double cell_m);
 /* Lets the flux pass for some seconds. `passed` becomes the people who went backward and forward. */
-void throng_turnstile_pass(ThrongTurnstile *turnstile, ThrongFlux flux, double seconds, int passed[2]);
+void throng_flux_counter_add(ThrongFluxCounter *counter, ThrongFlux flux, double seconds, int passed[2]);

@@ -9,7 +9,7 @@ static const double INSTANT_S = 1e-6;
 
 typedef struct {
     ThrongLineEvidence evidence;
-    ThrongTurnstile turnstile;
+    ThrongFluxCounter counter;
     double *observed_s; /* of each interval */
 } Gauge;
 
@@ -60,7 +60,7 @@ static void count_flux(Counting *counting, int line, const GArray *parcels, Thro
     note_observed(counting, &counting->gauges[line], period);
     double seconds = period.end_s - period.start_s;
     int passed[2];
-    throng_turnstile_pass(&counting->gauges[line].turnstile, flux, seconds, passed);
+    throng_flux_counter_add(&counting->gauges[line].counter, flux, seconds, passed);
     for (int forward = 0; forward < 2; forward++) {
         for (int i = 0; i < passed[forward]; i++) {
             double time_s = MAX(period.start_s + seconds * (i + 0.5) / passed[forward], counting->input->start_s);

@@ -21,16 +21,16 @@ typedef struct {
 typedef struct {
     char *name;
     bool is_seen;
-    ThrongTurnstile turnstile;
+    ThrongFluxCounter counter;
     double people[2];
     Second seconds[MINUTE_S];
 } Gate;
 
 struct ThrongLiveMeasures {
     ThrongAlertSettings settings;
-    ThrongAlarm *alarm;
+    ThrongAlertHandler *alarm;
     void *user;
-    ThrongNow now;
+    ThrongLiveFigures now;
     ThrongAlertMonitor *watch;
     ThrongBlobSize calibration;
     double shown;   /* smoothed; NaN after a break */
@@ -53,19 +53,19 @@ struct ThrongLiveMeasures {
 };
 
 static void forget_figures(ThrongLiveMeasures *live) {
-    ThrongNow *now = &live->now;
+    ThrongLiveFigures *now = &live->now;
     now->count = (ThrongCountEstimate){NAN, NAN, NAN};
     now->density = now->speed_m_s = live->shown = live->until_s = NAN;
     now->flows.count = 0;
     now->is_observed = false;
     for (int i = 0; i < live->zone_count; i++)
-        now->zones[i] = (ThrongZoneNow){NAN, NAN};
+        now->zones[i] = (ThrongLiveZone){NAN, NAN};
     for (int i = 0; i < live->gate_count; i++)
         now->lines[i].per_minute[0] = now->lines[i].per_minute[1] = NAN;
     now->version++;
 }
 
-ThrongLiveMeasures *throng_live_measures_new(ThrongAlertSettings settings, ThrongAlarm *alarm, void *user) {
+ThrongLiveMeasures *throng_live_measures_new(ThrongAlertSettings settings, ThrongAlertHandler *alarm, void *user) {
     ThrongLiveMeasures *live = g_new(ThrongLiveMeasures, 1);
     *live = (ThrongLiveMeasures){
         .settings = settings,
@@ -80,7 +80,7 @@ ThrongLiveMeasures *throng_live_measures_new(ThrongAlertSettings settings, Thron
     return live;
 }
 
-const ThrongNow *throng_live_measures_now(const ThrongLiveMeasures *live) {
+const ThrongLiveFigures *throng_live_measures_now(const ThrongLiveMeasures *live) {
     return &live->now;
 }
 
@@ -93,9 +93,9 @@ static void free_gates(Gate *gates, int count) {
 /* A line that keeps its name keeps its counts. */
 static void carry_gates(ThrongLiveMeasures *live, const ThrongSite *site) {
     Gate *gates = g_new0(Gate, site->line_count);
-    ThrongLineNow *lines = g_new(ThrongLineNow, site->line_count);
+    ThrongLiveLine *lines = g_new(ThrongLiveLine, site->line_count);
     for (int i = 0; i < site->line_count; i++) {
-        lines[i] = (ThrongLineNow){{NAN, NAN}, {NAN, NAN}};
+        lines[i] = (ThrongLiveLine){{NAN, NAN}, {NAN, NAN}};
         for (int old = 0; old < live->gate_count; old++) {
             if (g_str_equal(live->gates[old].name, site->lines[i].name)) {
                 gates[i] = live->gates[old];
@@ -113,9 +113,9 @@ static void carry_gates(ThrongLiveMeasures *live, const ThrongSite *site) {
 
 void throng_live_measures_begin(ThrongLiveMeasures *live, const ThrongSite *site, double origin_s) {
     carry_gates(live, site);
-    live->now.zones = g_renew(ThrongZoneNow, live->now.zones, site->zone_count);
+    live->now.zones = g_renew(ThrongLiveZone, live->now.zones, site->zone_count);
     for (int i = 0; i < site->zone_count; i++)
-        live->now.zones[i] = (ThrongZoneNow){NAN, NAN};
+        live->now.zones[i] = (ThrongLiveZone){NAN, NAN};
     live->zone_count = site->zone_count;
     live->site = site;
     live->origin_s = origin_s;
@@ -199,7 +199,7 @@ static double people_for(const ThrongLiveMeasures *live, double shown) {
 }
 
 static void measure_people(ThrongLiveMeasures *live, const GArray *locals) {
-    ThrongNow *now = &live->now;
+    ThrongLiveFigures *now = &live->now;
     const ThrongSite *site = live->site;
     now->density = 0;
     for (guint i = 0; i < locals->len; i++)
@@ -230,10 +230,10 @@ static void count_line(ThrongLiveMeasures *live, int index, ThrongPeriod period)
         *latest = (Second){.second = second};
     int passed[2] = {0, 0};
     if (!isnan(flux.forward)) {
-        throng_turnstile_pass(&gate->turnstile, flux, period.end_s - period.start_s, passed);
+        throng_flux_counter_add(&gate->counter, flux, period.end_s - period.start_s, passed);
         latest->observed_s += period.end_s - period.start_s;
     }
-    ThrongLineNow *now = &live->now.lines[index];
+    ThrongLiveLine *now = &live->now.lines[index];
     for (int forward = 0; forward < 2; forward++) {
         latest->people[forward] += passed[forward];
         gate->people[forward] += passed[forward];
@@ -282,7 +282,7 @@ void throng_live_measures_segments(ThrongLiveMeasures *live, const ThrongSegment
 
 void throng_live_measures_count(ThrongLiveMeasures *live, const ThrongPacket *packet,
                                 const ThrongBlobSize *calibration) {
-    ThrongNow *now = &live->now;
+    ThrongLiveFigures *now = &live->now;
     double time_s = live->origin_s + packet->time_s, elapsed_s = time_s - now->time_s;
     now->time_s = time_s;
     now->covered = throng_mask_share(&packet->mask);

@@ -8,11 +8,11 @@
 
 typedef struct {
     double people, density;
-} ThrongZoneNow;
+} ThrongLiveZone;
 
 typedef struct {
     double people[2], per_minute[2]; /* backward and forward: since the watch began, and over the last minute */
-} ThrongLineNow;
+} ThrongLiveLine;
 
 /* Whatever is unknown is NaN. */
 typedef struct {
@@ -26,17 +26,17 @@ typedef struct {
     double density; /* at the densest spot */
     double speed_m_s;
     ThrongSegmentation flows;
-    ThrongZoneNow *zones; /* as in the stream's site, like the lines */
-    ThrongLineNow *lines;
+    ThrongLiveZone *zones; /* as in the stream's site, like the lines */
+    ThrongLiveLine *lines;
     GArray *alerts; /* of ThrongAlert: those that are open */
     int version;    /* rises whenever there is something new to show */
-} ThrongNow;
+} ThrongLiveFigures;
 
 /* Called as soon as an alert is raised, and again when it is over. */
-typedef void ThrongAlarm(const ThrongAlert *alert, bool is_over, void *user);
+typedef void ThrongAlertHandler(const ThrongAlert *alert, bool is_over, void *user);
 
-ThrongLiveMeasures *throng_live_measures_new(ThrongAlertSettings settings, ThrongAlarm *alarm, void *user);
-const ThrongNow *throng_live_measures_now(const ThrongLiveMeasures *live);
+ThrongLiveMeasures *throng_live_measures_new(ThrongAlertSettings settings, ThrongAlertHandler *alarm, void *user);
+const ThrongLiveFigures *throng_live_measures_now(const ThrongLiveMeasures *live);
 /* Nothing is observed until further notice: open alerts are cut short. */
 void throng_live_measures_interrupt(ThrongLiveMeasures *live);
 void throng_live_measures_free(ThrongLiveMeasures *live);

@@ -3,8 +3,8 @@
 #include <libavformat/avformat.h>
 
 static int is_interrupted(void *opaque) {
-    const ThrongPatience *patience = opaque;
-    return patience->gives_up(patience->user);
+    const ThrongLiveTimeout *timeout = opaque;
+    return timeout->gives_up(timeout->user);
 }
 
 static bool explain(int status, const char *label, ThrongError *error) {
@@ -19,17 +19,17 @@ static bool explain(int status, const char *label, ThrongError *error) {
 }
 
 ThrongReader *throng_live_open(const char *address, const char *label, ThrongReaderSettings settings,
-                               ThrongPatience *patience, ThrongError *error) {
+                               ThrongLiveTimeout *timeout, ThrongError *error) {
     /* FFmpeg's messages quote addresses whole. */
     av_log_set_level(AV_LOG_QUIET);
     AVFormatContext *format = avformat_alloc_context();
-    format->interrupt_callback = (AVIOInterruptCB){is_interrupted, patience};
+    format->interrupt_callback = (AVIOInterruptCB){is_interrupted, timeout};
     AVDictionary *options = NULL;
     av_dict_set(&options, "protocol_whitelist", "tcp", 0);
     /* Over UDP, a lost packet smears the picture until the next key frame, and smears pass for people. */
     av_dict_set(&options, "rtsp_transport", "tcp", 0);
     av_dict_set(&options, "allowed_media_types", "video", 0);
-    av_dict_set_int(&options, "timeout", llround(patience->silence_s * AV_TIME_BASE), 0);
+    av_dict_set_int(&options, "timeout", llround(timeout->silence_s * AV_TIME_BASE), 0);
     av_dict_set_int(&options, "analyzeduration", AV_TIME_BASE, 0);
     int status = avformat_open_input(&format, address, av_find_input_format("rtsp"), &options);
     av_dict_free(&options);

@@ -8,8 +8,8 @@ typedef struct {
     /* Asked often while the reader waits for the network. True ends the wait, and the reading. */
     bool (*gives_up)(void *user);
     void *user;
-} ThrongPatience;
+} ThrongLiveTimeout;
 
-/* No error repeats any of `address`, which may hold a password: they name `label`. `patience` outlives the reader. */
+/* No error repeats any of `address`, which may hold a password: they name `label`. `timeout` outlives the reader. */
 ThrongReader *throng_live_open(const char *address, const char *label, ThrongReaderSettings settings,
-                               ThrongPatience *patience, ThrongError *error);
+                               ThrongLiveTimeout *timeout, ThrongError *error);

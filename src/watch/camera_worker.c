@@ -10,15 +10,15 @@
 #include "watch/lock.h"
 #include "watch/status_json.h"
 
-static const double PATIENCE_S = 0.1, REOPEN_S = 5, USUAL_S = 10;
+static const double POLL_S = 0.1, REOPEN_S = 5, USUAL_S = 10;
 
-struct ThrongPost {
-    ThrongPostSetup setup;
+struct ThrongCameraWorker {
+    ThrongCameraWorkerSetup setup;
     GThread *thread;
     atomic_bool is_stopping;
     ThrongLiveSurvey *live_survey;
     ThrongLiveMeasures *live;
-    ThrongStint *stint; /* NULL while there is no model */
+    ThrongLiveRun *live_run; /* NULL while there is no model */
     double roll_s, reopen_s;
     double listed_s; /* of the last frame in the stream, real or missing */
     bool is_in_gap;
@@ -26,279 +26,283 @@ struct ThrongPost {
     int shown_version;
 
     ThrongLock lock;
-    ThrongPostState state;
+    ThrongCameraWorkerState state;
 };
 
 static void sound_alarm(const ThrongAlert *alert, bool is_over, void *opaque) {
-    ThrongPost *post = opaque;
-    const ThrongStint *stint = post->stint;
-    json_t *details = throng_live_alert_json(stint, alert, is_over);
-    json_object_set_new(details, "time_s", throng_json_number(post->listed_s - stint->origin_s, 3));
-    json_object_set_new(details, "id", json_sprintf("%s/%d", post->id, alert->id));
+    ThrongCameraWorker *worker = opaque;
+    const ThrongLiveRun *live_run = worker->live_run;
+    json_t *details = throng_live_alert_json(live_run, alert, is_over);
+    json_object_set_new(details, "time_s", throng_json_number(worker->listed_s - live_run->origin_s, 3));
+    json_object_set_new(details, "id", json_sprintf("%s/%d", worker->id, alert->id));
     g_autofree char *words = throng_live_alert_words(alert, is_over);
-    throng_journal_tell(post->setup.archive->journal, is_over ? "alert_ended" : "alert_raised",
-                        post->setup.source->name, details, "%s", words);
-    THRONG_LOCKED(&post->lock);
-    post->state.alerts[alert->kind] += !is_over;
+    throng_journal_event(worker->setup.archive->journal, is_over ? "alert_ended" : "alert_raised",
+                         worker->setup.source->name, details, "%s", words);
+    THRONG_LOCKED(&worker->lock);
+    worker->state.alerts[alert->kind] += !is_over;
 }
 
-static void set_fault(ThrongPost *post, const ThrongError *fault) {
-    THRONG_LOCKED(&post->lock);
-    post->state.fault = *fault;
+static void set_fault(ThrongCameraWorker *worker, const ThrongError *fault) {
+    THRONG_LOCKED(&worker->lock);
+    worker->state.fault = *fault;
 }
 
-static const char *hitch_of(const ThrongPost *post, const ThrongNow *now) {
-    const char *illegible = throng_obstacle_to_counts(post->stint->lesson->model);
+static const char *obstacle_of(const ThrongCameraWorker *worker, const ThrongLiveFigures *now) {
+    const char *illegible = throng_obstacle_to_counts(worker->live_run->lesson->model);
     if (illegible || now->is_observed)
         return illegible;
-    if (throng_size_is_guessed(post->stint->lesson->model) && !now->has_moved)
+    if (throng_size_is_guessed(worker->live_run->lesson->model) && !now->has_moved)
         return "Something has come into view, and the size of people has yet to be learnt.";
     return now->has_moved ? "The camera has turned away from its view, or is blocked."
                           : "The light has changed, or the picture is dark or frozen.";
 }
 
-static void publish(ThrongPost *post) {
-    const ThrongNow *now = throng_live_measures_now(post->live);
-    if (now->version == post->shown_version)
+static void publish(ThrongCameraWorker *worker) {
+    const ThrongLiveFigures *now = throng_live_measures_now(worker->live);
+    if (now->version == worker->shown_version)
         return;
-    post->shown_version = now->version;
-    json_t *figures = post->stint ? throng_figures_json(post->stint, now) : NULL;
-    THRONG_LOCKED(&post->lock);
-    ThrongPostState *state = &post->state;
+    worker->shown_version = now->version;
+    json_t *figures = worker->live_run ? throng_figures_json(worker->live_run, now) : NULL;
+    THRONG_LOCKED(&worker->lock);
+    ThrongCameraWorkerState *state = &worker->state;
     json_decref(state->figures);
     state->figures = figures;
-    if (!post->stint)
+    if (!worker->live_run)
         return;
     if (!isnan(now->density))
         state->usual_density += (now->density - state->usual_density) * MIN((now->time_s - state->time_s) / USUAL_S, 1);
     state->time_s = now->time_s;
     /* The frame that ends a gap is unobserved too, but nothing is wrong with it. */
-    state->hitch = now->is_in_gap ? NULL : hitch_of(post, now);
-    state->perspective = post->stint->so_far->perspective;
+    state->obstacle = now->is_in_gap ? NULL : obstacle_of(worker, now);
+    state->perspective = worker->live_run->so_far->perspective;
 }
 
-static void file_stint(ThrongPost *post, ThrongStint *stint) {
-    const ThrongInput *input = &stint->so_far->input;
-    ThrongFeedState feed = throng_feed_state(post->setup.feed);
-    stint->frames = feed.frames - stint->frames;
-    stint->dropped = feed.dropped - stint->dropped;
-    if (throng_stream_run(stint->stream) && input->last_frame > input->first_frame)
-        throng_outbox_post(post->setup.archive->outbox, stint);
+static void file_live_run(ThrongCameraWorker *worker, ThrongLiveRun *live_run) {
+    const ThrongInput *input = &live_run->so_far->input;
+    ThrongFeedState feed = throng_feed_state(worker->setup.feed);
+    live_run->frames = feed.frames - live_run->frames;
+    live_run->dropped = feed.dropped - live_run->dropped;
+    if (throng_stream_run(live_run->stream) && input->last_frame > input->first_frame)
+        throng_outbox_post(worker->setup.archive->outbox, live_run);
     else
-        throng_stint_free(stint);
+        throng_live_run_free(live_run);
 }
 
-static void end_stint(ThrongPost *post) {
-    if (!post->stint)
+static void end_live_run(ThrongCameraWorker *worker) {
+    if (!worker->live_run)
         return;
-    throng_live_measures_interrupt(post->live);
-    file_stint(post, g_steal_pointer(&post->stint));
+    throng_live_measures_interrupt(worker->live);
+    file_live_run(worker, g_steal_pointer(&worker->live_run));
 }
 
-static ThrongStint *open_stint(ThrongPost *post, ThrongLesson *lesson, double origin_s, const char *codec,
-                               ThrongError *error) {
-    ThrongStint *stint = g_new(ThrongStint, 1);
-    ThrongFeedState feed = throng_feed_state(post->setup.feed);
+static ThrongLiveRun *open_live_run(ThrongCameraWorker *worker, ThrongLesson *lesson, double origin_s,
+                                    const char *codec, ThrongError *error) {
+    ThrongLiveRun *live_run = g_new(ThrongLiveRun, 1);
+    ThrongFeedState feed = throng_feed_state(worker->setup.feed);
     g_autoptr(GDateTime) start = throng_wall_time(origin_s);
-    *stint = (ThrongStint){.lesson = lesson,
-                           .name = g_date_time_format(start, "%Y-%m-%dT%H%M%S%z"),
-                           .origin_s = origin_s,
-                           .frames = feed.frames,
-                           .dropped = feed.dropped};
-    stint->stream = throng_stream_open_live(lesson->model, &post->setup.source->options, post->live, origin_s,
-                                            post->stint ? post->stint->stream : NULL, error);
-    if (!stint->stream) {
-        throng_stint_free(stint);
+    *live_run = (ThrongLiveRun){.lesson = lesson,
+                                .name = g_date_time_format(start, "%Y-%m-%dT%H%M%S%z"),
+                                .origin_s = origin_s,
+                                .frames = feed.frames,
+                                .dropped = feed.dropped};
+    live_run->stream = throng_stream_open_live(lesson->model, &worker->setup.source->options, worker->live, origin_s,
+                                               worker->live_run ? worker->live_run->stream : NULL, error);
+    if (!live_run->stream) {
+        throng_live_run_free(live_run);
         return NULL;
     }
-    stint->so_far = throng_stream_run(stint->stream);
-    ThrongInput *input = &throng_stream_run(stint->stream)->input;
+    live_run->so_far = throng_stream_run(live_run->stream);
+    ThrongInput *input = &throng_stream_run(live_run->stream)->input;
     g_free(input->format);
     g_free(input->start_time);
     input->format = g_strdup(codec);
     input->start_time = throng_wall_text(origin_s);
-    return stint;
+    return live_run;
 }
 
 /* The next stream begins at `origin_s`, with the best model that there is for frames like this one. */
-static void roll(ThrongPost *post, const ThrongShot *like, double origin_s) {
-    ThrongLesson *lesson = throng_live_survey_lesson(post->live_survey, like->picture.y.width, like->picture.y.height);
-    if (post->stint && (!lesson || lesson->view != post->stint->lesson->view))
-        end_stint(post);
+static void roll(ThrongCameraWorker *worker, const ThrongLiveFrame *like, double origin_s) {
+    ThrongLesson *lesson =
+        throng_live_survey_lesson(worker->live_survey, like->picture.y.width, like->picture.y.height);
+    if (worker->live_run && (!lesson || lesson->view != worker->live_run->lesson->view))
+        end_live_run(worker);
     if (!lesson)
         return;
     ThrongError error = {0};
-    ThrongStint *next = open_stint(post, lesson, origin_s, like->codec, &error);
-    set_fault(post, &error);
+    ThrongLiveRun *next = open_live_run(worker, lesson, origin_s, like->codec, &error);
+    set_fault(worker, &error);
     if (!next) {
-        post->reopen_s = origin_s + REOPEN_S;
-        end_stint(post);
+        worker->reopen_s = origin_s + REOPEN_S;
+        end_live_run(worker);
         return;
     }
-    if (post->stint)
-        file_stint(post, post->stint);
-    post->stint = next;
-    post->roll_s = throng_next_multiple_s(origin_s, post->setup.source->options.settings.watch.roll_s);
-    post->listed_s = -INFINITY;
-    post->shown_version = -1;
+    if (worker->live_run)
+        file_live_run(worker, worker->live_run);
+    worker->live_run = next;
+    worker->roll_s = throng_next_multiple_s(origin_s, worker->setup.source->options.settings.watch.roll_s);
+    worker->listed_s = -INFINITY;
+    worker->shown_version = -1;
 }
 
 /* A stream fails only if it cannot keep its working data. The next goes on from it, and so do the alerts. */
-static void lose_stint(ThrongPost *post, const ThrongError *error) {
+static void lose_live_run(ThrongCameraWorker *worker, const ThrongError *error) {
     ThrongError loss;
-    throng_fail(&loss, "%s; the run %s of %s is lost", error->message, post->stint->name, post->setup.source->name);
-    throng_journal_trouble(loss.message, post->setup.archive->journal);
-    throng_outbox_forfeit(post->setup.archive->outbox, error);
-    post->roll_s = post->listed_s;
+    throng_fail(&loss, "%s; the run %s of %s is lost", error->message, worker->live_run->name,
+                worker->setup.source->name);
+    throng_journal_trouble(loss.message, worker->setup.archive->journal);
+    throng_outbox_count_lost(worker->setup.archive->outbox, error);
+    worker->roll_s = worker->listed_s;
 }
 
 /* A frame's number follows its time, so that those which never came have their rows. `picture` is NULL for such. */
-static void list_frame(ThrongPost *post, const ThrongPicture *picture, double time_s) {
-    ThrongStint *stint = post->stint;
-    if (!stint || !throng_stream_run(stint->stream) || time_s <= post->listed_s)
+static void list_frame(ThrongCameraWorker *worker, const ThrongPicture *picture, double time_s) {
+    ThrongLiveRun *live_run = worker->live_run;
+    if (!live_run || !throng_stream_run(live_run->stream) || time_s <= worker->listed_s)
         return;
-    const ThrongInput *input = &stint->so_far->input;
-    ThrongDecoded decoded = {.time_s = time_s - stint->origin_s};
+    const ThrongInput *input = &live_run->so_far->input;
+    ThrongDecoded decoded = {.time_s = time_s - live_run->origin_s};
     if (picture)
         decoded.picture = *picture;
     decoded.number = MAX(input->last_frame + 1, 1 + (int)lround(decoded.time_s * input->fps));
     ThrongFrame frame = throng_frame_of(&decoded);
     ThrongError error;
-    post->listed_s = time_s;
-    post->is_in_gap = !picture;
-    if (!(picture ? throng_stream_push(stint->stream, &frame, &error)
-                  : throng_stream_miss(stint->stream, frame.number, frame.time_s, &error)))
-        lose_stint(post, &error);
+    worker->listed_s = time_s;
+    worker->is_in_gap = !picture;
+    if (!(picture ? throng_stream_push(live_run->stream, &frame, &error)
+                  : throng_stream_miss(live_run->stream, frame.number, frame.time_s, &error)))
+        lose_live_run(worker, &error);
 }
 
 /* Nothing came from the last frame until that time. Runs go on all the same, as gaps. */
-static void miss_until(ThrongPost *post, const ThrongShot *last, double time_s) {
+static void miss_until(ThrongCameraWorker *worker, const ThrongLiveFrame *last, double time_s) {
     double frame_s = 1 / last->fps;
-    if (!post->is_in_gap)
-        list_frame(post, NULL, MIN(post->listed_s + frame_s, (post->listed_s + time_s) / 2));
-    while (post->stint && time_s >= post->roll_s) {
-        double roll_s = post->roll_s;
-        list_frame(post, NULL, roll_s - frame_s);
+    if (!worker->is_in_gap)
+        list_frame(worker, NULL, MIN(worker->listed_s + frame_s, (worker->listed_s + time_s) / 2));
+    while (worker->live_run && time_s >= worker->roll_s) {
+        double roll_s = worker->roll_s;
+        list_frame(worker, NULL, roll_s - frame_s);
         /* Whole periods have gone by only if the machine was asleep. */
-        double period_s = post->setup.source->options.settings.watch.roll_s;
+        double period_s = worker->setup.source->options.settings.watch.roll_s;
         roll_s += period_s * floor((time_s - roll_s) / period_s);
-        roll(post, last, roll_s);
-        list_frame(post, NULL, roll_s);
+        roll(worker, last, roll_s);
+        list_frame(worker, NULL, roll_s);
     }
 }
 
-static void take_shot(ThrongPost *post, const ThrongShot *shot, const ThrongShot *last) {
-    const ThrongImagePlane *luma = &shot->picture.y;
-    if (last && (shot->resumes || post->is_in_gap || throng_is_gap(shot->time_s - last->time_s, last->fps)))
-        miss_until(post, last, shot->time_s);
+static void take_frame(ThrongCameraWorker *worker, const ThrongLiveFrame *frame, const ThrongLiveFrame *last) {
+    const ThrongImagePlane *luma = &frame->picture.y;
+    if (last && (frame->resumes || worker->is_in_gap || throng_is_gap(frame->time_s - last->time_s, last->fps)))
+        miss_until(worker, last, frame->time_s);
     bool is_resized = last && (luma->width != last->picture.y.width || luma->height != last->picture.y.height);
-    bool is_due = post->stint ? shot->time_s >= post->roll_s || throng_live_survey_is_urgent(post->live_survey)
-                              : shot->time_s >= post->reopen_s;
+    bool is_due = worker->live_run
+                      ? frame->time_s >= worker->roll_s || throng_live_survey_is_urgent(worker->live_survey)
+                      : frame->time_s >= worker->reopen_s;
     if (is_resized || is_due)
-        roll(post, shot, shot->time_s);
-    list_frame(post, &shot->picture, shot->time_s);
+        roll(worker, frame, frame->time_s);
+    list_frame(worker, &frame->picture, frame->time_s);
     ThrongError error;
-    if (throng_live_survey_offer(post->live_survey, shot, post->stint ? post->stint->stream : NULL,
-                                 throng_live_measures_now(post->live), post->roll_s, &error))
+    if (throng_live_survey_offer(worker->live_survey, frame, worker->live_run ? worker->live_run->stream : NULL,
+                                 throng_live_measures_now(worker->live), worker->roll_s, &error))
         return;
-    if (post->stint)
-        throng_journal_tell(post->setup.archive->journal, "survey_failed", post->setup.source->name, NULL,
-                            "keeps its model, as a survey failed: %s", error.message);
+    if (worker->live_run)
+        throng_journal_event(worker->setup.archive->journal, "survey_failed", worker->setup.source->name, NULL,
+                             "keeps its model, as a survey failed: %s", error.message);
     else
-        set_fault(post, &error);
+        set_fault(worker, &error);
 }
 
-static bool keep_surveying(void *post, G_GNUC_UNUSED const ThrongVideoInfo *info, G_GNUC_UNUSED double surveyed_s) {
-    return !((ThrongPost *)post)->is_stopping;
+static bool keep_surveying(void *worker, G_GNUC_UNUSED const ThrongVideoInfo *info, G_GNUC_UNUSED double surveyed_s) {
+    return !((ThrongCameraWorker *)worker)->is_stopping;
 }
 
-static bool look_ahead(ThrongPost *post) {
-    const ThrongLiveSource *source = post->setup.source;
+static bool look_ahead(ThrongCameraWorker *worker) {
+    const ThrongLiveSource *source = worker->setup.source;
     if (!source->is_file || !source->options.settings.watch.look_ahead)
         return true;
     ThrongError error = {0};
-    throng_heavy_work_begin(post->setup.surveys);
-    ThrongModel *model = throng_survey_file(source->address, &source->options, keep_surveying, post, &error);
-    throng_heavy_work_end(post->setup.surveys);
+    throng_heavy_work_begin(worker->setup.surveys);
+    ThrongModel *model = throng_survey_file(source->address, &source->options, keep_surveying, worker, &error);
+    throng_heavy_work_end(worker->setup.surveys);
     if (model)
-        throng_live_survey_teach(post->live_survey, model, throng_now_s());
-    set_fault(post, &error);
+        throng_live_survey_teach(worker->live_survey, model, throng_now_s());
+    set_fault(worker, &error);
     return model;
 }
 
-static void keep_watch(ThrongPost *post) {
-    ThrongFeed *feed = post->setup.feed;
-    g_autoptr(ThrongShot) last = NULL;
+static void keep_watch(ThrongCameraWorker *worker) {
+    ThrongFeed *feed = worker->setup.feed;
+    g_autoptr(ThrongLiveFrame) last = NULL;
     throng_feed_start(feed);
-    while (!post->is_stopping && !throng_feed_state(feed).is_over) {
-        ThrongShot *shot = throng_feed_take(feed, PATIENCE_S);
-        if (shot) {
-            take_shot(post, shot, last);
-            throng_shot_release(last);
-            last = shot;
-        } else if (last && throng_is_gap(throng_now_s() - last->time_s - PATIENCE_S, last->fps)) {
-            miss_until(post, last, throng_now_s());
+    while (!worker->is_stopping && !throng_feed_state(feed).is_over) {
+        ThrongLiveFrame *frame = throng_feed_take(feed, POLL_S);
+        if (frame) {
+            take_frame(worker, frame, last);
+            throng_live_frame_release(last);
+            last = frame;
+        } else if (last && throng_is_gap(throng_now_s() - last->time_s - POLL_S, last->fps)) {
+            miss_until(worker, last, throng_now_s());
         }
-        publish(post);
+        publish(worker);
     }
-    if (last && post->is_in_gap)
-        list_frame(post, NULL, throng_now_s());
-    if (!post->is_stopping && !post->stint && !post->state.fault.status && !throng_feed_state(feed).fault.status) {
+    if (last && worker->is_in_gap)
+        list_frame(worker, NULL, throng_now_s());
+    if (!worker->is_stopping && !worker->live_run && !worker->state.fault.status &&
+        !throng_feed_state(feed).fault.status) {
         ThrongError error;
-        throng_fail(&error, "%s: ended before it was surveyed; leave watch.look_ahead on", post->setup.source->label);
-        set_fault(post, &error);
+        throng_fail(&error, "%s: ended before it was surveyed; leave watch.look_ahead on", worker->setup.source->label);
+        set_fault(worker, &error);
     }
-    end_stint(post);
+    end_live_run(worker);
 }
 
-static void *run_post(void *opaque) {
-    ThrongPost *post = opaque;
+static void *run_worker(void *opaque) {
+    ThrongCameraWorker *worker = opaque;
     throng_work_alone();
-    if (look_ahead(post))
-        keep_watch(post);
-    publish(post);
-    THRONG_LOCKED(&post->lock);
-    post->state.is_over = true;
+    if (look_ahead(worker))
+        keep_watch(worker);
+    publish(worker);
+    THRONG_LOCKED(&worker->lock);
+    worker->state.is_over = true;
     return NULL;
 }
 
-ThrongPost *throng_post_start(ThrongPostSetup setup) {
-    ThrongPost *post = g_new(ThrongPost, 1);
-    *post = (ThrongPost){
+ThrongCameraWorker *throng_camera_worker_start(ThrongCameraWorkerSetup setup) {
+    ThrongCameraWorker *worker = g_new(ThrongCameraWorker, 1);
+    *worker = (ThrongCameraWorker){
         .setup = setup,
         .live_survey = throng_live_survey_new(setup.source, setup.place, setup.surveys),
-        .live = throng_live_measures_new(setup.source->options.settings.alerts, sound_alarm, post),
+        .live = throng_live_measures_new(setup.source->options.settings.alerts, sound_alarm, worker),
         .id = g_uuid_string_random(),
     };
-    throng_lock_init(&post->lock);
-    post->thread = g_thread_new("post", run_post, post);
-    return post;
+    throng_lock_init(&worker->lock);
+    worker->thread = g_thread_new("worker", run_worker, worker);
+    return worker;
 }
 
-ThrongPostState throng_post_state(ThrongPost *post) {
-    THRONG_LOCKED(&post->lock);
-    ThrongPostState state = post->state;
+ThrongCameraWorkerState throng_camera_worker_state(ThrongCameraWorker *worker) {
+    THRONG_LOCKED(&worker->lock);
+    ThrongCameraWorkerState state = worker->state;
     state.figures = json_deep_copy(state.figures);
     return state;
 }
 
-void throng_post_stop(ThrongPost *post) {
-    post->is_stopping = true;
-    throng_feed_stop(post->setup.feed);
+void throng_camera_worker_stop(ThrongCameraWorker *worker) {
+    worker->is_stopping = true;
+    throng_feed_stop(worker->setup.feed);
 }
 
-bool throng_post_finish(ThrongPost *post, ThrongError *error) {
-    throng_post_stop(post);
-    g_thread_join(post->thread);
-    ThrongError unread = post->setup.source->is_file ? throng_feed_state(post->setup.feed).fault : (ThrongError){0};
-    ThrongError fault = unread.status ? unread : post->state.fault;
+bool throng_camera_worker_finish(ThrongCameraWorker *worker, ThrongError *error) {
+    throng_camera_worker_stop(worker);
+    g_thread_join(worker->thread);
+    ThrongError unread = worker->setup.source->is_file ? throng_feed_state(worker->setup.feed).fault : (ThrongError){0};
+    ThrongError fault = unread.status ? unread : worker->state.fault;
     if (fault.status)
         *error = fault;
-    throng_live_survey_free(post->live_survey);
-    throng_live_measures_free(post->live);
-    json_decref(post->state.figures);
-    throng_lock_clear(&post->lock);
-    g_free(post->id);
-    g_free(post);
+    throng_live_survey_free(worker->live_survey);
+    throng_live_measures_free(worker->live);
+    json_decref(worker->state.figures);
+    throng_lock_clear(&worker->lock);
+    g_free(worker->id);
+    g_free(worker);
     return !fault.status;
 }

@@ -1,4 +1,4 @@
-/* A post watches one camera, on a thread of its own: it takes the feed's frames through one stream after another,
+/* A worker watches one camera, on a thread of its own: it takes the feed's frames through one stream after another,
  * raises the alerts, and files each stream as a run. */
 #pragma once
 
@@ -8,28 +8,28 @@
 typedef struct {
     json_t *figures;                    /* NULL while the view is being learnt; the caller releases it */
     double time_s;                      /* of the figures */
-    const char *hitch;                  /* a static sentence on why nothing is measured, or NULL */
+    const char *obstacle;               /* a static sentence on why nothing is measured, or NULL */
     ThrongError fault;                  /* why there is no stream, or why the last one failed */
     bool is_over;                       /* its file has ended, or cannot be read */
     double usual_density;               /* of the last seconds */
     ThrongPerspective perspective;      /* in the video's pixels */
     int64_t alerts[THRONG_ALERT_KINDS]; /* raised so far */
-} ThrongPostState;
+} ThrongCameraWorkerState;
 
-typedef struct ThrongPost ThrongPost;
+typedef struct ThrongCameraWorker ThrongCameraWorker;
 
-/* The others are the post's to read, and outlive it. */
+/* The others are the worker's to read, and outlive it. */
 typedef struct {
     const ThrongLiveSource *source;
     int place;
-    ThrongFeed *feed; /* which the post starts */
+    ThrongFeed *feed; /* which the worker starts */
     ThrongRunArchive *archive;
     ThrongHeavyWork *surveys;
-} ThrongPostSetup;
+} ThrongCameraWorkerSetup;
 
-ThrongPost *throng_post_start(ThrongPostSetup setup);
-ThrongPostState throng_post_state(ThrongPost *post);
+ThrongCameraWorker *throng_camera_worker_start(ThrongCameraWorkerSetup setup);
+ThrongCameraWorkerState throng_camera_worker_state(ThrongCameraWorker *worker);
 /* Does not wait. */
-void throng_post_stop(ThrongPost *post);
+void throng_camera_worker_stop(ThrongCameraWorker *worker);
 /* Waits until the last stream is archived. Fails if the source has. */
-bool throng_post_finish(ThrongPost *post, ThrongError *error);
+bool throng_camera_worker_finish(ThrongCameraWorker *worker, ThrongError *error);

@@ -2,8 +2,8 @@
 
 #include "video/live.h"
 #include "watch/clock.h"
+#include "watch/clock_sync.h"
 #include "watch/lock.h"
-#include "watch/pace.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongReader, throng_reader_close)
 
@@ -24,23 +24,23 @@ struct ThrongFeed {
 
     ThrongLock lock;
     GQueue waiting;
-    ThrongShot *latest;
+    ThrongLiveFrame *latest;
     ThrongFeedState state;
     bool has_ended;
     double prompt_s; /* when a frame was last taken in good time */
     double hasty_until_s;
 };
 
-static ThrongShot *hold(ThrongShot *shot) {
-    shot->holders++;
-    return shot;
+static ThrongLiveFrame *hold(ThrongLiveFrame *frame) {
+    frame->holders++;
+    return frame;
 }
 
-void throng_shot_release(ThrongShot *shot) {
-    if (!shot || --shot->holders)
+void throng_live_frame_release(ThrongLiveFrame *frame) {
+    if (!frame || --frame->holders)
         return;
-    throng_picture_clear(&shot->picture);
-    g_free(shot);
+    throng_picture_clear(&frame->picture);
+    g_free(frame);
 }
 
 static void note_drop(ThrongFeed *feed) {
@@ -51,28 +51,28 @@ static void note_drop(ThrongFeed *feed) {
 /* With the lock held. A frame that resumes stays, to tell of the break. */
 static void drop_older_than(ThrongFeed *feed, double time_s) {
     for (GList *link = feed->waiting.head, *next = NULL; link; link = next) {
-        ThrongShot *shot = link->data;
+        ThrongLiveFrame *frame = link->data;
         next = link->next;
-        if (shot->time_s < time_s && (!shot->resumes || link != feed->waiting.head)) {
+        if (frame->time_s < time_s && (!frame->resumes || link != feed->waiting.head)) {
             g_queue_delete_link(&feed->waiting, link);
-            throng_shot_release(shot);
+            throng_live_frame_release(frame);
             note_drop(feed);
         }
     }
 }
 
-static void hand_over(ThrongFeed *feed, const ThrongPicture *picture, ThrongShot facts) {
-    ThrongShot *shot = hold(g_memdup2(&facts, sizeof facts));
-    shot->picture = throng_picture_clone(picture);
+static void hand_over(ThrongFeed *feed, const ThrongPicture *picture, ThrongLiveFrame facts) {
+    ThrongLiveFrame *frame = hold(g_memdup2(&facts, sizeof facts));
+    frame->picture = throng_picture_clone(picture);
     THRONG_LOCKED(&feed->lock);
-    throng_shot_release(feed->latest);
-    feed->latest = hold(shot);
+    throng_live_frame_release(feed->latest);
+    feed->latest = hold(frame);
     feed->state.fault = (ThrongError){0};
-    feed->state.fps = shot->fps;
+    feed->state.fps = frame->fps;
     feed->state.arrived_s = throng_now_s();
     feed->state.frames++;
-    g_queue_push_tail(&feed->waiting, shot);
-    drop_older_than(feed, shot->time_s - LONGEST_WAIT_S);
+    g_queue_push_tail(&feed->waiting, frame);
+    drop_older_than(feed, frame->time_s - LONGEST_WAIT_S);
     throng_lock_wake(&feed->lock);
 }
 
@@ -97,18 +97,18 @@ static bool gives_up(void *opaque) {
 static bool read_source(ThrongFeed *feed, ThrongError *error) {
     const ThrongLiveSource *source = feed->source;
     ThrongReaderSettings settings = {.fps = source->options.fps};
-    ThrongPatience patience = {source->options.settings.watch.timeout_s, gives_up, feed};
+    ThrongLiveTimeout timeout = {source->options.settings.watch.timeout_s, gives_up, feed};
     feed->deadline_s = throng_now_s() + LONGEST_KEY_FRAME_S;
     g_autoptr(ThrongReader) reader = source->is_file
                                          ? throng_reader_open(source->address, settings, error)
-                                         : throng_live_open(source->address, source->label, settings, &patience, error);
+                                         : throng_live_open(source->address, source->label, settings, &timeout, error);
     if (!reader)
         return false;
     ThrongVideoInfo info = throng_reader_info(reader);
-    ThrongPace pace = throng_pace_new(info.fps, source->is_file);
+    ThrongClockSync sync = throng_clock_sync_new(info.fps, source->is_file);
     for (ThrongDecoded decoded; !feed->is_stopping && throng_reader_next(reader, &decoded);) {
         feed->deadline_s = throng_now_s() + LONGEST_KEY_FRAME_S;
-        ThrongTiming timing = throng_pace_take(&pace, decoded.time_s, throng_now_s());
+        ThrongTiming timing = throng_clock_sync_take(&sync, decoded.time_s, throng_now_s());
         feed->resumes |= timing.resumes;
         if (timing.is_hopeless)
             return throng_fail(error, "%s: its frames come ever later; check the network, and the load on this machine",
@@ -118,7 +118,7 @@ static bool read_source(ThrongFeed *feed, ThrongError *error) {
         } else if (timing.time_s > feed->last_s + 0.25 / timing.fps) {
             sleep_until(feed, source->is_file ? timing.time_s : 0);
             hand_over(feed, &decoded.picture,
-                      (ThrongShot){
+                      (ThrongLiveFrame){
                           .time_s = timing.time_s, .fps = timing.fps, .codec = info.codec, .resumes = feed->resumes});
             feed->last_s = timing.time_s;
             feed->resumes = false;
@@ -162,11 +162,11 @@ void throng_feed_start(ThrongFeed *feed) {
     feed->thread = g_thread_new("feed", run_feed, feed);
 }
 
-ThrongShot *throng_feed_take(ThrongFeed *feed, double patience_s) {
+ThrongLiveFrame *throng_feed_take(ThrongFeed *feed, double timeout_s) {
     THRONG_LOCKED(&feed->lock);
     if (g_queue_is_empty(&feed->waiting))
-        throng_lock_wait(&feed->lock, patience_s);
-    const ThrongShot *oldest = g_queue_peek_head(&feed->waiting), *newest = g_queue_peek_tail(&feed->waiting);
+        throng_lock_wait(&feed->lock, timeout_s);
+    const ThrongLiveFrame *oldest = g_queue_peek_head(&feed->waiting), *newest = g_queue_peek_tail(&feed->waiting);
     double now_s = throng_now_s();
     if (!oldest || newest->time_s - oldest->time_s < NOTABLE_WAIT_S)
         feed->prompt_s = now_s;
@@ -177,7 +177,7 @@ ThrongShot *throng_feed_take(ThrongFeed *feed, double patience_s) {
     return g_queue_pop_head(&feed->waiting);
 }
 
-ThrongShot *throng_feed_latest(ThrongFeed *feed) {
+ThrongLiveFrame *throng_feed_latest(ThrongFeed *feed) {
     THRONG_LOCKED(&feed->lock);
     return feed->latest ? hold(feed->latest) : NULL;
 }
@@ -199,8 +199,8 @@ void throng_feed_free(ThrongFeed *feed) {
     if (feed->thread)
         g_thread_join(feed->thread);
     while (!g_queue_is_empty(&feed->waiting))
-        throng_shot_release(g_queue_pop_head(&feed->waiting));
-    throng_shot_release(feed->latest);
+        throng_live_frame_release(g_queue_pop_head(&feed->waiting));
+    throng_live_frame_release(feed->latest);
     throng_lock_clear(&feed->lock);
     g_free(feed);
 }

@@ -14,10 +14,10 @@ typedef struct {
     const char *codec;
     bool resumes; /* it does not follow on from the one before */
     atomic_int holders;
-} ThrongShot;
+} ThrongLiveFrame;
 
-void throng_shot_release(ThrongShot *shot);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongShot, throng_shot_release)
+void throng_live_frame_release(ThrongLiveFrame *shot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongLiveFrame, throng_live_frame_release)
 
 typedef struct {
     bool is_over;      /* a file has ended, and its last frame was taken */
@@ -33,9 +33,9 @@ typedef struct ThrongFeed ThrongFeed;
 ThrongFeed *throng_feed_new(const ThrongLiveSource *source, bool loops);
 void throng_feed_start(ThrongFeed *feed);
 /* NULL if none comes in that time. The caller releases it. */
-ThrongShot *throng_feed_take(ThrongFeed *feed, double patience_s);
+ThrongLiveFrame *throng_feed_take(ThrongFeed *feed, double timeout_s);
 /* The last frame that came, for a picture; or NULL. The caller releases it. */
-ThrongShot *throng_feed_latest(ThrongFeed *feed);
+ThrongLiveFrame *throng_feed_latest(ThrongFeed *feed);
 ThrongFeedState throng_feed_state(ThrongFeed *feed);
 /* Does not wait. */
 void throng_feed_stop(ThrongFeed *feed);

@@ -90,8 +90,8 @@ static ThrongDelivery call(void *text, void *opaque, G_GNUC_UNUSED ThrongError *
     return THRONG_DELIVERED;
 }
 
-void throng_journal_tell(ThrongJournal *journal, const char *event, const char *camera, json_t *details,
-                         const char *format, ...) {
+void throng_journal_event(ThrongJournal *journal, const char *event, const char *camera, json_t *details,
+                          const char *format, ...) {
     va_list values;
     va_start(values, format);
     g_autofree char *words = g_strdup_vprintf(format, values);
@@ -113,8 +113,8 @@ void throng_journal_tell(ThrongJournal *journal, const char *event, const char *
 }
 
 void throng_journal_trouble(const char *message, void *journal) {
-    throng_journal_tell(journal, message ? "output_failed" : "output_resumed", NULL, NULL, "%s",
-                        message ? message : "an output that had failed works again");
+    throng_journal_event(journal, message ? "output_failed" : "output_resumed", NULL, NULL, "%s",
+                         message ? message : "an output that had failed works again");
 }
 
 void throng_journal_figures(ThrongJournal *journal, const json_t *status) {
@@ -166,7 +166,7 @@ static bool take_folder(ThrongJournal *journal, const char *folder, ThrongError 
 
 static ThrongOutbox *outbox_to(ThrongJournal *journal, ThrongDelivery (*deliver)(void *, void *, ThrongError *),
                                void *user) {
-    return throng_outbox_new((ThrongCourier){deliver, g_free, user, MOST_WAITING, throng_journal_trouble, journal});
+    return throng_outbox_new((ThrongDestination){deliver, g_free, user, MOST_WAITING, throng_journal_trouble, journal});
 }
 
 ThrongJournal *throng_journal_open(const ThrongWatchJob *job, ThrongError *error) {
@@ -203,10 +203,10 @@ bool throng_journal_close(ThrongJournal *journal, ThrongError *error) {
     throng_outbox_close(journal->posts);
     int64_t unposted = journal->posts ? throng_outbox_state(journal->posts).lost : 0;
     if (unposted)
-        throng_journal_tell(journal, "output_failed", NULL, NULL,
-                            "%" G_GINT64_FORMAT
-                            " events never reached the webhook; they are in alerts.jsonl and events.jsonl",
-                            unposted);
+        throng_journal_event(journal, "output_failed", NULL, NULL,
+                             "%" G_GINT64_FORMAT
+                             " events never reached the webhook; they are in alerts.jsonl and events.jsonl",
+                             unposted);
     bool is_whole = true;
     for (Log *log = journal->logs; log < journal->logs + LOGS && log->outbox; log++) {
         throng_outbox_close(log->outbox);

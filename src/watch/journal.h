@@ -12,9 +12,9 @@ typedef struct ThrongJournal ThrongJournal;
 ThrongJournal *throng_journal_open(const ThrongWatchJob *job, ThrongError *error);
 /* `camera` may be NULL. Takes `details`, an object of further keys, or NULL. Events whose name begins with "alert" go
  * to alerts.jsonl, and the others to events.jsonl. */
-void throng_journal_tell(ThrongJournal *journal, const char *event, const char *camera, json_t *details,
-                         const char *format, ...) G_GNUC_PRINTF(5, 6);
-/* For a ThrongCourier, whose listener is the journal. */
+void throng_journal_event(ThrongJournal *journal, const char *event, const char *camera, json_t *details,
+                          const char *format, ...) G_GNUC_PRINTF(5, 6);
+/* For a ThrongDestination, whose listener is the journal. */
 void throng_journal_trouble(const char *message, void *journal);
 /* Adds a row to figures.csv for each camera of a status. */
 void throng_journal_figures(ThrongJournal *journal, const json_t *status);

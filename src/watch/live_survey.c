@@ -180,7 +180,7 @@ static bool is_due_before_roll(const ThrongLiveSurvey *live_survey, double time_
 }
 
 /* Whether the stream has been seeing the old view, or can tell nothing of that. */
-static bool shows_old_view(const ThrongLiveSurvey *live_survey, const ThrongNow *now) {
+static bool shows_old_view(const ThrongLiveSurvey *live_survey, const ThrongLiveFigures *now) {
     const ThrongModel *model = live_survey->current->model;
     return now->is_observed || (throng_size_is_guessed(model) && !now->has_moved);
 }
@@ -193,8 +193,8 @@ static bool has_changed(const ThrongLiveSurvey *live_survey, double covered, boo
     return grade == SAW_CROWD && covered > SOMEONE && covered < live_survey->covered / MANY_TIMES - MANY_MORE;
 }
 
-static bool is_due(const ThrongLiveSurvey *live_survey, const ThrongShot *shot, const ThrongNow *now, double roll_s,
-                   Study *study) {
+static bool is_due(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, const ThrongLiveFigures *now,
+                   double roll_s, Study *study) {
     const ThrongLesson *current = live_survey->current;
     bool has_rested = shot->time_s >= live_survey->ended_s + live_survey->retry_s,
          is_tied = is_tied_to_view(&study->options);
@@ -212,8 +212,8 @@ static bool is_due(const ThrongLiveSurvey *live_survey, const ThrongShot *shot, 
     return is_due_before_roll(live_survey, shot->time_s, roll_s);
 }
 
-static bool begin_study(ThrongLiveSurvey *live_survey, const ThrongShot *shot, const ThrongNow *now, double roll_s,
-                        ThrongError *error) {
+static bool begin_study(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, const ThrongLiveFigures *now,
+                        double roll_s, ThrongError *error) {
     Study study = {.options = live_survey->source->options,
                    .heavy_work = live_survey->heavy_work,
                    .width = shot->picture.y.width,
@@ -236,7 +236,7 @@ static bool begin_study(ThrongLiveSurvey *live_survey, const ThrongShot *shot, c
     return false;
 }
 
-static bool is_spoilt(const ThrongLiveSurvey *live_survey, const ThrongShot *shot, const ThrongNow *now) {
+static bool is_spoilt(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, const ThrongLiveFigures *now) {
     const Study *study = live_survey->study;
     if (shot->picture.y.width != study->width || shot->picture.y.height != study->height ||
         shot->time_s > study->last_s + LONGEST_BREAK_S)
@@ -249,8 +249,8 @@ static bool is_spoilt(const ThrongLiveSurvey *live_survey, const ThrongShot *sho
            !(now->is_in_gap || shows_old_view(live_survey, now));
 }
 
-bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongShot *shot, ThrongStream *stream,
-                              const ThrongNow *now, double roll_s, ThrongError *error) {
+bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, ThrongStream *stream,
+                              const ThrongLiveFigures *now, double roll_s, ThrongError *error) {
     live_survey->in_place_s = now->has_moved ? live_survey->in_place_s : shot->time_s;
     if (live_survey->study && live_survey->study->thread)
         return !live_survey->study->is_done || collect_study(live_survey, shot->time_s, stream, error);

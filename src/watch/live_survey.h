@@ -26,8 +26,8 @@ ThrongLiveSurvey *throng_live_survey_new(const ThrongLiveSource *source, int pla
 /* Takes over the model of a file that was surveyed beforehand. */
 void throng_live_survey_teach(ThrongLiveSurvey *live_survey, ThrongModel *model, double time_s);
 /* Shows it the next frame, after the stream has had it. `stream` may be NULL. Fails if a survey has. */
-bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongShot *shot, ThrongStream *stream,
-                              const ThrongNow *now, double roll_s, ThrongError *error);
+bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, ThrongStream *stream,
+                              const ThrongLiveFigures *now, double roll_s, ThrongError *error);
 /* Whether it has a model that is too much better to wait for the roll. */
 bool throng_live_survey_is_urgent(const ThrongLiveSurvey *live_survey);
 /* The best for a new stream of pictures of that size, or NULL. The caller releases it. */

@@ -10,7 +10,7 @@ static const double FIRST_RETRY_S = 0.5, LONGEST_RETRY_S = 15;
 static const double CLOSING_S = 3;
 
 struct ThrongOutbox {
-    ThrongCourier courier;
+    ThrongDestination destination;
     GThread *thread;
     ThrongLock lock;
     GQueue items;
@@ -20,23 +20,23 @@ struct ThrongOutbox {
 };
 
 static void lose(ThrongOutbox *outbox, void *item) {
-    outbox->courier.free_item(item);
+    outbox->destination.free_item(item);
     outbox->state.waiting--;
     outbox->state.lost++;
 }
 
 /* With the lock held, which it lets go meanwhile. */
 static ThrongDelivery attempt(ThrongOutbox *outbox, void *item) {
-    const ThrongCourier *courier = &outbox->courier;
+    const ThrongDestination *destination = &outbox->destination;
     bool was_failing = outbox->state.is_failing;
     ThrongError error = {0};
     throng_lock_give(&outbox->lock);
-    ThrongDelivery delivery = courier->deliver(item, courier->user, &error);
+    ThrongDelivery delivery = destination->deliver(item, destination->user, &error);
     bool is_failing = delivery != THRONG_DELIVERED;
     if (!is_failing)
-        courier->free_item(item);
-    if (courier->trouble && is_failing != was_failing)
-        courier->trouble(is_failing ? error.message : NULL, courier->listener);
+        destination->free_item(item);
+    if (destination->trouble && is_failing != was_failing)
+        destination->trouble(is_failing ? error.message : NULL, destination->listener);
     throng_lock_take(&outbox->lock);
     outbox->state.is_failing = is_failing;
     outbox->state.fault = is_failing ? error : outbox->state.fault;
@@ -72,9 +72,9 @@ static void *run_outbox(void *opaque) {
     return NULL;
 }
 
-ThrongOutbox *throng_outbox_new(ThrongCourier courier) {
+ThrongOutbox *throng_outbox_new(ThrongDestination destination) {
     ThrongOutbox *outbox = g_new(ThrongOutbox, 1);
-    *outbox = (ThrongOutbox){.courier = courier, .closed_s = INFINITY};
+    *outbox = (ThrongOutbox){.destination = destination, .closed_s = INFINITY};
     throng_lock_init(&outbox->lock);
     outbox->thread = g_thread_new("outbox", run_outbox, outbox);
     return outbox;
@@ -83,17 +83,17 @@ ThrongOutbox *throng_outbox_new(ThrongCourier courier) {
 void throng_outbox_post(ThrongOutbox *outbox, void *item) {
     THRONG_LOCKED(&outbox->lock);
     if (outbox->is_done) {
-        outbox->courier.free_item(item);
+        outbox->destination.free_item(item);
         return;
     }
     g_queue_push_tail(&outbox->items, item);
     outbox->state.waiting++;
-    if ((int)outbox->items.length > outbox->courier.capacity)
+    if ((int)outbox->items.length > outbox->destination.capacity)
         lose(outbox, g_queue_pop_head(&outbox->items));
     throng_lock_wake(&outbox->lock);
 }
 
-void throng_outbox_forfeit(ThrongOutbox *outbox, const ThrongError *fault) {
+void throng_outbox_count_lost(ThrongOutbox *outbox, const ThrongError *fault) {
     THRONG_LOCKED(&outbox->lock);
     outbox->state.lost++;
     outbox->state.fault = *fault;

@@ -19,7 +19,7 @@ typedef struct {
     /* Told on the outbox's thread when failures begin, and with NULL when they end. May be NULL. */
     void (*trouble)(const char *message, void *listener);
     void *listener;
-} ThrongCourier;
+} ThrongDestination;
 
 typedef struct {
     int64_t waiting, delivered, lost;
@@ -29,11 +29,11 @@ typedef struct {
 
 typedef struct ThrongOutbox ThrongOutbox;
 
-ThrongOutbox *throng_outbox_new(ThrongCourier courier);
+ThrongOutbox *throng_outbox_new(ThrongDestination destination);
 /* Takes the item. Any thread. */
 void throng_outbox_post(ThrongOutbox *outbox, void *item);
 /* Counts an item that was lost before it could be posted. */
-void throng_outbox_forfeit(ThrongOutbox *outbox, const ThrongError *fault);
+void throng_outbox_count_lost(ThrongOutbox *outbox, const ThrongError *fault);
 ThrongOutboxState throng_outbox_state(ThrongOutbox *outbox);
 /* Gives what waits one more try, and waits for that. Items that are posted afterwards are dropped. */
 void throng_outbox_close(ThrongOutbox *outbox);

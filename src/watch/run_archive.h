@@ -13,16 +13,16 @@ typedef struct {
     double origin_s;         /* its 0 s */
     int64_t frames, dropped; /* of the feed: at its start, and in it once it is filed */
     ThrongRun *run;
-} ThrongStint;
+} ThrongLiveRun;
 
-void throng_stint_free(ThrongStint *stint);
+void throng_live_run_free(ThrongLiveRun *live_run);
 
 typedef struct {
     char *folder;
     const char *camera;
     ThrongJournal *journal;
     ThrongHeavyWork *heavy_work;
-    ThrongOutbox *outbox; /* of ThrongStint */
+    ThrongOutbox *outbox; /* of ThrongLiveRun */
 } ThrongRunArchive;
 
 /* What it is given outlives it. */

@@ -16,71 +16,71 @@ const char *throng_camera_state_name(ThrongCameraState state) {
 typedef struct {
     ThrongCameraState state;
     const char *reason;
-} Verdict;
+} Condition;
 
-static Verdict judge(const ThrongWatched *camera, const ThrongPostState *post, const ThrongFeedState *feed,
-                     double now_s) {
-    if (post->fault.status)
-        return (Verdict){THRONG_CAMERA_FAILED, post->fault.message};
+static Condition judge(const ThrongWatchedCamera *camera, const ThrongCameraWorkerState *worker,
+                       const ThrongFeedState *feed, double now_s) {
+    if (worker->fault.status)
+        return (Condition){THRONG_CAMERA_FAILED, worker->fault.message};
     if (feed->fault.status)
-        return (Verdict){camera->source->is_file ? THRONG_CAMERA_FAILED : THRONG_CAMERA_DOWN, feed->fault.message};
-    if (post->is_over)
-        return (Verdict){THRONG_CAMERA_ENDED, "The file has ended."};
+        return (Condition){camera->source->is_file ? THRONG_CAMERA_FAILED : THRONG_CAMERA_DOWN, feed->fault.message};
+    if (worker->is_over)
+        return (Condition){THRONG_CAMERA_ENDED, "The file has ended."};
     if (!feed->frames && !camera->source->is_file)
-        return (Verdict){THRONG_CAMERA_CONNECTING, "Waiting for the first picture."};
+        return (Condition){THRONG_CAMERA_CONNECTING, "Waiting for the first picture."};
     if (feed->frames && throng_is_gap(now_s - MAX(feed->arrived_s, feed->dropped_s), feed->fps))
-        return (Verdict){THRONG_CAMERA_DOWN, "No picture is coming."};
-    if (!post->figures)
-        return (Verdict){THRONG_CAMERA_LEARNING, "Learning what the place and its people look like."};
-    if (post->hitch)
-        return (Verdict){THRONG_CAMERA_BLIND, post->hitch};
-    if (throng_is_gap(now_s - post->time_s - LAG_S, feed->fps))
-        return (Verdict){THRONG_CAMERA_BLIND, "Its frames are not being analysed in time."};
+        return (Condition){THRONG_CAMERA_DOWN, "No picture is coming."};
+    if (!worker->figures)
+        return (Condition){THRONG_CAMERA_LEARNING, "Learning what the place and its people look like."};
+    if (worker->obstacle)
+        return (Condition){THRONG_CAMERA_BLIND, worker->obstacle};
+    if (throng_is_gap(now_s - worker->time_s - LAG_S, feed->fps))
+        return (Condition){THRONG_CAMERA_BLIND, "Its frames are not being analysed in time."};
     /* After a gap it stays as it was until the first figures. */
-    if (json_is_null(json_object_get(post->figures, "count")))
-        return (Verdict){camera->state, camera->reason};
-    return (Verdict){THRONG_CAMERA_LIVE, ""};
+    if (json_is_null(json_object_get(worker->figures, "count")))
+        return (Condition){camera->state, camera->reason};
+    return (Condition){THRONG_CAMERA_LIVE, ""};
 }
 
-static void note_verdict(ThrongWatched *camera, Verdict verdict, double now_s, ThrongJournal *journal) {
-    if (verdict.state == camera->state && g_str_equal(verdict.reason, camera->reason))
+static void note_condition(ThrongWatchedCamera *camera, Condition condition, double now_s, ThrongJournal *journal) {
+    if (condition.state == camera->state && g_str_equal(condition.reason, camera->reason))
         return;
-    camera->since_s = verdict.state == camera->state && camera->since_s > 0 ? camera->since_s : now_s;
-    camera->state = verdict.state;
-    g_strlcpy(camera->reason, verdict.reason, sizeof camera->reason);
-    const char *name = throng_camera_state_name(verdict.state);
-    throng_journal_tell(journal, "camera", camera->source->name, json_pack("{ss}", "state", name), "%s%s%s", name,
-                        *verdict.reason ? ". " : "", verdict.reason);
+    camera->since_s = condition.state == camera->state && camera->since_s > 0 ? camera->since_s : now_s;
+    camera->state = condition.state;
+    g_strlcpy(camera->reason, condition.reason, sizeof camera->reason);
+    const char *name = throng_camera_state_name(condition.state);
+    throng_journal_event(journal, "camera", camera->source->name, json_pack("{ss}", "state", name), "%s%s%s", name,
+                         *condition.reason ? ". " : "", condition.reason);
 }
 
-static void note_load(ThrongWatched *camera, const ThrongFeedState *feed, double now_s, ThrongJournal *journal) {
+static void note_load(ThrongWatchedCamera *camera, const ThrongFeedState *feed, double now_s, ThrongJournal *journal) {
     bool is_overloaded = now_s < feed->dropped_s + CALM_S;
     if (is_overloaded == camera->is_overloaded)
         return;
     camera->is_overloaded = is_overloaded;
-    throng_journal_tell(journal, is_overloaded ? "overload_began" : "overload_ended", camera->source->name,
-                        json_pack("{sI}", "frames_dropped", (json_int_t)feed->dropped), "%s",
-                        is_overloaded ? "frames are being dropped, as they cannot be analysed in time; watch fewer "
-                                        "cameras, or their smaller streams"
-                                      : "frames are no longer dropped");
+    throng_journal_event(journal, is_overloaded ? "overload_began" : "overload_ended", camera->source->name,
+                         json_pack("{sI}", "frames_dropped", (json_int_t)feed->dropped), "%s",
+                         is_overloaded ? "frames are being dropped, as they cannot be analysed in time; watch fewer "
+                                         "cameras, or their smaller streams"
+                                       : "frames are no longer dropped");
 }
 
 typedef struct {
     json_t *json;
-    double badness;
+    double urgency;
     int place;
 } Entry;
 
 /* Alerts come first, then cameras that show nothing, and then the densest. */
-static double badness_of(const ThrongWatched *camera, const ThrongPostState *post) {
+static double urgency_of(const ThrongWatchedCamera *camera, const ThrongCameraWorkerState *worker) {
     static const double of_state[THRONG_CAMERA_STATES] = {
         [THRONG_CAMERA_FAILED] = 3e3,     [THRONG_CAMERA_DOWN] = 3e3,     [THRONG_CAMERA_BLIND] = 2e3,
         [THRONG_CAMERA_CONNECTING] = 1e3, [THRONG_CAMERA_LEARNING] = 1e3, [THRONG_CAMERA_ENDED] = -1};
     if (camera->state != THRONG_CAMERA_LIVE)
         return of_state[camera->state];
     /* In steps, so that cameras which are much alike do not keep changing places. */
-    return 1e4 * (double)json_array_size(json_object_get(post->figures, "alerts")) +
-           round(4 * log2(1 + 2 * post->usual_density));
+    return 1e4 * (double)json_array_size(json_object_get(worker->figures, "alerts")) +
+           round(4 * log2(1 + 2 * worker->usual_density));
 }
 
 static json_t *unknown_figures(void) {
@@ -88,39 +88,39 @@ static json_t *unknown_figures(void) {
                      "level_of_service", "speed_m_s", "flows", "zones", "lines", "alerts", "scale", "caveat");
 }
 
-static Entry look_at(ThrongWatched *camera, int place, ThrongJournal *journal) {
-    ThrongPostState post = throng_post_state(camera->post);
-    g_autoptr(json_t) figures = post.figures;
+static Entry look_at(ThrongWatchedCamera *camera, int place, ThrongJournal *journal) {
+    ThrongCameraWorkerState worker = throng_camera_worker_state(camera->worker);
+    g_autoptr(json_t) figures = worker.figures;
     ThrongFeedState feed = throng_feed_state(camera->feed);
-    g_autoptr(ThrongShot) shot = throng_feed_latest(camera->feed);
+    g_autoptr(ThrongLiveFrame) frame = throng_feed_latest(camera->feed);
     double now_s = throng_now_s();
-    note_verdict(camera, judge(camera, &post, &feed, now_s), now_s, journal);
+    note_condition(camera, judge(camera, &worker, &feed, now_s), now_s, journal);
     note_load(camera, &feed, now_s, journal);
-    camera->is_over = post.is_over;
+    camera->is_over = worker.is_over;
     json_t *raised = json_object();
     for (int kind = 0; kind < THRONG_ALERT_KINDS; kind++)
-        json_object_set_new(raised, throng_alert_words(kind)->name, json_integer(post.alerts[kind]));
+        json_object_set_new(raised, throng_alert_words(kind)->name, json_integer(worker.alerts[kind]));
     g_autofree char *since = throng_wall_text(camera->since_s);
     bool is_live = camera->state == THRONG_CAMERA_LIVE;
     json_t *json = json_pack("{ss so ss so ss so so so sb sI sI sI so so}", "name", camera->source->name, "source",
                              throng_json_text(camera->source->label), "state", throng_camera_state_name(camera->state),
                              "reason", throng_json_text(is_live ? NULL : camera->reason), "since", since, "image_size",
-                             shot ? json_pack("[ii]", shot->picture.y.width, shot->picture.y.height) : json_null(),
+                             frame ? json_pack("[ii]", frame->picture.y.width, frame->picture.y.height) : json_null(),
                              "picture_age_s", throng_json_number(now_s - feed.arrived_s, 2), "lag_s",
-                             throng_json_number(is_live ? now_s - post.time_s : NAN, 2), "overloaded",
+                             throng_json_number(is_live ? now_s - worker.time_s : NAN, 2), "overloaded",
                              camera->is_overloaded, "frames", (json_int_t)feed.frames, "frames_dropped",
                              (json_int_t)feed.dropped, "connection_failures", (json_int_t)feed.failures,
                              "alerts_raised", raised, "runs", throng_outbox_json(camera->archive->outbox, "runs"));
     json_object_update_new(json, is_live ? json_incref(figures) : unknown_figures());
-    return (Entry){json, badness_of(camera, &post), place};
+    return (Entry){json, urgency_of(camera, &worker), place};
 }
 
 static int worst_first(const void *a, const void *b) {
     const Entry *one = a, *other = b;
-    return one->badness != other->badness ? (one->badness < other->badness ? 1 : -1) : one->place - other->place;
+    return one->urgency != other->urgency ? (one->urgency < other->urgency ? 1 : -1) : one->place - other->place;
 }
 
-json_t *throng_status_take(ThrongWatched *cameras, int count, ThrongJournal *journal) {
+json_t *throng_status_take(ThrongWatchedCamera *cameras, int count, ThrongJournal *journal) {
     g_autofree Entry *entries = g_new(Entry, count);
     for (int i = 0; i < count; i++)
         entries[i] = look_at(&cameras[i], i, journal);

@@ -21,12 +21,12 @@ typedef struct {
     const ThrongLiveSource *source;
     ThrongFeed *feed;
     ThrongRunArchive *archive;
-    ThrongPost *post;
+    ThrongCameraWorker *worker;
     ThrongCameraState state;
     char reason[1024];
     double since_s;
     bool is_overloaded, is_over;
-} ThrongWatched;
+} ThrongWatchedCamera;
 
 /* Looks at each camera, and tells the journal of those whose state has changed. */
-json_t *throng_status_take(ThrongWatched *cameras, int count, ThrongJournal *journal);
+json_t *throng_status_take(ThrongWatchedCamera *cameras, int count, ThrongJournal *journal);

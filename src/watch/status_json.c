@@ -22,19 +22,19 @@ static json_t *outline_json(const ThrongCamera *camera, const ThrongPoint *point
     return list;
 }
 
-json_t *throng_live_alert_json(const ThrongStint *stint, const ThrongAlert *alert, bool is_over) {
+json_t *throng_live_alert_json(const ThrongLiveRun *live_run, const ThrongAlert *alert, bool is_over) {
     ThrongAlert in_run = *alert;
-    in_run.start_s -= stint->origin_s;
-    in_run.end_s -= stint->origin_s;
-    in_run.worst_s -= stint->origin_s;
-    json_t *object = throng_alert_json(stint->so_far, &in_run);
+    in_run.start_s -= live_run->origin_s;
+    in_run.end_s -= live_run->origin_s;
+    in_run.worst_s -= live_run->origin_s;
+    json_t *object = throng_alert_json(live_run->so_far, &in_run);
     g_autofree char *start = throng_wall_text(alert->start_s), *end = throng_wall_text(alert->end_s);
     json_object_update_new(object, json_pack("{ss so ss ss}", "start_time", start, "end_time",
-                                             throng_json_text(is_over ? end : NULL), "run", stint->name, "title",
+                                             throng_json_text(is_over ? end : NULL), "run", live_run->name, "title",
                                              throng_alert_words(alert->kind)->title));
     if (!is_over)
         json_object_set_new(object, "end_s", json_null());
-    json_object_set_new(object, "caveat", throng_json_text(throng_lesson_caveat(stint->lesson)));
+    json_object_set_new(object, "caveat", throng_json_text(throng_lesson_caveat(live_run->lesson)));
     return object;
 }
 
@@ -52,16 +52,16 @@ char *throng_live_alert_words(const ThrongAlert *alert, bool is_over) {
                            throng_words_duration(alert->end_s - alert->start_s).text, value_words(alert).text);
 }
 
-static json_t *alerts_json(const ThrongStint *stint, const GArray *alerts) {
+static json_t *alerts_json(const ThrongLiveRun *live_run, const GArray *alerts) {
     json_t *list = json_array();
     for (guint i = 0; i < alerts->len; i++) {
         const ThrongAlert *alert = &g_array_index(alerts, ThrongAlert, i);
         ThrongPoint low = throng_subtract(alert->low, (ThrongPoint){0.5, 0.5});
         ThrongPoint high = throng_add(alert->high, (ThrongPoint){0.5, 0.5});
         const ThrongPoint corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
-        json_t *object = throng_live_alert_json(stint, alert, false);
+        json_t *object = throng_live_alert_json(live_run, alert, false);
         json_object_update_new(object, json_pack("{ss so}", "worst", value_words(alert).text, "outline_px",
-                                                 outline_json(&stint->so_far->camera, corners, 4)));
+                                                 outline_json(&live_run->so_far->camera, corners, 4)));
         json_array_append_new(list, object);
     }
     return list;
@@ -86,7 +86,7 @@ static json_t *flows_json(const ThrongCamera *camera, const ThrongSegmentation *
     return list;
 }
 
-static json_t *zones_json(const ThrongRun *run, const ThrongZoneNow *zones) {
+static json_t *zones_json(const ThrongRun *run, const ThrongLiveZone *zones) {
     json_t *list = json_array();
     for (int i = 0; i < run->site.zone_count; i++) {
         const ThrongZone *zone = &run->site.zones[i];
@@ -98,7 +98,7 @@ static json_t *zones_json(const ThrongRun *run, const ThrongZoneNow *zones) {
     return list;
 }
 
-static json_t *lines_json(const ThrongRun *run, const ThrongLineNow *lines) {
+static json_t *lines_json(const ThrongRun *run, const ThrongLiveLine *lines) {
     json_t *list = json_array();
     for (int i = 0; i < run->site.line_count; i++) {
         const ThrongLine *line = &run->site.lines[i];
@@ -113,14 +113,14 @@ static json_t *lines_json(const ThrongRun *run, const ThrongLineNow *lines) {
     return list;
 }
 
-json_t *throng_figures_json(const ThrongStint *stint, const ThrongNow *now) {
-    const ThrongRun *run = stint->so_far;
+json_t *throng_figures_json(const ThrongLiveRun *live_run, const ThrongLiveFigures *now) {
+    const ThrongRun *run = live_run->so_far;
     return json_pack("{so so so so so so so so so so so so}", "count", throng_json_number(now->count.count, 1), "low",
                      throng_json_number(now->count.low, 1), "high", throng_json_number(now->count.high, 1),
                      "density_per_m2", throng_json_number(now->density, 2), "level_of_service",
                      throng_json_text(isnan(now->density) ? NULL : throng_service_letter(now->density)), "speed_m_s",
                      throng_json_number(now->speed_m_s, 2), "flows", flows_json(&run->camera, &now->flows), "zones",
                      zones_json(run, now->zones), "lines", lines_json(run, now->lines), "alerts",
-                     alerts_json(stint, now->alerts), "scale", throng_json_scale(&run->camera), "caveat",
-                     throng_json_text(throng_lesson_caveat(stint->lesson)));
+                     alerts_json(live_run, now->alerts), "scale", throng_json_scale(&run->camera), "caveat",
+                     throng_json_text(throng_lesson_caveat(live_run->lesson)));
 }

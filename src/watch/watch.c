@@ -1,4 +1,4 @@
-/* The whole job: a post for each camera, the journal, and the wall. */
+/* The whole job: a worker for each camera, the journal, and the wall. */
 #include "throng/watch.h"
 
 #include <glib-unix.h>
@@ -23,7 +23,7 @@ typedef struct {
     const ThrongWatchJob *job;
     ThrongServer *server;
     ThrongJournal *journal;
-    ThrongWatched *cameras;
+    ThrongWatchedCamera *cameras;
     int count;
     json_t *status;
     double figures_s; /* when the next row is due */
@@ -63,27 +63,27 @@ static void serve_metrics(ThrongRequest *request, void *wall) {
 }
 
 /* NULL if there is none yet, or if faces are to be hidden and it is not known how large they are. */
-static cairo_surface_t *picture_of(const ThrongWatched *camera) {
-    g_autoptr(ThrongShot) shot = throng_feed_latest(camera->feed);
-    ThrongPostState post = throng_post_state(camera->post);
-    g_autoptr(json_t) figures = post.figures;
+static cairo_surface_t *picture_of(const ThrongWatchedCamera *camera) {
+    g_autoptr(ThrongLiveFrame) frame = throng_feed_latest(camera->feed);
+    ThrongCameraWorkerState worker = throng_camera_worker_state(camera->worker);
+    g_autoptr(json_t) figures = worker.figures;
     bool blurs = camera->source->options.settings.overlay.blur;
-    if (!shot || (blurs && !figures))
+    if (!frame || (blurs && !figures))
         return NULL;
-    int width = shot->picture.y.width, height = shot->picture.y.height, shown = MIN(width, WIDEST_PICTURE_PX);
+    int width = frame->picture.y.width, height = frame->picture.y.height, shown = MIN(width, WIDEST_PICTURE_PX);
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, shown, MAX(height * shown / width, 2));
     if (blurs)
-        throng_blur_whole(surface, &shot->picture,
-                          &(ThrongRun){.input = {.width = width, .height = height}, .perspective = post.perspective});
+        throng_blur_whole(surface, &frame->picture,
+                          &(ThrongRun){.input = {.width = width, .height = height}, .perspective = worker.perspective});
     else
-        throng_surface_fill(surface, &shot->picture);
+        throng_surface_fill(surface, &frame->picture);
     return surface;
 }
 
 static void serve_picture(ThrongRequest *request, void *opaque) {
     const Wall *wall = opaque;
     g_autoptr(cairo_surface_t) surface = NULL;
-    for (const ThrongWatched *camera = wall->cameras; camera < wall->cameras + wall->count; camera++)
+    for (const ThrongWatchedCamera *camera = wall->cameras; camera < wall->cameras + wall->count; camera++)
         if (!g_strcmp0(throng_request_query(request, "camera"), camera->source->name))
             surface = picture_of(camera);
     ThrongError error = {.message = "there is no picture of that camera"};
@@ -111,13 +111,13 @@ static void serve(Wall *wall) {
 
 /* Runs are written before any feed is waited for, since one may be held up by a name server. */
 static bool close_cameras(Wall *wall, ThrongError *error) {
-    ThrongWatched *end = wall->cameras + wall->count;
+    ThrongWatchedCamera *end = wall->cameras + wall->count;
     bool is_whole = true;
-    for (ThrongWatched *camera = wall->cameras; camera < end; camera++)
-        throng_post_stop(camera->post);
-    for (ThrongWatched *camera = wall->cameras; camera < end; camera++)
-        is_whole &= throng_post_finish(camera->post, error);
-    for (ThrongWatched *camera = wall->cameras; camera < end; camera++) {
+    for (ThrongWatchedCamera *camera = wall->cameras; camera < end; camera++)
+        throng_camera_worker_stop(camera->worker);
+    for (ThrongWatchedCamera *camera = wall->cameras; camera < end; camera++)
+        is_whole &= throng_camera_worker_finish(camera->worker, error);
+    for (ThrongWatchedCamera *camera = wall->cameras; camera < end; camera++) {
         throng_outbox_close(camera->archive->outbox);
         ThrongOutboxState runs = throng_outbox_state(camera->archive->outbox);
         if (runs.lost)
@@ -127,7 +127,7 @@ static bool close_cameras(Wall *wall, ThrongError *error) {
                             runs.lost, camera->source->name);
         throng_run_archive_free(camera->archive);
     }
-    for (ThrongWatched *camera = wall->cameras; camera < end; camera++)
+    for (ThrongWatchedCamera *camera = wall->cameras; camera < end; camera++)
         throng_feed_free(camera->feed);
     return is_whole;
 }
@@ -175,18 +175,19 @@ bool throng_watch(const ThrongWatchJob *job, const ThrongOptions *options, Thron
     if (!journal)
         return false;
     G_GNUC_UNUSED g_autoptr(GPtrArray) signals = hold_signals(&job->serve, server);
-    g_autofree ThrongWatched *cameras = g_new0(ThrongWatched, sources->len);
+    g_autofree ThrongWatchedCamera *cameras = g_new0(ThrongWatchedCamera, sources->len);
     Wall wall = {job, server, journal, cameras, (int)sources->len, NULL, 0};
     ThrongHeavyWork *surveys = throng_heavy_work_new(options->threads), *runs = throng_heavy_work_new(options->threads);
     for (int i = 0; i < wall.count; i++) {
-        ThrongWatched *camera = &cameras[i];
+        ThrongWatchedCamera *camera = &cameras[i];
         camera->source = sources->pdata[i];
         camera->feed = throng_feed_new(camera->source, job->loops);
         camera->archive = throng_run_archive_new(job->folder, camera->source->name, journal, runs);
-        camera->post = throng_post_start((ThrongPostSetup){camera->source, i, camera->feed, camera->archive, surveys});
+        camera->worker = throng_camera_worker_start(
+            (ThrongCameraWorkerSetup){camera->source, i, camera->feed, camera->archive, surveys});
     }
     serve(&wall);
-    throng_journal_tell(journal, "stopped", NULL, NULL, "the watch has stopped, and writes its last runs");
+    throng_journal_event(journal, "stopped", NULL, NULL, "the watch has stopped, and writes its last runs");
     bool is_whole = close_cameras(&wall, error);
     throng_heavy_work_free(surveys);
     throng_heavy_work_free(runs);

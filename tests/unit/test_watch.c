@@ -4,18 +4,18 @@
 #include "support/check.h"
 #include "support/files.h"
 #include "watch/clock.h"
+#include "watch/clock_sync.h"
 #include "watch/outbox.h"
-#include "watch/pace.h"
 #include "watch/sources.h"
 
 static void jitter_and_drift_of_arrival_change_no_speed(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int slow = -1; slow <= 1; slow += 2) {
-        ThrongPace pace = throng_pace_new(7, false);
-        ThrongTiming last = throng_pace_take(&pace, 0, 1000.1);
+        ThrongClockSync sync = throng_clock_sync_new(7, false);
+        ThrongTiming last = throng_clock_sync_take(&sync, 0, 1000.1);
         for (int frame = 1; frame < 7 * 86400; frame++) {
             double arrived_s = 1000 + frame / 7.0 * (1 + slow * 3e-4) + g_rand_double_range(random, 0, 0.3);
-            ThrongTiming timing = throng_pace_take(&pace, frame / 7.0, arrived_s);
+            ThrongTiming timing = throng_clock_sync_take(&sync, frame / 7.0, arrived_s);
             assert_false(timing.resumes || timing.is_late);
             assert_near(timing.time_s - last.time_s, 1 / 7.0, 0.001);
             assert_near(timing.time_s, arrived_s, 0.3);
@@ -25,15 +25,15 @@ static void jitter_and_drift_of_arrival_change_no_speed(G_GNUC_UNUSED void **sta
 }
 
 static void a_camera_is_timed_at_its_true_rate_and_given_up_when_ever_later(G_GNUC_UNUSED void **state) {
-    ThrongPace pace = throng_pace_new(25, false);
+    ThrongClockSync sync = throng_clock_sync_new(25, false);
     ThrongTiming timing = {0};
     for (int frame = 0; frame <= 50; frame++)
-        timing = throng_pace_take(&pace, frame / 10.0, frame / 10.0);
+        timing = throng_clock_sync_take(&sync, frame / 10.0, frame / 10.0);
     assert_near(timing.fps, 10, 0);
-    timing = throng_pace_take(&pace, 5.1, 8);
+    timing = throng_clock_sync_take(&sync, 5.1, 8);
     assert_true(timing.is_late && !timing.is_hopeless);
-    assert_true(throng_pace_take(&pace, 5.2, 14).is_hopeless);
-    assert_true(throng_pace_take(&pace, 20, 14.1).resumes);
+    assert_true(throng_clock_sync_take(&sync, 5.2, 14).is_hopeless);
+    assert_true(throng_clock_sync_take(&sync, 20, 14.1).resumes);
 }
 
 static void runs_roll_on_the_local_hour(G_GNUC_UNUSED void **state) {
@@ -94,7 +94,7 @@ static void keep(G_GNUC_UNUSED void *item) {
 static void a_stuck_outbox_keeps_the_newest_and_counts_the_lost(G_GNUC_UNUSED void **state) {
     static char items[10];
     Receiver receiver = {g_async_queue_new(), g_async_queue_new()};
-    ThrongOutbox *outbox = throng_outbox_new((ThrongCourier){ask, keep, &receiver, 2, NULL, NULL});
+    ThrongOutbox *outbox = throng_outbox_new((ThrongDestination){ask, keep, &receiver, 2, NULL, NULL});
     throng_outbox_post(outbox, items);
     assert_ptr_equal(g_async_queue_pop(receiver.asked), items);
     for (int i = 1; i < 10; i++)

@@ -6,7 +6,7 @@
 #define VIDEO_NAMES                                                                                                    \
     "video|videos|file|files|path|input|filename|file_name|video_file|video_path|file_path|recording|clip"
 
-static const char *const AID_NAMES[THRONG_AID_COUNT] = {
+static const char *const AID_NAMES[THRONG_SETUP_COUNT] = {
     "scene|scenes|scene_file|scene_path",
     "calibration|camera_file|calibration_file",
     "roi|mask",
@@ -15,7 +15,7 @@ static const char *const AID_NAMES[THRONG_AID_COUNT] = {
 typedef struct {
     ThrongTable *table;
     char *base;
-    int video, camera, start, date, zone, fps, aids[THRONG_AID_COUNT];
+    int video, camera, start, date, zone, fps, setup_files[THRONG_SETUP_COUNT];
 } List;
 
 static void find_columns(List *list) {
@@ -27,8 +27,8 @@ static void find_columns(List *list) {
     list->date = throng_table_column(table, "date|start_date|day");
     list->zone = throng_table_column(table, "time_zone|timezone|tz|zone");
     list->fps = throng_table_column(table, "fps|frame_rate|framerate");
-    for (int aid = 0; aid < THRONG_AID_COUNT; aid++)
-        list->aids[aid] = throng_table_column(table, AID_NAMES[aid]);
+    for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++)
+        list->setup_files[kind] = throng_table_column(table, AID_NAMES[kind]);
 }
 
 static const char *cell(const List *list, int column) {
@@ -92,9 +92,10 @@ static bool read_row(const List *list, GPtrArray *recordings, ThrongError *error
         return false;
     recording->line = throng_table_line(list->table);
     recording->camera = g_strdup(camera);
-    for (int aid = 0; aid < THRONG_AID_COUNT; aid++) {
-        g_autofree char *file = cell(list, list->aids[aid]) ? name_of(list, cell(list, list->aids[aid])) : NULL;
-        recording->aids[aid] = file ? g_canonicalize_filename(file, list->base) : NULL;
+    for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++) {
+        g_autofree char *file =
+            cell(list, list->setup_files[kind]) ? name_of(list, cell(list, list->setup_files[kind])) : NULL;
+        recording->setup_files[kind] = file ? g_canonicalize_filename(file, list->base) : NULL;
     }
     return read_start(list, recording, error) && read_fps(list, recording, error);
 }

@@ -125,7 +125,7 @@ static gboolean is_one_camera(G_GNUC_UNUSED void *place, void *value, G_GNUC_UNU
 
 /* In a list, the scene tells cameras apart where the names do not. */
 static char *label_by_scene(const ThrongRecording *recording) {
-    const char *scene = recording->aids[THRONG_AID_SCENE];
+    const char *scene = recording->setup_files[THRONG_SETUP_SCENE];
     g_autofree char *name = g_path_get_basename(scene), *beside = g_path_get_dirname(scene);
     return strcmp(name, "scene.json") ? without_extension(name) : g_path_get_basename(beside);
 }
@@ -177,7 +177,7 @@ void throng_names_cameras(GPtrArray *recordings) {
         const ThrongRecording *recording = recordings->pdata[i];
         char *place = place_of(&patterns, recording->line ? recording->path + common : recording->shown);
         char *label = label_of(&patterns, recording);
-        if (!*label && recording->aids[THRONG_AID_SCENE] && recording->time_source) {
+        if (!*label && recording->setup_files[THRONG_SETUP_SCENE] && recording->time_source) {
             g_free(label);
             label = label_by_scene(recording);
         }
@@ -200,20 +200,20 @@ void throng_names_cameras(GPtrArray *recordings) {
     unify_spelling(recordings);
 }
 
-static char *find_aid(const ThrongRecording *recording, ThrongAid aid, const char *top) {
+static char *find_aid(const ThrongRecording *recording, ThrongSetupFile kind, const char *top) {
     static const struct {
         const char *endings[4], *plain[4];
-    } NAMES[THRONG_AID_COUNT] = {
+    } NAMES[THRONG_SETUP_COUNT] = {
         {{".scene.json", ".json"}, {"scene.json"}},
         {{".camera.xml", ".camera.yml", ".camera.yaml"}, {"camera.xml", "camera.yml", "camera.yaml"}},
         {{".roi.png"}, {"roi.png"}},
     };
     g_autofree char *stem = stem_of(recording), *camera = g_path_get_basename(recording->camera);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(names, g_strconcat(stem, NAMES[aid].endings[0], NULL));
-    for (const char *const *ending = NAMES[aid].endings; *ending; ending++)
+    g_ptr_array_add(names, g_strconcat(stem, NAMES[kind].endings[0], NULL));
+    for (const char *const *ending = NAMES[kind].endings; *ending; ending++)
         g_ptr_array_add(names, g_strconcat(camera, *ending, NULL));
-    for (const char *const *name = NAMES[aid].plain; *name; name++)
+    for (const char *const *name = NAMES[kind].plain; *name; name++)
         g_ptr_array_add(names, g_strdup(*name));
     g_autofree char *folder = g_strdup(recording->path);
     do {
@@ -227,11 +227,11 @@ static char *find_aid(const ThrongRecording *recording, ThrongAid aid, const cha
     return NULL;
 }
 
-void throng_names_aids(GPtrArray *recordings, const char *top) {
+void throng_names_setup_files(GPtrArray *recordings, const char *top) {
     for (guint i = 0; i < recordings->len; i++) {
         ThrongRecording *recording = recordings->pdata[i];
-        for (int aid = 0; aid < THRONG_AID_COUNT; aid++)
-            if (!recording->aids[aid])
-                recording->aids[aid] = find_aid(recording, aid, top);
+        for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++)
+            if (!recording->setup_files[kind])
+                recording->setup_files[kind] = find_aid(recording, kind, top);
     }
 }

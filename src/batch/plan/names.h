@@ -7,5 +7,5 @@
 void throng_names_stamp(GPtrArray *recordings);
 /* Gives each a camera, unless it has one. Call it once the stamps' days and months are settled. */
 void throng_names_cameras(GPtrArray *recordings);
-/* Looks for each aid that a recording lacks, from the video's folder up to `top`. */
-void throng_names_aids(GPtrArray *recordings, const char *top);
+/* Looks for each kind that a recording lacks, from the video's folder up to `top`. */
+void throng_names_setup_files(GPtrArray *recordings, const char *top);

@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
     const GPtrArray *recordings;
-    const ThrongTerms *terms;
+    const ThrongBatchSettings *batch;
     GTimeZone *zone;
     json_t *settings;
     char *model, *model_digest;
@@ -68,25 +68,25 @@ static const char *run_name(const Cutter *cutter, const ThrongRecording *recordi
 }
 
 static json_t *describe_part(const ThrongRecording *recording, ThrongSpan span) {
-    ThrongFacts facts = recording->facts;
+    ThrongRecordingInfo facts = recording->facts;
     return json_pack("{ss si si sf sf sf sf sf sf}", "identity", recording->identity, "width", facts.width, "height",
                      facts.height, "fps", facts.fps, "given_fps", recording->fps, "duration_s", facts.duration_s,
                      "overlap_s", recording->overlap_s, "from_s", span.from_s, "to_s", span.to_s);
 }
 
-static json_t *describe_aids(const Cutter *cutter, const ThrongRecording *recording) {
-    json_t *aids = json_pack("{so}", "model", encoded(cutter->model));
-    for (int aid = 0; aid < THRONG_AID_COUNT; aid++)
-        json_object_set_new(aids, throng_aid_option(aid), encoded(recording->aids[aid]));
-    return aids;
+static json_t *describe_setup_files(const Cutter *cutter, const ThrongRecording *recording) {
+    json_t *setup_files = json_pack("{so}", "model", encoded(cutter->model));
+    for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++)
+        json_object_set_new(setup_files, throng_setup_option(kind), encoded(recording->setup_files[kind]));
+    return setup_files;
 }
 
 /* The piece is read from `lead_s` before its period until half as long after. `*next` is the first span that it may
  * need, and is moved on for the next piece. */
 static void add_piece(const Cutter *cutter, const GArray *stretch, guint *next, double from_s, double to_s) {
     const ThrongSpan *spans = (const ThrongSpan *)stretch->data;
-    double first_s = MAX(from_s - cutter->terms->lead_s, spans[0].from_s);
-    double last_s = MIN(to_s + cutter->terms->lead_s / 2.0, spans[stretch->len - 1].to_s);
+    double first_s = MAX(from_s - cutter->batch->lead_s, spans[0].from_s);
+    double last_s = MIN(to_s + cutter->batch->lead_s / 2.0, spans[stretch->len - 1].to_s);
     while (spans[*next].to_s <= first_s)
         ++*next;
     json_t *parts = json_array(), *paths = json_array(), *files = json_array(), *own = json_array();
@@ -106,11 +106,11 @@ static void add_piece(const Cutter *cutter, const GArray *stretch, guint *next, 
                     *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     const char *run = run_name(cutter, recording, from_s);
     bool is_timed = !isnan(recording->start_s);
-    json_array_append_new(cutter->plan->tickets,
+    json_array_append_new(cutter->plan->units,
                           json_pack("{ss ss ss ss? si so so so}", "run", run, "key", key, "camera", recording->camera,
                                     "time_zone", is_timed ? g_time_zone_get_identifier(cutter->zone) : NULL, "keep",
-                                    cutter->terms->keep, "aids", describe_aids(cutter, recording), "paths", paths,
-                                    "task", task));
+                                    cutter->batch->keep, "aids", describe_setup_files(cutter, recording), "paths",
+                                    paths, "task", task));
     json_array_append_new(json_object_get(cutter->plan->outline, "pieces"),
                           json_pack("{ss ss ss sb sb sf sf so so}", "run", run, "key", key, "camera", recording->camera,
                                     "is_timed", is_timed, "follows", from_s > spans[0].from_s, "from_s", from_s, "to_s",
@@ -119,7 +119,7 @@ static void add_piece(const Cutter *cutter, const GArray *stretch, guint *next, 
 
 /* No cut leaves less than a third of a piece, and a stretch that is hardly longer than one stays whole. */
 static void cut_stretch(const Cutter *cutter, const GArray *stretch) {
-    double piece_s = cutter->terms->piece_s, from_s = g_array_index(stretch, ThrongSpan, 0).from_s;
+    double piece_s = cutter->batch->piece_s, from_s = g_array_index(stretch, ThrongSpan, 0).from_s;
     double end_s = g_array_index(stretch, ThrongSpan, stretch->len - 1).to_s;
     bool is_short = end_s - from_s < piece_s * 4 / 3;
     for (guint next = 0; from_s < end_s;) {
@@ -131,14 +131,14 @@ static void cut_stretch(const Cutter *cutter, const GArray *stretch) {
     }
 }
 
-void throng_pieces_cut(const GPtrArray *recordings, const GPtrArray *stretches, const ThrongTerms *terms,
+void throng_pieces_cut(const GPtrArray *recordings, const GPtrArray *stretches, const ThrongBatchSettings *batch,
                        GTimeZone *zone, const ThrongOptions *options, ThrongBatchPlan *plan) {
     g_autoptr(json_t) settings = changed_settings(options);
     g_autofree char *model = options->model ? g_canonicalize_filename(options->model, NULL) : NULL;
     g_autofree char *digest = throng_files_digest((const char *[]){model}, 1);
     g_autoptr(GHashTable) runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Cutter cutter = {recordings, terms, zone, settings, model, digest, runs, plan};
-    plan->tickets = json_array();
+    Cutter cutter = {recordings, batch, zone, settings, model, digest, runs, plan};
+    plan->units = json_array();
     json_object_set_new(plan->outline, "pieces", json_array());
     for (guint i = 0; i < stretches->len; i++)
         cut_stretch(&cutter, stretches->pdata[i]);

@@ -11,27 +11,27 @@
 
 /* An option serves every file that the list gives nothing, and comes before what merely lies beside the file. */
 static void apply_options(GPtrArray *recordings, const ThrongOptions *options) {
-    const char *given[THRONG_AID_COUNT] = {options->scene, options->camera, options->roi};
+    const char *given[THRONG_SETUP_COUNT] = {options->scene, options->camera, options->roi};
     for (guint i = 0; i < recordings->len; i++) {
         ThrongRecording *recording = recordings->pdata[i];
         recording->fps = recording->fps > 0 ? recording->fps : options->fps;
-        for (int aid = 0; aid < THRONG_AID_COUNT; aid++)
-            if (!recording->aids[aid] && given[aid])
-                recording->aids[aid] = g_canonicalize_filename(given[aid], NULL);
+        for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++)
+            if (!recording->setup_files[kind] && given[kind])
+                recording->setup_files[kind] = g_canonicalize_filename(given[kind], NULL);
     }
 }
 
-static bool gather(const char *list, const char *top, const ThrongTerms *terms, const ThrongOptions *options,
+static bool gather(const char *list, const char *top, const ThrongBatchSettings *batch, const ThrongOptions *options,
                    GPtrArray *recordings, ThrongError *error) {
     bool is_folder = g_file_test(list, G_FILE_TEST_IS_DIR);
     if (!(is_folder ? throng_batch_folder_read : throng_batch_list_read)(list, recordings, error))
         return false;
     throng_names_stamp(recordings);
-    if (!throng_clock_order(recordings, terms->order, list, error))
+    if (!throng_clock_order(recordings, batch->order, list, error))
         return false;
     throng_names_cameras(recordings);
     apply_options(recordings, options);
-    throng_names_aids(recordings, top);
+    throng_names_setup_files(recordings, top);
     return true;
 }
 
@@ -39,7 +39,7 @@ static void note_shared_scene(const GPtrArray *recordings, GPtrArray *notes) {
     g_autoptr(GHashTable) cameras = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < recordings->len; i++) {
         const ThrongRecording *recording = recordings->pdata[i];
-        char *scene = recording->problem ? NULL : recording->aids[THRONG_AID_SCENE];
+        char *scene = recording->problem ? NULL : recording->setup_files[THRONG_SETUP_SCENE];
         const char *other = scene ? g_hash_table_lookup(cameras, scene) : NULL;
         if (other && strcmp(other, recording->camera) != 0) {
             g_ptr_array_add(
@@ -53,7 +53,7 @@ static void note_shared_scene(const GPtrArray *recordings, GPtrArray *notes) {
 }
 
 static json_t *describe_file(const ThrongRecording *recording, const char *top) {
-    const char *scene = recording->aids[THRONG_AID_SCENE];
+    const char *scene = recording->setup_files[THRONG_SETUP_SCENE];
     if (scene && g_str_has_prefix(scene, top) && scene[strlen(top)] == '/')
         scene += strlen(top) + 1;
     return json_pack("{so ss so ss? so ss? so so so so}", "video", throng_json_text(recording->shown), "camera",
@@ -64,16 +64,16 @@ static json_t *describe_file(const ThrongRecording *recording, const char *top) 
                      "problem", throng_json_text(recording->problem));
 }
 
-bool throng_batch_plan(const char *list, const ThrongTerms *terms, const ThrongOptions *options, json_t *known,
+bool throng_batch_plan(const char *list, const ThrongBatchSettings *batch, const ThrongOptions *options, json_t *known,
                        ThrongProgress progress, ThrongBatchPlan *plan, ThrongError *error) {
     g_autofree char *whole = g_canonicalize_filename(list, NULL), *name = g_path_get_basename(whole);
     g_autofree char *top = g_file_test(whole, G_FILE_TEST_IS_DIR) ? g_strdup(whole) : g_path_get_dirname(whole);
     g_autoptr(GPtrArray) recordings = throng_recordings_new(), notes = g_ptr_array_new_with_free_func(g_free);
-    if (!gather(list, top, terms, options, recordings, error) ||
+    if (!gather(list, top, batch, options, recordings, error) ||
         !throng_probe_videos(recordings, known, options->threads, progress, error))
         return false;
-    throng_probe_aids(recordings, options);
-    g_autoptr(GTimeZone) zone = throng_clock_zone(recordings, terms->zone, notes);
+    throng_probe_setup_files(recordings, options);
+    g_autoptr(GTimeZone) zone = throng_clock_zone(recordings, batch->zone, notes);
     throng_clock_settle(recordings, zone, notes);
     note_shared_scene(recordings, notes);
     g_autoptr(GPtrArray) stretches = throng_stretches_find(recordings, notes);
@@ -84,14 +84,14 @@ bool throng_batch_plan(const char *list, const ThrongTerms *terms, const ThrongO
         json_array_append_new(sentences, throng_json_text(notes->pdata[i]));
     plan->outline =
         json_pack("{si so so ss si si so so}", "format_version", THRONG_BATCH_VERSION, "name", throng_json_text(name),
-                  "list", throng_json_text(whole), "time_zone", g_time_zone_get_identifier(zone), "bin_s", terms->bin_s,
-                  "lead_s", terms->lead_s, "notes", sentences, "files", files);
-    throng_pieces_cut(recordings, stretches, terms, zone, options, plan);
+                  "list", throng_json_text(whole), "time_zone", g_time_zone_get_identifier(zone), "bin_s", batch->bin_s,
+                  "lead_s", batch->lead_s, "notes", sentences, "files", files);
+    throng_pieces_cut(recordings, stretches, batch, zone, options, plan);
     return true;
 }
 
 void throng_batch_plan_clear(ThrongBatchPlan *plan) {
     json_decref(plan->outline);
-    json_decref(plan->tickets);
+    json_decref(plan->units);
     *plan = (ThrongBatchPlan){0};
 }

@@ -49,45 +49,46 @@ static void identify(ThrongRecording *recording) {
         close(file);
 }
 
-static void beat(void *slate) {
-    ((ThrongSlate *)slate)->beats++;
+static void beat(void *worker_status) {
+    ((ThrongWorkerStatus *)worker_status)->heartbeats++;
 }
 
 /* The length stands if the number of pictures bears it out. Otherwise the video is played: one that claimed too much
  * would hide the files after it. */
-static bool open_video(void *shared, int index, ThrongSlate *slate) {
+static bool open_video(void *shared, int index, ThrongWorkerStatus *worker_status) {
     const ThrongRecording *recording = ((GPtrArray *)shared)->pdata[index];
     ThrongReader *reader =
-        throng_reader_open(recording->path, (ThrongReaderSettings){.fps = recording->fps}, &slate->error);
+        throng_reader_open(recording->path, (ThrongReaderSettings){.fps = recording->fps}, &worker_status->error);
     if (!reader)
         return false;
     ThrongVideoInfo info = throng_reader_info(reader);
-    ThrongContainer container = throng_container_read(recording->path, beat, slate);
+    ThrongContainer container = throng_container_read(recording->path, beat, worker_status);
     double leeway_s = THRONG_JOIN_S / 2 + (container.vouches ? DROPPED_SHARE * info.duration_s : 0);
     if (!(info.duration_s > 0) ||
         (container.pictures && fabs(container.pictures / info.fps - info.duration_s) > leeway_s))
-        for (ThrongDecoded frame; throng_reader_next(reader, &frame); beat(slate))
+        for (ThrongDecoded frame; throng_reader_next(reader, &frame); beat(worker_status))
             info.duration_s = frame.time_s + 1 / info.fps;
     throng_reader_close(reader);
-    slate->facts = (ThrongFacts){info.width, info.height, info.fps, info.duration_s, container.created_s};
+    worker_status->facts =
+        (ThrongRecordingInfo){info.width, info.height, info.fps, info.duration_s, container.created_s};
     return info.duration_s >= 1 ||
-           throng_fail(&slate->error, "holds less than a second of footage, too little to show motion");
+           throng_fail(&worker_status->error, "holds less than a second of footage, too little to show motion");
 }
 
-static bool take_facts(void *shared, int index, ThrongWorkerEnd end, const ThrongSlate *slate) {
+static bool take_facts(void *shared, int index, ThrongWorkerEnd end, const ThrongWorkerStatus *worker_status) {
     ThrongRecording *recording = ((GPtrArray *)shared)->pdata[index];
-    const char *message = slate->error.message;
+    const char *message = worker_status->error.message;
     if (g_str_has_prefix(message, recording->path) && g_str_has_prefix(message + strlen(recording->path), ": "))
         message += strlen(recording->path) + strlen(": ");
     if (end == THRONG_WORKER_DONE)
-        recording->facts = slate->facts;
+        recording->facts = worker_status->facts;
     else
         throng_recording_refuse(recording, "%s%s", end == THRONG_WORKER_FAILED ? "" : "the decoder ", message);
     return false;
 }
 
 static bool recall(const json_t *known, ThrongRecording *recording) {
-    ThrongFacts facts;
+    ThrongRecordingInfo facts;
     json_t *created = NULL;
     if (json_unpack(json_object_get(known, recording->identity), "[iiFFo]", &facts.width, &facts.height, &facts.fps,
                     &facts.duration_s, &created))
@@ -110,7 +111,7 @@ bool throng_probe_videos(GPtrArray *recordings, json_t *known, int processes, Th
     bool finished = throng_workers_run(&work, processes, progress, error);
     for (guint i = 0; i < fresh->len; i++) {
         const ThrongRecording *recording = fresh->pdata[i];
-        ThrongFacts facts = recording->facts;
+        ThrongRecordingInfo facts = recording->facts;
         if (facts.width)
             json_object_set_new(known, recording->identity,
                                 json_pack("[iiffo]", facts.width, facts.height, facts.fps, facts.duration_s,
@@ -120,23 +121,23 @@ bool throng_probe_videos(GPtrArray *recordings, json_t *known, int processes, Th
 }
 
 /* Opening a survey reads and checks everything that the analysis will. */
-static void check_aids(ThrongRecording *recording, const ThrongOptions *options) {
+static void check_setup_files(ThrongRecording *recording, const ThrongOptions *options) {
     ThrongOptions own = *options;
-    own.scene = recording->aids[THRONG_AID_SCENE];
-    own.camera = recording->aids[THRONG_AID_CALIBRATION];
-    own.roi = recording->aids[THRONG_AID_ROI];
-    ThrongFacts facts = recording->facts;
+    own.scene = recording->setup_files[THRONG_SETUP_SCENE];
+    own.camera = recording->setup_files[THRONG_SETUP_CALIBRATION];
+    own.roi = recording->setup_files[THRONG_SETUP_ROI];
+    ThrongRecordingInfo facts = recording->facts;
     ThrongError error;
     ThrongSurvey *survey = throng_survey_open(
         (ThrongFootage){"the video", facts.width, facts.height, facts.fps, facts.duration_s}, &own, &error);
     if (survey)
-        recording->setup = throng_files_digest((const char *const *)recording->aids, THRONG_AID_COUNT);
+        recording->setup = throng_files_digest((const char *const *)recording->setup_files, THRONG_SETUP_COUNT);
     else
         throng_recording_refuse(recording, "%s", error.message);
     throng_survey_close(survey);
 }
 
-void throng_probe_aids(GPtrArray *recordings, const ThrongOptions *options) {
+void throng_probe_setup_files(GPtrArray *recordings, const ThrongOptions *options) {
     g_autoptr(GHashTable) checked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < recordings->len; i++) {
         ThrongRecording *recording = recordings->pdata[i];
@@ -144,14 +145,14 @@ void throng_probe_aids(GPtrArray *recordings, const ThrongOptions *options) {
             continue;
         g_autoptr(GString) key = g_string_new(NULL);
         g_string_printf(key, "%dx%d", recording->facts.width, recording->facts.height);
-        for (int aid = 0; aid < THRONG_AID_COUNT; aid++)
-            g_string_append_printf(key, "\n%s", recording->aids[aid] ? recording->aids[aid] : "");
+        for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++)
+            g_string_append_printf(key, "\n%s", recording->setup_files[kind] ? recording->setup_files[kind] : "");
         const ThrongRecording *alike = g_hash_table_lookup(checked, key->str);
         if (alike) {
             recording->setup = g_strdup(alike->setup);
             recording->problem = g_strdup(alike->problem);
         } else {
-            check_aids(recording, options);
+            check_setup_files(recording, options);
             g_hash_table_insert(checked, g_strdup(key->str), recording);
         }
     }

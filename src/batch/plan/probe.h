@@ -9,5 +9,5 @@
  * opened before, by their identity, and gains the rest, even if the call fails. */
 bool throng_probe_videos(GPtrArray *recordings, json_t *known, int processes, ThrongProgress progress,
                          ThrongError *error);
-/* Gives each its `setup`, or a problem if its aids cannot be read. */
-void throng_probe_aids(GPtrArray *recordings, const ThrongOptions *options);
+/* Gives each its `setup`, or a problem if its setup files cannot be read. */
+void throng_probe_setup_files(GPtrArray *recordings, const ThrongOptions *options);

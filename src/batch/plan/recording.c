@@ -8,8 +8,8 @@ static void free_recording(void *item) {
                      recording->identity, recording->setup, recording->problem, recording->repeats};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
-    for (int aid = 0; aid < THRONG_AID_COUNT; aid++)
-        g_free(recording->aids[aid]);
+    for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++)
+        g_free(recording->setup_files[kind]);
     g_clear_pointer(&recording->zone, g_time_zone_unref);
     g_free(recording);
 }
@@ -41,7 +41,7 @@ void throng_recording_refuse(ThrongRecording *recording, const char *format, ...
     va_end(values);
 }
 
-const char *throng_aid_option(ThrongAid aid) {
-    static const char *const names[THRONG_AID_COUNT] = {"scene", "camera", "roi"};
-    return names[aid];
+const char *throng_setup_option(ThrongSetupFile kind) {
+    static const char *const names[THRONG_SETUP_COUNT] = {"scene", "camera", "roi"};
+    return names[kind];
 }

@@ -12,23 +12,23 @@ typedef struct {
     int width, height;
     double fps, duration_s;
     double created_s; /* by its container, or NaN */
-} ThrongFacts;
+} ThrongRecordingInfo;
 
 /* The files that describe a camera. */
 typedef enum {
-    THRONG_AID_SCENE,
-    THRONG_AID_CALIBRATION,
-    THRONG_AID_ROI,
-    THRONG_AID_COUNT,
-} ThrongAid;
+    THRONG_SETUP_SCENE,
+    THRONG_SETUP_CALIBRATION,
+    THRONG_SETUP_ROI,
+    THRONG_SETUP_COUNT,
+} ThrongSetupFile;
 
 typedef struct {
-    char *path;  /* absolute, like the aids */
+    char *path;  /* absolute, like the setup files */
     char *shown; /* as in the list, or from the top of the folder */
     char *camera;
-    char *aids[THRONG_AID_COUNT]; /* or NULL */
-    double fps;                   /* 0: its own */
-    int line;                     /* in the list; 0 for a folder */
+    char *setup_files[THRONG_SETUP_COUNT]; /* or NULL */
+    double fps;                            /* 0: its own */
+    int line;                              /* in the list; 0 for a folder */
 
     ThrongStamp stamp;
     GTimeZone *zone;         /* the row's own, or NULL */
@@ -38,8 +38,8 @@ typedef struct {
     char *content;  /* a digest of its size and of samples of its bytes */
     char *identity; /* that, when it was written, and `fps` */
     double modified_s;
-    ThrongFacts facts;
-    char *setup; /* a digest of the aids */
+    ThrongRecordingInfo facts;
+    char *setup; /* a digest of the setup files */
 
     char *problem;    /* why it cannot be counted, or NULL */
     char *repeats;    /* the file that has all of its footage, or NULL */
@@ -57,5 +57,5 @@ static inline bool throng_recording_counts(const ThrongRecording *recording) {
     return !recording->problem && !recording->repeats;
 }
 
-/* The option of an analysis that takes the aid. */
-const char *throng_aid_option(ThrongAid aid);
+/* The option of an analysis that takes the kind. */
+const char *throng_setup_option(ThrongSetupFile kind);

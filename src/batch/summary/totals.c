@@ -1,7 +1,7 @@
 #include "batch/summary/totals.h"
 
 #include "batch/plan/recording.h"
-#include "batch/plan/terms.h"
+#include "batch/plan/settings.h"
 #include "batch/seam.h"
 #include "formats/table/cells.h"
 #include "measure/coverage.h"

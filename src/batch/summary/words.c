@@ -270,8 +270,8 @@ static json_t *sum_cameras(const json_t *files, const ThrongCalendar *calendar) 
     return cameras;
 }
 
-void throng_batch_foretell(json_t *overview, const json_t *outline, const ThrongCalendar *calendar,
-                           const json_t *pending) {
+void throng_batch_preview(json_t *overview, const json_t *outline, const ThrongCalendar *calendar,
+                          const json_t *pending) {
     json_t *cameras = sum_cameras(json_object_get(outline, "files"), calendar), *camera = NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "The plan has %s and %s, in the time zone %s.",

@@ -11,6 +11,6 @@ json_t *throng_batch_overview(const json_t *outline, const ThrongCalendar *calen
 void throng_batch_tell(json_t *site, json_t *warnings);
 /* The same for an overview, with what the plan takes each camera's files to be. `pending` lists the work to do, or is
  * NULL. */
-void throng_batch_foretell(json_t *overview, const json_t *outline, const ThrongCalendar *calendar,
-                           const json_t *pending);
+void throng_batch_preview(json_t *overview, const json_t *outline, const ThrongCalendar *calendar,
+                          const json_t *pending);
 ThrongBatchResult throng_batch_result_of(const json_t *site);

@@ -1,4 +1,4 @@
-#include "batch/plan/terms.h"
+#include "batch/plan/settings.h"
 
 #include "run/wording.h"
 
@@ -37,26 +37,26 @@ static int choice_of(const char *text, const char *const *choices) {
     return -1;
 }
 
-bool throng_terms_read(ThrongBatchRequest request, ThrongTerms *terms, ThrongError *error) {
+bool throng_batch_settings_read(ThrongBatchRequest request, ThrongBatchSettings *batch, ThrongError *error) {
     int order = request.date_order ? choice_of(request.date_order, (const char *[]){"", "dmy", "mdy", NULL}) : 0;
     int keep = choice_of(request.keep ? request.keep : "report", (const char *[]){"counts", "report", "all", NULL});
     if (order < 0)
         return throng_misuse(error, "--date-order cannot be \"%.40s\"; give dmy or mdy", request.date_order);
     if (keep < 0)
         return throng_misuse(error, "--keep cannot be \"%.40s\"; give counts, report or all", request.keep);
-    *terms = (ThrongTerms){.order = order, .keep = keep};
-    if (request.time_zone && !(terms->zone = throng_zone_named(request.time_zone)))
+    *batch = (ThrongBatchSettings){.order = order, .keep = keep};
+    if (request.time_zone && !(batch->zone = throng_zone_named(request.time_zone)))
         return throng_misuse(
             error, "--time-zone cannot be \"%.40s\"; give a name such as Europe/Berlin, or an offset such as +01:00",
             request.time_zone);
-    return read_length("--bin", request.bin ? request.bin : "15min", 1, DAY_S, &terms->bin_s, error) &&
-           (DAY_S % terms->bin_s == 0 ||
+    return read_length("--bin", request.bin ? request.bin : "15min", 1, DAY_S, &batch->bin_s, error) &&
+           (DAY_S % batch->bin_s == 0 ||
             throng_misuse(error, "--bin cannot be \"%s\"; give a length that divides a day, such as 5min, 15min or 1h",
                           request.bin)) &&
-           read_length("--piece", request.piece ? request.piece : "15min", 10, DAY_S, &terms->piece_s, error) &&
-           read_length("--lead", request.lead ? request.lead : "30s", 6, 1800, &terms->lead_s, error);
+           read_length("--piece", request.piece ? request.piece : "15min", 10, DAY_S, &batch->piece_s, error) &&
+           read_length("--lead", request.lead ? request.lead : "30s", 6, 1800, &batch->lead_s, error);
 }
 
-void throng_terms_clear(ThrongTerms *terms) {
-    g_clear_pointer(&terms->zone, g_time_zone_unref);
+void throng_batch_settings_clear(ThrongBatchSettings *batch) {
+    g_clear_pointer(&batch->zone, g_time_zone_unref);
 }

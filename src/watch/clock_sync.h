@@ -14,7 +14,7 @@ typedef struct {
     double late_since_s; /* NaN while frames are in time */
     double counted_from_s;
     int counted;
-} ThrongPace;
+} ThrongClockSync;
 
 typedef struct {
     double time_s;
@@ -24,6 +24,6 @@ typedef struct {
     bool is_hopeless; /* a camera's have been so for long */
 } ThrongTiming;
 
-ThrongPace throng_pace_new(double fps, bool is_file);
+ThrongClockSync throng_clock_sync_new(double fps, bool is_file);
 /* Timestamps rise. */
-ThrongTiming throng_pace_take(ThrongPace *pace, double stamp_s, double arrived_s);
+ThrongTiming throng_clock_sync_take(ThrongClockSync *sync, double stamp_s, double arrived_s);

@@ -16,9 +16,9 @@ typedef struct {
     ThrongDateOrder order;
     int bin_s, piece_s, lead_s;
     ThrongKeep keep;
-} ThrongTerms;
+} ThrongBatchSettings;
 
-bool throng_terms_read(ThrongBatchRequest request, ThrongTerms *terms, ThrongError *error);
-void throng_terms_clear(ThrongTerms *terms);
+bool throng_batch_settings_read(ThrongBatchRequest request, ThrongBatchSettings *batch, ThrongError *error);
+void throng_batch_settings_clear(ThrongBatchSettings *batch);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThrongTerms, throng_terms_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThrongBatchSettings, throng_batch_settings_clear)

@@ -5,15 +5,15 @@
 #include "core/kernel.h"
 
 enum {
-    CHANNEL_BINS = THRONG_PART_BINS / 3,
-    PART_ROWS = 5,
+    LUMA_BINS = 6,
+    CHROMA_BINS = (THRONG_PART_BINS - LUMA_BINS) / 2,
+    PART_ROWS = 3,
     COLUMNS = 7,
     LANES = 8,
 };
 
-/* Where the parts meet, from the top of the box, and half their widths; all in body heights. */
-static const float PART_EDGES[THRONG_BODY_PARTS + 1] = {0.02F, 0.16F, 0.34F, 0.54F, 0.75F, 0.97F};
-static const float PART_HALF_WIDTHS[THRONG_BODY_PARTS] = {0.06F, 0.11F, 0.11F, 0.10F, 0.10F};
+/* Half widths in body heights: of the head, which is the first part, and of the middle of the body. */
+static const double HEAD_HALF_WIDTH = 0.06, BODY_HALF_WIDTH = 0.11;
 
 static const double BACKGROUND_WEIGHT = 0.3;
 /* Clothes are mostly dull, so colour bins are narrow near grey: half of them lie within this many levels of it. */
@@ -23,15 +23,15 @@ static const double HIDING_HALF_WIDTH = 0.13;
 /* The columns of a row of the picture that a nearer body covers. */
 static bool hidden_span(ThrongBox body, float y, float *from, float *to) {
     float down = (y - body.top) / body.height;
-    float half_width = body.height * (float)(down < PART_EDGES[1] ? PART_HALF_WIDTHS[0] : HIDING_HALF_WIDTH);
+    float half_width = body.height * (float)(down * THRONG_BODY_PARTS < 1 ? HEAD_HALF_WIDTH : HIDING_HALF_WIDTH);
     *from = body.left + body.width / 2 - half_width;
     *to = *from + 2 * half_width;
     return down >= 0 && down <= 1;
 }
 
 /* Shares a sample between the two bins around `place`, which runs from 0 to 1. */
-static void vote(float *bins, float place, float weight) {
-    float at = place * (CHANNEL_BINS - 1.001F);
+static void vote(float *bins, int count, float place, float weight) {
+    float at = place * ((float)count - 1.001F);
     int bin = (int)at;
     float upper = (at - bin) * weight;
     bins[bin] += weight - upper;
@@ -73,9 +73,9 @@ static float sample_row(float *bins, const Source *source, float left, float ste
             continue;
         int x = (int)at;
         float weight = !mask || mask[x] ? 1 : (float)BACKGROUND_WEIGHT;
-        vote(bins, sqrtf(luma[x] * (1 / 255.0F)), weight);
-        vote(bins + CHANNEL_BINS, chroma_place(cb[x / 2]), weight);
-        vote(bins + 2 * CHANNEL_BINS, chroma_place(cr[x / 2]), weight);
+        vote(bins, LUMA_BINS, sqrtf(luma[x] * (1 / 255.0F)), weight);
+        vote(bins + LUMA_BINS, CHROMA_BINS, chroma_place(cb[x / 2]), weight);
+        vote(bins + LUMA_BINS + CHROMA_BINS, CHROMA_BINS, chroma_place(cr[x / 2]), weight);
         total += weight;
     }
     return total;
@@ -86,12 +86,12 @@ void throng_look_describe(ThrongLook *look, const ThrongPicture *picture, const 
     *look = (ThrongLook){0};
     Source source = {picture, mask, nearer, nearer_count};
     for (int part = 0; part < THRONG_BODY_PARTS; part++) {
-        float half_width = PART_HALF_WIDTHS[part] * box.height, total = 0;
-        float row_step = (PART_EDGES[part + 1] - PART_EDGES[part]) * box.height / PART_ROWS;
+        float half_width = (float)(part ? BODY_HALF_WIDTH : HEAD_HALF_WIDTH) * box.height, total = 0;
+        float row_step = box.height / (THRONG_BODY_PARTS * PART_ROWS);
         for (int row = 0; row < PART_ROWS; row++)
             total += sample_row(look->bins[part], &source, box.left + box.width / 2 - half_width,
                                 2 * half_width / (COLUMNS - 1),
-                                box.top + PART_EDGES[part] * box.height + (row + 0.5F) * row_step);
+                                box.top + ((float)(part * PART_ROWS + row) + 0.5F) * row_step);
         if (total == 0)
             continue;
         float scale = 1 / (3 * total), share = total / (PART_ROWS * COLUMNS);

@@ -5,8 +5,8 @@
 #include "core/image.h"
 
 enum {
-    THRONG_BODY_PARTS = 5,
-    THRONG_PART_BINS = 48,
+    THRONG_BODY_PARTS = 8, /* horizontal stripes, from the head down */
+    THRONG_PART_BINS = 16,
 };
 
 /* All zero is a look of which nothing was seen. */

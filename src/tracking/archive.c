@@ -26,14 +26,17 @@ ThrongArchive *throng_archive_new(double least_confidence_sum) {
 
 void throng_archive_add(ThrongArchive *archive, ThrongArchived *person, const ThrongObservation *observations,
                         int count) {
-    Record record = {.previous_offset = person->last_offset, .count = count};
-    memcpy(record.observations, observations, count * sizeof *observations);
-    person->last_offset = throng_spill_append(archive->records, &record, sizeof record);
-    if (person->count == 0)
-        person->first_frame = observations[0].frame;
-    person->count += count;
-    for (int i = 0; i < count; i++)
+    Record record = {.previous_offset = person->last_offset};
+    for (int i = 0; i < count; i++) {
+        if (person->count > 0 && observations[i].frame <= person->last_frame)
+            continue;
+        record.observations[record.count++] = observations[i];
+        person->first_frame = person->count++ ? person->first_frame : observations[i].frame;
+        person->last_frame = observations[i].frame;
         person->confidence_sum += observations[i].detection.confidence;
+    }
+    if (record.count > 0)
+        person->last_offset = throng_spill_append(archive->records, &record, sizeof record);
 }
 
 void throng_archive_close(ThrongArchive *archive, const ThrongArchived *person) {

@@ -8,7 +8,7 @@
 /* One person in the archive. Start from zero. */
 typedef struct {
     int64_t last_offset;
-    int count, first_frame;
+    int count, first_frame, last_frame;
     float confidence_sum;
 } ThrongArchived;
 
@@ -16,7 +16,7 @@ typedef struct ThrongArchive ThrongArchive;
 
 /* People whose detections' confidences sum to less than `least_confidence_sum` are forgotten. */
 ThrongArchive *throng_archive_new(double least_confidence_sum);
-/* Observations come in order of time. */
+/* Observations come in order of time. Those that are no later than the person's last are left out. */
 void throng_archive_add(ThrongArchive *archive, ThrongArchived *person, const ThrongObservation *observations,
                         int count);
 /* Nothing more will be added to the person. */

@@ -9,7 +9,7 @@ static const double ERROR_OF_HEIGHT = 0.09;
 static const double ERROR_OF_FLOW = 0.5;
 static const double USUAL_SPEED = 0.7;
 static const double USUAL_GROWTH = 0.06;
-static const double SPEED_CHANGE = 0.35; /* in a second */
+static const double SPEED_CHANGE = 0.28; /* in a second */
 static const double GROWTH_CHANGE = 0.04;
 /* The most that someone unseen departs from the mean of their velocities before and after: at once, and in a second. */
 static const double DETOUR = 0.6;
@@ -19,6 +19,9 @@ static const double WEAK_ERROR = 1.0;
 static const double CROWDED_ERROR = 0.5;
 /* People stop and turn far more often than a Gaussian allows: departures follow Student's t with these degrees. */
 static const double TAIL_DEGREES = 8;
+/* Someone who stops or turns while hidden strays from where they vanished: by this much at once, and by this much
+ * more in the first second. The distance grows with the root of time, as in a random walk. */
+static const double STRAY_AT_ONCE = 0.15, STRAY_IN_A_S = 0.4;
 /* Beyond this many standard deviations a detection pulls no harder. */
 static const double OUTLIER_DEVIATIONS = 2.5;
 
@@ -105,6 +108,10 @@ void throng_course_observe(ThrongCourse *course, const ThrongObservation *observ
     }
 }
 
+ThrongPoint throng_course_place(const ThrongCourse *course, double elapsed_s) {
+    return (ThrongPoint){course->x.at + elapsed_s * course->x.velocity, course->y.at + elapsed_s * course->y.velocity};
+}
+
 float throng_course_reach(const ThrongCourse *past, float elapsed_s) {
     return past->height * (DETOUR + 2 * USUAL_SPEED * elapsed_s);
 }
@@ -133,13 +140,34 @@ static Match match_axes(ThrongAxis a, ThrongAxis b, float unit) {
                    determinant / squared(unit)};
 }
 
+static Match match_places(ThrongAxis a, ThrongAxis b, float straying, float unit) {
+    float variance = a.at_variance + b.at_variance + straying;
+    return (Match){squared(a.at - b.at) / variance, variance / unit};
+}
+
+static float log_likelihood(Match x, Match y, float height_departure, int dimensions) {
+    return -0.5F * logf(x.spread * y.spread) -
+           0.5F * (float)(TAIL_DEGREES + dimensions) *
+               logf(1 + (x.departure + y.departure + height_departure) / (float)TAIL_DEGREES);
+}
+
+static float height_departure(ThrongAxis a, ThrongAxis b) {
+    return squared(a.at - b.at) / (a.at_variance + b.at_variance + squared(ERROR_OF_HEIGHT));
+}
+
 float throng_course_agreement(const ThrongCourse *past, const ThrongCourse *future, float foreshortening) {
     ThrongCourse ahead = predict(past, future->time_s, foreshortening);
     float unit = past->height * future->height * (float)USUAL_SPEED;
-    Match x = match_axes(ahead.x, future->x, unit), y = match_axes(ahead.y, future->y, unit * squared(foreshortening));
-    float height = squared(ahead.log_height.at - future->log_height.at) /
-                   (ahead.log_height.at_variance + future->log_height.at_variance + squared(ERROR_OF_HEIGHT));
-    const float dimensions = 5;
-    return -0.5F * logf(x.spread * y.spread) - 0.5F * (float)(TAIL_DEGREES + dimensions) *
-                                                   logf(1 + (x.departure + y.departure + height) / (float)TAIL_DEGREES);
+    return log_likelihood(match_axes(ahead.x, future->x, unit),
+                          match_axes(ahead.y, future->y, unit * squared(foreshortening)),
+                          height_departure(ahead.log_height, future->log_height), 5);
+}
+
+float throng_course_nearness(const ThrongCourse *past, const ThrongCourse *future, float foreshortening) {
+    float area = past->height * future->height, flat = squared(foreshortening);
+    float straying =
+        area * (squared(STRAY_AT_ONCE) + squared(STRAY_IN_A_S) * (float)fabs(future->time_s - past->time_s));
+    return log_likelihood(match_places(past->x, future->x, straying, area),
+                          match_places(past->y, future->y, straying * flat, area * flat),
+                          height_departure(past->log_height, future->log_height), 3);
 }

@@ -34,6 +34,8 @@ ThrongPoint throng_observation_error(const ThrongObservation *observation);
 
 /* `foreshortening` is that of ThrongTrackerView. */
 void throng_course_observe(ThrongCourse *course, const ThrongObservation *observation, float foreshortening);
+/* The middle of the box `elapsed_s` later, at the present velocity. */
+ThrongPoint throng_course_place(const ThrongCourse *course, double elapsed_s);
 /* How far from where `past` leads, in pixels, the person may be `elapsed_s` later. */
 float throng_course_reach(const ThrongCourse *past, float elapsed_s);
 /* A quick test that spares most pairs the next call. */
@@ -41,3 +43,5 @@ bool throng_course_may_lead(const ThrongCourse *past, const ThrongCourse *future
 /* The log likelihood, up to a constant, that the course which ran forwards to `past` is the one which ran backwards
  * to `future`. */
 float throng_course_agreement(const ThrongCourse *past, const ThrongCourse *future, float foreshortening);
+/* The same for someone who stopped or turned in between, so that only their places and sizes tell. */
+float throng_course_nearness(const ThrongCourse *past, const ThrongCourse *future, float foreshortening);

@@ -2,59 +2,35 @@
 
 #include "core/neighbours.h"
 #include "tracking/assignment.h"
-
-/* Costs are negative log likelihoods. */
-static const double LINK_COST = 1;
-static const double HIDDEN_COST_PER_S = 2.5;
-static const double EDGE_END_COST = 1;
-static const double LOOSE_END_COST = 8;
-/* A clique with little in it may well be no one, so its ends cost no more than its evidence: how far its
- * confidences have stood above an even one, and for how long. */
-static const double EVIDENCE_PER_S = 10;
-static const double EVEN_CONFIDENCE = 0.3;
-static const double LOOK_COST = 25;
-static const double USUAL_LOOK_DISTANCE = 0.22;
-static const double LOOK_NOISE = 0.05;
-static const double LOOK_MEMORY_S = 6;
-static const double MOST_LOOK_COST = 8;
-static const double LEAVING_S = 0.3;
-static const double LOOK_AHEAD_S = 1; /* beyond the longest occlusion */
-
-/* A clique from one of its ends up to, and with, one of its nodes. */
-typedef struct {
-    ThrongCourse course;
-    ThrongLook look;
-    float evidence;
-    float end_cost; /* if it went no further */
-} Half;
+#include "tracking/link_cost.h"
 
 typedef struct Node {
     ThrongTracklet tracklet;
     int window;
     struct Node *before, *after;
-    Half past, future;
+    ThrongPartialTrack past, future;
     ThrongArchived person; /* once settled */
 } Node;
 
 struct ThrongLinker {
-    const ThrongTrackerView *view;
-    double occlusion_s, appearance_weight;
+    ThrongLinkModel model;
+    ThrongTrackerSettings settings;
+    double longest_link_s;
     ThrongArchive *archive;
-    GPtrArray *settled; /* of Node: the last settled one of each clique that may go on */
-    GPtrArray *recent;  /* of Node, by window */
+    GPtrArray *settled; /* of Node: the last settled one of each track that may go on */
+    GPtrArray *recent;  /* of Node, by the time at which they start */
     int windows;
     double end_s;
-    GPtrArray *pasts, *futures;
-    GArray *offers, *near;
+    GPtrArray *pasts, *futures; /* of Node: the rows and columns of an assignment */
+    GArray *offers, *near, *matches;
 };
 
-ThrongLinker *throng_linker_new(const ThrongTrackerView *view, double occlusion_s, double appearance_weight,
-                                ThrongArchive *archive) {
+ThrongLinker *throng_linker_new(const ThrongTrackerView *view, ThrongTrackerSettings settings, ThrongArchive *archive) {
     ThrongLinker *linker = g_new(ThrongLinker, 1);
     *linker = (ThrongLinker){
-        .view = view,
-        .occlusion_s = occlusion_s,
-        .appearance_weight = appearance_weight,
+        .model = {view, throng_metric_new(), settings.appearance_weight},
+        .settings = settings,
+        .longest_link_s = MIN(settings.occlusion_s, THRONG_LONGEST_LINK_S) + 1.5 * view->step_s,
         .archive = archive,
         .settled = g_ptr_array_new(),
         .recent = g_ptr_array_new(),
@@ -62,162 +38,182 @@ ThrongLinker *throng_linker_new(const ThrongTrackerView *view, double occlusion_
         .futures = g_ptr_array_new(),
         .offers = g_array_new(FALSE, FALSE, sizeof(ThrongOffer)),
         .near = g_array_new(FALSE, FALSE, sizeof(int)),
+        .matches = g_array_new(FALSE, FALSE, sizeof(int)),
     };
     return linker;
 }
 
-static ThrongPoint place_of(const ThrongCourse *course, double elapsed_s) {
-    return (ThrongPoint){course->x.at + elapsed_s * course->x.velocity, course->y.at + elapsed_s * course->y.velocity};
+static Node *node_at(const GPtrArray *nodes, guint index) {
+    return nodes->pdata[index];
 }
 
-/* `direction` is 1 to carry a past forwards through the tracklet, -1 to carry a future backwards. */
-static void extend(const ThrongLinker *linker, Half *half, const Half *from, const ThrongTracklet *tracklet,
-                   int direction) {
-    double step_s = linker->view->step_s;
-    half->course = from ? from->course : (ThrongCourse){0};
-    half->evidence = from ? from->evidence : 0;
-    for (int i = 0; i < tracklet->count; i++) {
-        const ThrongObservation *observation = &tracklet->observations[direction > 0 ? i : tracklet->count - 1 - i];
-        throng_course_observe(&half->course, observation, linker->view->foreshortening);
-        half->evidence += EVIDENCE_PER_S * step_s * (observation->detection.confidence - EVEN_CONFIDENCE);
-    }
-    half->evidence = MAX(half->evidence, 0);
-    if (from)
-        throng_look_blend(&half->look, &from->look, exp(-tracklet->count * step_s / LOOK_MEMORY_S), &tracklet->look);
-    else
-        half->look = tracklet->look;
-    double depth = throng_view_depth(linker->view, place_of(&half->course, direction * LEAVING_S), half->course.height);
-    half->end_cost = MIN(EDGE_END_COST + depth * (LOOSE_END_COST - EDGE_END_COST), half->evidence);
+static double start_of(const ThrongTracklet *tracklet) {
+    return tracklet->observations[0].time_s;
 }
 
-static double look_cost(const ThrongLinker *linker, const Half *past, const Half *future) {
-    ThrongLikeness likeness = throng_look_compare(&past->look, &future->look);
-    if (likeness.views == 0)
-        return 0;
-    /* Few views differ more by chance, and say less. */
-    double trust = likeness.views / (likeness.views + 1);
-    double cost = LOOK_COST * trust * (likeness.distance - USUAL_LOOK_DISTANCE - LOOK_NOISE * (1 - trust));
-    return linker->appearance_weight * MIN(cost, MOST_LOOK_COST);
-}
+typedef double Gain(const ThrongPartialTrack *past, const ThrongPartialTrack *future, const ThrongLinkModel *model);
 
-/* What joining saves, beside ending the one and starting the other. */
-static double gain_of(const ThrongLinker *linker, const Half *past, const Half *future) {
-    double hidden_s = future->course.time_s - past->course.time_s - linker->view->step_s;
-    if (hidden_s > linker->occlusion_s)
-        return 0;
-    double gain = past->end_cost + future->end_cost - LINK_COST - HIDDEN_COST_PER_S * hidden_s +
-                  throng_course_agreement(&past->course, &future->course, linker->view->foreshortening);
-    if (gain + linker->appearance_weight * LOOK_COST * USUAL_LOOK_DISTANCE <= 0)
-        return 0;
-    return gain - look_cost(linker, past, future);
-}
-
-/* Parts every clique just before `window`, and lists the nodes on either side of the cut. */
-static void cut(ThrongLinker *linker, int window) {
-    g_ptr_array_set_size(linker->pasts, 0);
-    g_ptr_array_set_size(linker->futures, 0);
-    for (guint i = 0; i < linker->settled->len + linker->recent->len; i++) {
-        Node *node =
-            i < linker->settled->len ? linker->settled->pdata[i] : linker->recent->pdata[i - linker->settled->len];
-        if (node->window < window && (!node->after || node->after->window >= window)) {
-            node->after = NULL;
-            g_ptr_array_add(linker->pasts, node);
-        } else if (node->window >= window && (!node->before || node->before->window < window)) {
-            node->before = NULL;
-            g_ptr_array_add(linker->futures, node);
-        }
-    }
-}
-
-static void make_offers(ThrongLinker *linker) {
+static void make_offers(ThrongLinker *linker, Gain *gain, double longest_s) {
     int count = (int)linker->futures->len;
     g_autofree ThrongPoint *places = g_new(ThrongPoint, count);
     double heights = 0;
     for (int i = 0; i < count; i++) {
-        const Node *node = linker->futures->pdata[i];
-        places[i] = place_of(&node->future.course, 0);
-        heights += node->future.course.height;
+        const ThrongCourse *course = &node_at(linker->futures, i)->future.course;
+        places[i] = throng_course_place(course, 0);
+        heights += course->height;
     }
-    ThrongNeighbours *neighbours = throng_neighbours_new(places, count, 2 * heights / count);
+    g_autoptr(ThrongNeighbours) neighbours = throng_neighbours_new(places, count, 2 * heights / count);
     g_array_set_size(linker->offers, 0);
     for (guint row = 0; row < linker->pasts->len; row++) {
-        const Half *past = &((const Node *)linker->pasts->pdata[row])->past;
-        ThrongPoint place = place_of(&past->course, 0);
-        double longest_s = MIN(linker->occlusion_s + linker->view->step_s, linker->end_s - past->course.time_s);
-        throng_neighbours_within(neighbours, place, throng_course_reach(&past->course, longest_s), linker->near);
+        const ThrongPartialTrack *past = &node_at(linker->pasts, row)->past;
+        float reach = throng_course_reach(&past->course, MIN(longest_s, linker->end_s - past->course.time_s));
+        throng_neighbours_within(neighbours, throng_course_place(&past->course, 0), reach, linker->near);
         for (guint i = 0; i < linker->near->len; i++) {
             int column = g_array_index(linker->near, int, i);
-            const Half *future = &((const Node *)linker->futures->pdata[column])->future;
-            if (!throng_course_may_lead(&past->course, &future->course, linker->view->foreshortening))
+            const ThrongPartialTrack *future = &node_at(linker->futures, column)->future;
+            if (future->course.time_s - past->course.time_s > longest_s ||
+                future->course.time_s <= start_of(&node_at(linker->pasts, row)->tracklet))
                 continue;
-            ThrongOffer offer = {(int)row, column, gain_of(linker, past, future)};
+            ThrongOffer offer = {(int)row, column, gain(past, future, &linker->model)};
             if (offer.gain > 0)
                 g_array_append_val(linker->offers, offer);
         }
     }
-    throng_neighbours_free(neighbours);
 }
 
-static void rejoin(ThrongLinker *linker, int window) {
-    cut(linker, window);
+/* Matches the pasts to the futures with the greatest gain, and makes those links whose future is in a window up to
+ * `last_window`. */
+static void join(ThrongLinker *linker, Gain *gain, double longest_s, int last_window) {
     if (linker->pasts->len == 0 || linker->futures->len == 0)
         return;
-    make_offers(linker);
-    g_autofree int *matches = g_new(int, linker->pasts->len);
+    make_offers(linker, gain, longest_s);
+    int *matches = (int *)g_array_set_size(linker->matches, linker->pasts->len)->data;
     throng_assign((const ThrongOffer *)linker->offers->data, (int)linker->offers->len, (int)linker->pasts->len,
                   (int)linker->futures->len, matches);
     for (guint row = 0; row < linker->pasts->len; row++) {
-        if (matches[row] < 0)
+        if (matches[row] < 0 || node_at(linker->futures, matches[row])->window > last_window)
             continue;
-        Node *node = linker->pasts->pdata[row];
-        node->after = linker->futures->pdata[matches[row]];
+        Node *node = node_at(linker->pasts, row);
+        node->after = node_at(linker->futures, matches[row]);
         node->after->before = node;
     }
+}
+
+/* Parts every track just before the window of the recent node at `first`, and lists the nodes on either side. */
+static void cut(ThrongLinker *linker, guint first) {
+    int window = node_at(linker->recent, first)->window;
+    double earliest_s = INFINITY;
+    g_ptr_array_set_size(linker->pasts, 0);
+    g_ptr_array_set_size(linker->futures, 0);
+    for (guint i = first; i < linker->recent->len; i++) {
+        Node *node = node_at(linker->recent, i);
+        if (node->before && node->before->window >= window)
+            continue;
+        if (node->before)
+            node->before->after = NULL;
+        node->before = NULL;
+        earliest_s = MIN(earliest_s, node->future.course.time_s);
+        g_ptr_array_add(linker->futures, node);
+    }
+    guint settled = linker->settled->len;
+    for (guint i = 0; i < settled + first; i++) {
+        Node *node = i < settled ? node_at(linker->settled, i) : node_at(linker->recent, i - settled);
+        if (!node->after && earliest_s - node->past.course.time_s <= linker->longest_link_s)
+            g_ptr_array_add(linker->pasts, node);
+    }
+}
+
+static void find_past(const ThrongLinker *linker, Node *node) {
+    throng_partial_extend(&node->past, node->before ? &node->before->past : NULL, &node->tracklet, 1, &linker->model);
 }
 
 /* One pass through the recent windows. A cut changes no future beyond it, so those are worked out once. */
 static void search(ThrongLinker *linker) {
     GPtrArray *recent = linker->recent;
     for (guint i = recent->len; i-- > 0;) {
-        Node *node = recent->pdata[i];
-        extend(linker, &node->future, node->after ? &node->after->future : NULL, &node->tracklet, -1);
+        Node *node = node_at(recent, i);
+        throng_partial_extend(&node->future, node->after ? &node->after->future : NULL, &node->tracklet, -1,
+                              &linker->model);
     }
     for (guint i = 0; i < recent->len; i++) {
-        Node *node = recent->pdata[i];
-        if (i == 0 || node->window != ((Node *)recent->pdata[i - 1])->window)
-            rejoin(linker, node->window);
-        extend(linker, &node->past, node->before ? &node->before->past : NULL, &node->tracklet, 1);
+        if (i == 0 || node_at(recent, i)->window != node_at(recent, i - 1)->window) {
+            cut(linker, i);
+            join(linker, throng_link_gain, linker->longest_link_s, G_MAXINT);
+        }
+        find_past(linker, node_at(recent, i));
     }
 }
 
-/* Settles the windows that began before `time_s`, and lets go of cliques that nothing can join any more. */
-static void settle(ThrongLinker *linker, double time_s) {
+/* Gives the tracks that begin in mid-floor in the oldest recent window to ones that ended there, in that window or
+ * before it. Later beginnings compete for those ends, but are not joined yet. */
+static void resume_loose_ends(ThrongLinker *linker) {
+    int window = node_at(linker->recent, 0)->window;
+    guint settled = linker->settled->len;
+    g_ptr_array_set_size(linker->pasts, 0);
+    g_ptr_array_set_size(linker->futures, 0);
+    for (guint i = 0; i < settled + linker->recent->len; i++) {
+        Node *node = i < settled ? node_at(linker->settled, i) : node_at(linker->recent, i - settled);
+        if (node->window <= window && !node->after && throng_partial_is_loose(&node->past))
+            g_ptr_array_add(linker->pasts, node);
+        if (node->window >= window && !node->before && throng_partial_is_loose(&node->future))
+            g_ptr_array_add(linker->futures, node);
+    }
+    join(linker, throng_resume_gain, linker->settings.occlusion_s, window);
+}
+
+/* Moves the oldest recent window to the archive. */
+static void settle_window(ThrongLinker *linker) {
+    resume_loose_ends(linker);
+    int window = node_at(linker->recent, 0)->window;
     guint count = 0;
-    for (int window = -1; count < linker->recent->len; count++) {
-        Node *node = linker->recent->pdata[count];
-        if (node->window != window && node->tracklet.observations[0].time_s >= time_s)
-            break;
-        window = node->window;
-        if (node->before)
+    for (; count < linker->recent->len && node_at(linker->recent, count)->window == window; count++) {
+        Node *node = node_at(linker->recent, count);
+        find_past(linker, node);
+        if (node->before) {
             node->person = node->before->person;
-        node->before = NULL;
+            g_ptr_array_remove(linker->settled, node->before);
+            g_clear_pointer(&node->before, g_free);
+        }
         throng_archive_add(linker->archive, &node->person, node->tracklet.observations, node->tracklet.count);
         g_ptr_array_add(linker->settled, node);
     }
     g_ptr_array_remove_range(linker->recent, 0, count);
+}
+
+/* Settles the windows that began before `time_s`, and closes the tracks that nothing can join any more. */
+static void settle(ThrongLinker *linker, double time_s) {
+    while (linker->recent->len && start_of(&node_at(linker->recent, 0)->tracklet) < time_s)
+        settle_window(linker);
     guint kept = 0;
     for (guint i = 0; i < linker->settled->len; i++) {
-        Node *node = linker->settled->pdata[i];
-        bool superseded = node->after && !node->after->before;
-        bool over = !node->after && node->past.course.time_s + linker->occlusion_s < time_s;
-        if (over)
-            throng_archive_close(linker->archive, &node->person);
-        if (superseded || over)
-            g_free(node);
-        else
+        Node *node = node_at(linker->settled, i);
+        double waits_s =
+            MAX(throng_partial_is_loose(&node->past) ? linker->settings.occlusion_s : 0, linker->longest_link_s);
+        if (node->after || node->past.course.time_s + waits_s + linker->settings.window_s >= time_s) {
             linker->settled->pdata[kept++] = node;
+            continue;
+        }
+        throng_archive_close(linker->archive, &node->person);
+        g_free(node);
     }
     g_ptr_array_set_size(linker->settled, (int)kept);
+}
+
+/* Teaches the metric the links into the newest window. */
+static void learn(ThrongLinker *linker) {
+    ThrongMetric *metric = linker->model.metric;
+    for (guint i = 0; i < linker->recent->len; i++) {
+        const Node *node = node_at(linker->recent, i);
+        if (node->window == linker->windows - 1 && node->before)
+            throng_metric_add_pair(metric, &node->before->tracklet.look, &node->tracklet.look,
+                                   1 / sqrtf((float)node->before->past.tracklets));
+    }
+    if (!throng_metric_refit(metric))
+        return;
+    for (guint i = 0; i < linker->settled->len; i++) {
+        ThrongPartialTrack *past = &node_at(linker->settled, i)->past;
+        throng_metric_embed(metric, &past->look, &past->embedding);
+    }
 }
 
 void throng_linker_add(ThrongLinker *linker, const ThrongTracklet *tracklets, int count, double end_s) {
@@ -230,7 +226,8 @@ void throng_linker_add(ThrongLinker *linker, const ThrongTracklet *tracklets, in
     linker->windows++;
     linker->end_s = end_s;
     search(linker);
-    settle(linker, end_s - linker->occlusion_s - LOOK_AHEAD_S);
+    settle(linker, end_s - linker->settings.look_ahead_s);
+    learn(linker);
 }
 
 void throng_linker_flush(ThrongLinker *linker) {
@@ -247,5 +244,7 @@ void throng_linker_free(ThrongLinker *linker) {
     g_ptr_array_unref(linker->futures);
     g_array_unref(linker->offers);
     g_array_unref(linker->near);
+    g_array_unref(linker->matches);
+    throng_metric_free(linker->model.metric);
     g_free(linker);
 }

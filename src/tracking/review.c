@@ -2,16 +2,19 @@
 
 #include "tracking/smoothing.h"
 
-/* Mean confidences below which a clique is no one: if it walks, and if it never moves by STILL_HEIGHTS. */
-static const double LEAST_WALKING_CONFIDENCE = 0.45;
-static const double LEAST_STILL_CONFIDENCE = 0.5;
+/* Mean confidences below which a track is no one: if it walks, and if it never moves by STILL_HEIGHTS. A thing that is
+ * taken for a person is weakly detected for as long as it is there, so the second limit only holds for long tracks;
+ * one of DOUBTFUL_S is about two thirds of the way to it. */
+static const double LEAST_WALKING_CONFIDENCE = 0.38, LEAST_STILL_CONFIDENCE = 0.5;
 static const double STILL_HEIGHTS = 0.5;
 /* What appears without walking in is mostly a door, a shadow or a thing put down, unless it is surely seen this long.
  */
-static const double LEAST_APPARITION_S = 5;
-/* A detection weaker than this speaks against its track, and so does each second unseen, by this much. */
-static const double EVEN_CONFIDENCE = 0.3;
-static const double HIDDEN_WORTH = 0.2;
+static const double DOUBTFUL_S = 5;
+/* A frame in which something that stands was not detected counts as this much of a detection of no confidence. */
+static const double MISSED_WEIGHT = 0.5;
+/* A detection weaker than this speaks against its track. So does each second unseen, by this much, up to a limit. */
+static const double EVEN_CONFIDENCE = 0.25;
+static const double HIDDEN_WORTH = 0.2, LONGEST_COUNTED_GAP_S = 3;
 /* Someone found this soon after the scene came into view, or lost this shortly before it went, was there all along. */
 static const double PRESENT_WITHIN_S = 0.7;
 static const double LOOSE_DEPTH = 0.5;
@@ -21,15 +24,16 @@ typedef struct {
     int count;
 } Person;
 
-/* The stretch of the clique that speaks most for a person, and how much: as seconds of sure detections. */
-static Person best_stretch(Person clique, double step_s, double *worth_s) {
-    Person best = {clique.observations, 0};
+/* The stretch of the track that speaks most for a person, and how much: as seconds of sure detections. */
+static Person best_stretch(Person whole, double step_s, double *worth_s) {
+    Person best = {whole.observations, 0};
     double running = 0;
     *worth_s = 0;
-    for (int i = 0, start = 0; i < clique.count; i++) {
-        const ThrongObservation *observation = &clique.observations[i];
+    for (int i = 0, start = 0; i < whole.count; i++) {
+        const ThrongObservation *observation = &whole.observations[i];
         if (i > 0)
-            running -= HIDDEN_WORTH * MAX(observation->time_s - observation[-1].time_s - step_s, 0);
+            running -=
+                HIDDEN_WORTH * CLAMP(observation->time_s - observation[-1].time_s - step_s, 0, LONGEST_COUNTED_GAP_S);
         if (running <= 0) {
             running = 0;
             start = i;
@@ -37,7 +41,7 @@ static Person best_stretch(Person clique, double step_s, double *worth_s) {
         running += step_s * (observation->detection.confidence - EVEN_CONFIDENCE) / (1 - EVEN_CONFIDENCE);
         if (running > *worth_s) {
             *worth_s = running;
-            best = (Person){clique.observations + start, i - start + 1};
+            best = (Person){whole.observations + start, i - start + 1};
         }
     }
     return best;
@@ -50,12 +54,19 @@ static double confidence_sum(Person person) {
     return sum;
 }
 
+/* Compares the mean places of runs of detections, because one wrong box can lie anywhere. */
 static bool moves(Person person) {
-    ThrongBox first = person.observations[0].detection.box;
-    for (int i = 1; i < person.count; i++)
-        if (throng_distance(throng_box_middle(person.observations[i].detection.box), throng_box_middle(first)) >
-            STILL_HEIGHTS * first.height)
+    int run = MIN(person.count / 2, 3);
+    ThrongPoint first = {0, 0}, place = {0, 0};
+    for (int i = 0; i < person.count; i++) {
+        ThrongBox box = person.observations[i].detection.box;
+        place = throng_add(place, throng_box_middle(box));
+        if (i >= run)
+            place = throng_subtract(place, throng_box_middle(person.observations[i - run].detection.box));
+        first = i < run ? place : first;
+        if (throng_distance(place, first) > run * STILL_HEIGHTS * box.height)
             return true;
+    }
     return false;
 }
 
@@ -66,15 +77,26 @@ static const ThrongSpell *spell_of(const ThrongObservedTime *footage, int frame)
     return spell;
 }
 
-static bool is_person(Person person, double worth_s, const ThrongObservedTime *footage) {
+double throng_review_least_s(double least_seen_s, int cut_ends) {
+    return ldexp(least_seen_s, -cut_ends);
+}
+
+static bool is_person(Person person, double worth_s, double least_seen_s, double step_s,
+                      const ThrongObservedTime *footage) {
     if (person.count < 2)
         return false;
-    double confidence = confidence_sum(person) / person.count;
+    const ThrongObservation *first = person.observations, *last = &first[person.count - 1];
+    bool was_there = first->time_s - spell_of(footage, first->frame)->start_s <= PRESENT_WITHIN_S;
+    bool stays = spell_of(footage, last->frame)->end_s - last->time_s <= PRESENT_WITHIN_S;
+    if (worth_s < throng_review_least_s(least_seen_s, was_there + stays))
+        return false;
+    double sum = confidence_sum(person), span_s = last->time_s - first->time_s;
     if (moves(person))
-        return confidence >= LEAST_WALKING_CONFIDENCE;
-    const ThrongSpell *spell = spell_of(footage, person.observations[0].frame);
-    bool appears = person.observations[0].time_s - spell->start_s > PRESENT_WITHIN_S;
-    return confidence >= LEAST_STILL_CONFIDENCE && (!appears || worth_s >= LEAST_APPARITION_S);
+        return sum / person.count >= LEAST_WALKING_CONFIDENCE;
+    double missed = MAX(span_s / step_s + 1 - person.count, 0);
+    double least =
+        LEAST_STILL_CONFIDENCE + (LEAST_WALKING_CONFIDENCE - LEAST_STILL_CONFIDENCE) * exp(-span_s / DOUBTFUL_S);
+    return sum / (person.count + MISSED_WEIGHT * missed) >= least && (was_there || worth_s >= DOUBTFUL_S);
 }
 
 typedef struct {
@@ -107,9 +129,9 @@ ThrongTrackQuality throng_review_tracks(ThrongArchive *archive, const ThrongTrac
     for (int index = 0, count = throng_archive_finish(archive); index < count; index++) {
         throng_archive_load(archive, index, observations);
         double worth_s = 0;
-        Person clique = {(const ThrongObservation *)observations->data, (int)observations->len};
-        Person person = best_stretch(clique, view->step_s, &worth_s);
-        if (worth_s < least_seen_s || !is_person(person, worth_s, footage))
+        Person whole = {(const ThrongObservation *)observations->data, (int)observations->len};
+        Person person = best_stretch(whole, view->step_s, &worth_s);
+        if (!is_person(person, worth_s, least_seen_s, view->step_s, footage))
             continue;
         End start = find_end(person, -1, view, footage), end = find_end(person, 1, view, footage);
         ThrongTrack track = {.id = ++quality.tracks, .first_frame = start.frame, .count = end.frame - start.frame + 1};

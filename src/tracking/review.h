@@ -1,4 +1,4 @@
-/* The last word on each clique, with all of it in view: whether it is a person, and when they came and went. */
+/* The review of each finished track: whether it is a person, and when they came and went. */
 #pragma once
 
 #include "core/tracks.h"
@@ -17,6 +17,8 @@ typedef struct {
     double confidence_sum; /* over all detections */
 } ThrongObservedTime;
 
+/* The time of sure detections that a track needs. It is halved for each of its ends that the footage cuts off. */
+double throng_review_least_s(double least_seen_s, int cut_ends);
 /* Adds the people to `boxes`, with pixels multiplied by `scale` and ids from 1. */
 ThrongTrackQuality throng_review_tracks(ThrongArchive *archive, const ThrongTrackerView *view,
                                         const ThrongObservedTime *footage, double least_seen_s, float scale,

@@ -2,14 +2,16 @@
 
 #include "detect/evidence.h"
 #include "tracking/linker.h"
+#include "tracking/overlap.h"
 #include "tracking/review.h"
 
 const ThrongSetting throng_tracker_settings[] = {
-    THRONG_NUMBER(ThrongTrackerSettings, window_s, 0.6, 0.1, 2,
+    THRONG_NUMBER(ThrongTrackerSettings, window_s, 0.6, 0, 2,
                   "the time over which a person is taken to walk straight; longer resists noise and misses turns"),
-    THRONG_NUMBER(ThrongTrackerSettings, occlusion_s, 5, 0, 30,
-                  "the longest time that a person may be hidden and keep their id; longer is slower and joins more "
-                  "strangers"),
+    THRONG_NUMBER(ThrongTrackerSettings, look_ahead_s, 6, 0, 30,
+                  "how long a link between tracklets can still be changed; longer is slower and mends more mistakes"),
+    THRONG_NUMBER(ThrongTrackerSettings, occlusion_s, 20, 0, 600,
+                  "the longest time that a person may be hidden and keep their id; longer joins more strangers"),
     THRONG_NUMBER(ThrongTrackerSettings, least_seen_s, 0.6, 0, 60,
                   "a track needs this much time of sure detections; more drops false tracks and brief visitors"),
     THRONG_NUMBER(ThrongTrackerSettings, appearance_weight, 1, 0, 10,
@@ -23,17 +25,7 @@ ThrongTrackerSettings throng_tracker_defaults(void) {
     return settings;
 }
 
-enum {
-    MOST_NEARER = 8
-};
-
-/* A detection that shares this much of its box with a surer one is the same person found twice. */
-static const double TWIN_OVERLAP = 0.7;
 static const double LEAST_CONFIDENCE = 0.1;
-/* A detection whose box lies within surer ones is often those people over again: its confidence is raised to a
- * power that is higher by up to this much. */
-static const double ECHO_POWER = 1.5;
-static const double HIDING_CONFIDENCE = 0.4;
 
 struct ThrongTracker {
     ThrongTrackerView view;
@@ -52,51 +44,31 @@ ThrongTracker *throng_tracker_new(ThrongTrackerView view, ThrongTrackerSettings 
     *tracker = (ThrongTracker){
         .view = view,
         .settings = settings,
-        .window_frames = (int)CLAMP(round(settings.window_s / view.step_s), 2, THRONG_MOST_WINDOW_FRAMES),
+        .window_frames = (int)CLAMP(round(settings.window_s / view.step_s), 1, THRONG_MOST_WINDOW_FRAMES),
         .nodes = g_array_new(FALSE, FALSE, sizeof(ThrongCliqueNode)),
         .tracklets = g_array_new(FALSE, FALSE, sizeof(ThrongTracklet)),
         .near = g_array_new(FALSE, FALSE, sizeof(int)),
-        .archive = throng_archive_new(settings.least_seen_s / view.step_s),
+        .archive = throng_archive_new(throng_review_least_s(settings.least_seen_s, 2) / view.step_s),
         .footage.spells = g_array_new(FALSE, FALSE, sizeof(ThrongSpell)),
     };
-    tracker->linker =
-        throng_linker_new(&tracker->view, settings.occlusion_s, settings.appearance_weight, tracker->archive);
+    tracker->linker = throng_linker_new(&tracker->view, settings, tracker->archive);
     return tracker;
 }
 
 /* `tracker->near` holds the detections that may touch this one. */
 static void add_node(ThrongTracker *tracker, const ThrongTrackerFrame *frame, int index) {
-    const ThrongDetection *detection = &frame->detections[index];
-    ThrongBox nearer[MOST_NEARER];
-    int nearer_count = 0;
-    double echo = 0, crowding = 0;
-    for (guint i = 0; i < tracker->near->len; i++) {
-        int other_index = g_array_index(tracker->near, int, i);
-        const ThrongDetection *other = &frame->detections[other_index];
-        float overlap = throng_box_overlap(detection->box, other->box);
-        if (other_index == index || overlap == 0)
-            continue;
-        bool surer = other->confidence > detection->confidence ||
-                     (other->confidence == detection->confidence && other_index < index);
-        if (overlap > TWIN_OVERLAP && surer)
-            return;
-        double covered = other->confidence * throng_box_shared_area(detection->box, other->box) /
-                         (detection->box.width * detection->box.height);
-        crowding += covered;
-        echo += surer ? covered : 0;
-        if (overlap <= TWIN_OVERLAP && other->confidence >= HIDING_CONFIDENCE && nearer_count < MOST_NEARER &&
-            throng_box_foot(other->box).y > throng_box_foot(detection->box).y)
-            nearer[nearer_count++] = other->box;
-    }
-    ThrongCliqueNode node = {.observation = {*detection, frame->frame, MIN(crowding, 1), frame->time_s},
-                             .cluster = tracker->frames_in_window};
-    node.observation.detection.confidence = pow(detection->confidence, 1 + ECHO_POWER * MIN(echo, 1));
-    if (node.observation.detection.confidence < LEAST_CONFIDENCE)
+    ThrongDetection detection = frame->detections[index];
+    ThrongOverlap overlap = throng_overlap_find(frame->detections, index, tracker->near);
+    detection.confidence = overlap.confidence;
+    if (detection.confidence < LEAST_CONFIDENCE)
         return;
+    ThrongCliqueNode node = {.observation = {detection, frame->frame, overlap.crowding, frame->time_s},
+                             .cluster = tracker->frames_in_window};
     if (frame->picture)
-        throng_look_describe(&node.look, frame->picture, frame->mask, detection->box, nearer, nearer_count);
+        throng_look_describe(&node.look, frame->picture, frame->mask, detection.box, overlap.nearer,
+                             overlap.nearer_count);
     g_array_append_val(tracker->nodes, node);
-    tracker->footage.confidence_sum += node.observation.detection.confidence;
+    tracker->footage.confidence_sum += detection.confidence;
 }
 
 static void add_nodes(ThrongTracker *tracker, const ThrongTrackerFrame *frame) {
@@ -135,8 +107,15 @@ static void note_frame(ThrongTracker *tracker, const ThrongTrackerFrame *frame) 
     tracker->time_s = frame->time_s;
 }
 
+/* Meanwhile anyone may have come or gone, so tracks that ended in mid-floor need not go on. */
+static bool was_long_unobserved(const ThrongTracker *tracker, double time_s) {
+    const GArray *spells = tracker->footage.spells;
+    return !tracker->was_observed && spells->len > 0 &&
+           time_s - g_array_index(spells, ThrongSpell, spells->len - 1).end_s > THRONG_LONGEST_LINK_S;
+}
+
 void throng_tracker_push(ThrongTracker *tracker, const ThrongTrackerFrame *frame) {
-    if (frame->after_gap) {
+    if (frame->after_gap || was_long_unobserved(tracker, frame->time_s)) {
         close_window(tracker);
         throng_linker_flush(tracker->linker);
         tracker->was_observed = false;

@@ -14,6 +14,7 @@
 
 typedef struct {
     double window_s;
+    double look_ahead_s;
     double occlusion_s;
     double least_seen_s;
     double appearance_weight;

@@ -278,6 +278,10 @@ static void remove_cliques(Graph *graph, int count, GArray *tracklets) {
     }
 }
 
+static int by_start(const void *a, const void *b) {
+    return ((const ThrongTracklet *)a)->observations[0].frame - ((const ThrongTracklet *)b)->observations[0].frame;
+}
+
 void throng_find_tracklets(const ThrongCliqueNode *nodes, int count, float foreshortening, float appearance_weight,
                            GArray *tracklets) {
     g_array_set_size(tracklets, 0);
@@ -304,4 +308,5 @@ void throng_find_tracklets(const ThrongCliqueNode *nodes, int count, float fores
     graph.neighbours = throng_neighbours_new(middles, count, heights / count);
     remove_cliques(&graph, count, tracklets);
     throng_neighbours_free(graph.neighbours);
+    g_array_sort(tracklets, by_start);
 }

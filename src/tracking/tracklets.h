@@ -26,6 +26,7 @@ typedef struct {
     ThrongLook look;
 } ThrongTracklet;
 
-/* Refills `tracklets`, an array of ThrongTracklet. Every node ends up in one, if need be alone. */
+/* Refills `tracklets`, an array of ThrongTracklet, in order of their starts. Every node ends up in one, if need be
+ * alone. */
 void throng_find_tracklets(const ThrongCliqueNode *nodes, int count, float foreshortening, float appearance_weight,
                            GArray *tracklets);

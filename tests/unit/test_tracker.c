@@ -1,6 +1,7 @@
 /* The tracker, on scripted detections. */
 #include "support/check.h"
 #include "tracking/assignment.h"
+#include "tracking/metric.h"
 #include "tracking/tracker.h"
 
 enum {
@@ -133,9 +134,50 @@ static float hidden_eight_seconds(int person, double time_s, ThrongPoint *middle
     return hidden_four_seconds(person, time_s / 2, middle);
 }
 
+static float stopping_unseen(int person, double time_s, ThrongPoint *middle) {
+    *middle = (ThrongPoint){200 + 40 * MIN(time_s, 3.5) - 40 * MAX(time_s - 14.5, 0), 120 + person};
+    return time_s > 3 && time_s < 15 ? 0 : 0.9F;
+}
+
+static void a_person_who_waits_behind_a_pillar_and_turns_back_keeps_their_id(void **state) {
+    (void)state;
+    Play play = {.script = stopping_unseen, .people = 1, .duration_s = 19, .painted = true};
+    assert_int_equal(check_followed(play, BODY_PX).loose_ends, 0);
+}
+
+static float one_in_another_out(int person, double time_s, ThrongPoint *middle) {
+    return stopping_unseen(0, time_s, middle) * (float)(person == (time_s > 10));
+}
+
+static void someone_else_who_comes_out_of_the_same_door_gets_a_new_id(void **state) {
+    (void)state;
+    Play play = {.script = one_in_another_out, .people = 2, .duration_s = 19, .painted = true};
+    assert_int_equal(quality_of(play).tracks, 2);
+}
+
+static double jump_s;
+
+/* The person turns, and their box jumps as when a sign hides half of them. */
+static float jumping_and_turning(int person, double time_s, ThrongPoint *middle) {
+    *middle = (ThrongPoint){400 - 50 * fabs(time_s - jump_s), 120 + person + (time_s > jump_s ? 22 : 0)};
+    return 0.9F;
+}
+
+static void a_track_that_breaks_in_mid_floor_goes_on_wherever_in_a_window_the_break_falls(void **state) {
+    (void)state;
+    for (int frame = 0; frame < 6; frame++) {
+        jump_s = 3.05 + (double)frame / FPS;
+        assert_int_equal(quality_of((Play){.script = jumping_and_turning, .people = 1, .duration_s = 7}).tracks, 1);
+    }
+}
+
+static float hidden_half_a_minute(int person, double time_s, ThrongPoint *middle) {
+    return hidden_four_seconds(person, time_s / 7.5, middle);
+}
+
 static void a_longer_absence_gives_two_tracks_with_loose_ends(void **state) {
     (void)state;
-    ThrongTrackQuality quality = quality_of((Play){.script = hidden_eight_seconds, .people = 1, .duration_s = 20});
+    ThrongTrackQuality quality = quality_of((Play){.script = hidden_half_a_minute, .people = 1, .duration_s = 75});
     assert_int_equal(quality.tracks, 2);
     assert_int_equal(quality.loose_ends, 2);
 }
@@ -202,6 +244,51 @@ static void a_doubtful_box_that_goes_along_inside_a_sure_one_is_no_second_person
     assert_int_equal(quality_of((Play){.script = echoed, .people = 2, .duration_s = 5}).tracks, 1);
 }
 
+static float behind_a_shoulder(int person, double time_s, ThrongPoint *middle) {
+    *middle = (ThrongPoint){300 + 6 * person + sin(9 * time_s), 120 - 16 * person};
+    return person ? 0.3F : 0.95F;
+}
+
+static void a_weak_box_with_its_own_head_behind_a_sure_one_is_a_person_even_in_two_seconds(void **state) {
+    (void)state;
+    assert_int_equal(quality_of((Play){.script = behind_a_shoulder, .people = 2, .duration_s = 2}).tracks, 2);
+}
+
+/* The light, from 0 to 1, changes a look far more than clothes differ. */
+static ThrongLook look_in_light(int person, double light) {
+    ThrongPicture picture = throng_picture_new(WIDTH, HEIGHT);
+    throng_plane_fill(&picture.y, (uint8_t)(40 + 160 * light));
+    throng_plane_fill(&picture.cb, (uint8_t)(120 + 4 * person));
+    throng_plane_fill(&picture.cr, 128);
+    ThrongLook look;
+    throng_look_describe(&look, &picture, NULL, box_at((ThrongPoint){100, 100}), NULL, 0);
+    throng_picture_clear(&picture);
+    return look;
+}
+
+static float similarity(const ThrongMetric *metric, ThrongLook a, ThrongLook b) {
+    ThrongEmbedding first, second;
+    throng_metric_embed(metric, &a, &first);
+    throng_metric_embed(metric, &b, &second);
+    return throng_embedding_similarity(&first, &second);
+}
+
+static void the_metric_learns_that_light_changes_and_clothes_do_not(void **state) {
+    (void)state;
+    ThrongMetric *metric = throng_metric_new();
+    ThrongLook sunny = look_in_light(0, 0.9), shaded = look_in_light(0, 0.1), other = look_in_light(4, 0.9);
+    assert_true(similarity(metric, sunny, shaded) < similarity(metric, sunny, other));
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int pair = 0; pair < 200; pair++) {
+        ThrongLook earlier = look_in_light(pair % 5, g_rand_double(random));
+        ThrongLook later = look_in_light(pair % 5, g_rand_double(random));
+        throng_metric_add_pair(metric, &earlier, &later, 1);
+    }
+    assert_true(throng_metric_refit(metric));
+    assert_true(similarity(metric, sunny, shaded) > similarity(metric, sunny, other) + 0.5);
+    throng_metric_free(metric);
+}
+
 static float jumping_box(int person, double time_s, ThrongPoint *middle) {
     *middle = (ThrongPoint){100 + 40 * time_s, 120 + person + (lround(time_s * FPS) == 25 ? 10 : 0)};
     return 0.9F;
@@ -260,6 +347,11 @@ int main(void) {
         cmocka_unit_test(people_who_cross_keep_their_ids_by_motion_alone),
         cmocka_unit_test(clothes_tell_that_two_people_met_unseen_and_turned_back),
         cmocka_unit_test(a_person_hidden_for_four_seconds_keeps_their_id),
+        cmocka_unit_test(a_person_who_waits_behind_a_pillar_and_turns_back_keeps_their_id),
+        cmocka_unit_test(someone_else_who_comes_out_of_the_same_door_gets_a_new_id),
+        cmocka_unit_test(a_track_that_breaks_in_mid_floor_goes_on_wherever_in_a_window_the_break_falls),
+        cmocka_unit_test(a_weak_box_with_its_own_head_behind_a_sure_one_is_a_person_even_in_two_seconds),
+        cmocka_unit_test(the_metric_learns_that_light_changes_and_clothes_do_not),
         cmocka_unit_test(a_longer_absence_gives_two_tracks_with_loose_ends),
         cmocka_unit_test(a_time_in_which_the_view_was_lost_leaves_no_loose_ends),
         cmocka_unit_test(someone_who_stands_is_kept_and_a_doubtful_thing_that_never_moves_is_not),

@@ -70,7 +70,7 @@ def test_trackeval_finds_that_people_keep_their_ids_behind_a_pillar(run, clip):
 def test_a_shorter_occlusion_setting_breaks_the_tracks_and_the_run_says_so(track, rows, run):
     short = track(rows, "--set", "tracking.occlusion_s=0.3", "--only", "tracks,report")
     assert len(set(boxes(short)[:, 1])) >= 5
-    assert [run_json(each)["settings"]["tracking.occlusion_s"] for each in (run, short)] == [5, 0.3]
+    assert [run_json(each)["settings"]["tracking.occlusion_s"] for each in (run, short)] == [20, 0.3]
     loose = re.search(r"(\d+)\s%\sof the tracks' ends lie in mid-floor", (short / "report.html").read_text())
     assert int(loose[1]) >= 20
 

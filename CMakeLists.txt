@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Throng VERSION 0.1.0 DESCRIPTION "Crowd analysis from fixed-camera footage" LANGUAGES C CXX)
 
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
-option(THRONG_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_TESTS "Build the unit tests, which need what `tools/setup test` installs" OFF)
 option(THRONG_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 set(THRONG_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -9,17 +9,12 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(throng_dependencies INTERFACE)
 target_link_libraries(throng_dependencies INTERFACE
-    PkgConfig::GLIB PkgConfig::LIBRARIES ${CSV_LIBRARY} Threads::Threads m)
+    PkgConfig::GLIB PkgConfig::LIBRARIES ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # Debian ships OpenCV's CMake package only with every module, so the few in use are found singly.
 find_path(OPENCV_INCLUDE opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
 target_include_directories(throng_dependencies SYSTEM INTERFACE ${OPENCV_INCLUDE})
-foreach(module core imgproc calib3d dnn video)
+foreach(module core imgproc)
     find_library(OPENCV_${module} opencv_${module} REQUIRED)
     target_link_libraries(throng_dependencies INTERFACE ${OPENCV_${module}})
 endforeach()
-
-# GDAL reads DXF plans. With the hundred libraries that it brings, it is opened only when one is given.
-find_library(GDAL_LIBRARY NAMES libgdal.so.32 gdal REQUIRED)
-target_compile_definitions(throng_dependencies INTERFACE THRONG_GDAL="${GDAL_LIBRARY}")
-target_link_libraries(throng_dependencies INTERFACE ${CMAKE_DL_LIBS})

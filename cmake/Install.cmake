@@ -4,12 +4,14 @@ set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 
 install(TARGETS throng)
 install(TARGETS libthrong_shared EXPORT Throng)
+install(DIRECTORY ${openvino}/lib/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/throng-openvino)
 install(DIRECTORY include/throng TYPE INCLUDE)
 install(DIRECTORY data/samples data/scenarios data/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
 set(manual ${CMAKE_INSTALL_DATADIR}/doc/throng)
 install(DIRECTORY docs examples DESTINATION ${manual})
 install(FILES README.md ARCHITECTURE.md CHANGELOG.md DESTINATION ${manual})
 install(FILES LICENSE DESTINATION ${manual} RENAME copyright)
+install(DIRECTORY ${openvino}/licenses/ DESTINATION ${manual}/openvino)
 install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME throng)
 
@@ -42,9 +44,11 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 # Linked libraries are found from the binaries. These are opened at run time: the pictures' font, TLS, time zones, DXF.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, glib-networking, tzdata")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libgdal32)
+# GDAL's library has another name in each release of Debian; this package always brings it.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gdal-bin)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS slurm-client)
 include(CPack)

@@ -56,6 +56,6 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTAL
            OUTPUT_VARIABLE libraries_from_program)
 file(GLOB net_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/net/*.c)
 set_source_files_properties(${net_sources} PROPERTIES COMPILE_OPTIONS "-isystem;${openvino}/include")
-set_property(SOURCE src/net/openvino.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE ${net_sources} PROPERTY COMPILE_DEFINITIONS
     THRONG_OPENVINO_LIBRARY="${openvino_library}" THRONG_OPENVINO_UNPACKED="${openvino}/lib"
     THRONG_LIBRARIES_FROM_PROGRAM="${libraries_from_program}")

@@ -6,6 +6,7 @@
 #include "throng/calibrate.h"
 #include "throng/error.h"
 #include "throng/export.h"
+#include "throng/models.h"
 #include "throng/options.h"
 #include "throng/results.h"
 #include "throng/scene.h"

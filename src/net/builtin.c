@@ -84,7 +84,7 @@ static ThrongNet *open_own(const char *path, ThrongProgress progress, bool *unav
         return NULL;
     }
     return get_weights((ThrongGraph){path, bytes, size}, progress, unavailable, error)
-               ? throng_net_open(path, path, error)
+               ? throng_net_open(path, THRONG_NET_CACHED, error)
                : NULL;
 }
 
@@ -102,7 +102,7 @@ static ThrongNet *open_builtin(const char *name, ThrongProgress progress, bool *
         return NULL;
     }
     g_autofree char *path = get_weights(*graph, progress, unavailable, error) ? place_graph(*graph, error) : NULL;
-    return path ? throng_net_open(path, path, error) : NULL;
+    return path ? throng_net_open(path, THRONG_NET_CACHED, error) : NULL;
 }
 
 ThrongNet *throng_net_builtin(ThrongBuiltinNet which, ThrongProgress progress, bool *unavailable, ThrongError *error) {

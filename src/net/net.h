@@ -1,4 +1,4 @@
-/* Neural networks that take one picture, run on the CPU by OpenVINO. A call uses one thread, and 32-bit
+/* Neural networks that take one picture, run on the CPU by OpenVINO. A call uses only the caller's thread, and 32-bit
  * floats, so its results do not depend on the number of threads. Any number of threads may run one network. */
 #pragma once
 
@@ -18,8 +18,14 @@ typedef enum {
  * On failure, `*unavailable` tells whether the cause is only that there are no weights and no way to fetch them. */
 ThrongNet *throng_net_builtin(ThrongBuiltinNet which, ThrongProgress progress, bool *unavailable, ThrongError *error);
 
-/* An ONNX file. Errors call it `name`. */
-ThrongNet *throng_net_open(const char *path, const char *name, ThrongError *error);
+typedef enum {
+    THRONG_NET_AS_GIVEN,
+    THRONG_NET_ANY_SIZE, /* whatever size of input the file declares; many networks then work, and the others fail */
+    THRONG_NET_CACHED,   /* as given, and what is compiled is kept in a hidden folder beside the file */
+} ThrongNetOpening;
+
+/* An ONNX file. */
+ThrongNet *throng_net_open(const char *path, ThrongNetOpening opening, ThrongError *error);
 void throng_net_free(ThrongNet *net);
 
 typedef struct {
@@ -34,7 +40,7 @@ enum {
 };
 
 typedef struct {
-    const char *name;
+    const char *name; /* it lasts as long as the network */
     int axes, size[THRONG_NET_MOST_AXES];
     size_t count; /* the product of the sizes */
     float *values;

@@ -8,7 +8,12 @@
 #define THRONG_OPENVINO_CALLS(CALL)                                                                                    \
     CALL(compiled_model_create_infer_request)                                                                          \
     CALL(compiled_model_free)                                                                                          \
-    CALL(core_compile_model)                                                                                           \
+    CALL(compiled_model_input_by_index)                                                                                \
+    CALL(compiled_model_inputs_size)                                                                                   \
+    CALL(compiled_model_output_by_index)                                                                               \
+    CALL(compiled_model_outputs_size)                                                                                  \
+    CALL(core_compile_model_from_file_props)                                                                           \
+    CALL(core_compile_model_props)                                                                                     \
     CALL(core_create)                                                                                                  \
     CALL(core_read_model)                                                                                              \
     CALL(free)                                                                                                         \
@@ -17,17 +22,15 @@
     CALL(infer_request_get_output_tensor_by_index)                                                                     \
     CALL(infer_request_infer)                                                                                          \
     CALL(infer_request_set_input_tensor_by_index)                                                                      \
-    CALL(model_const_input_by_index)                                                                                   \
-    CALL(model_const_output_by_index)                                                                                  \
     CALL(model_free)                                                                                                   \
-    CALL(model_inputs_size)                                                                                            \
-    CALL(model_outputs_size)                                                                                           \
+    CALL(model_reshape_single_input)                                                                                   \
     CALL(output_const_port_free)                                                                                       \
     CALL(partial_shape_free)                                                                                           \
     CALL(port_get_any_name)                                                                                            \
     CALL(port_get_element_type)                                                                                        \
     CALL(port_get_partial_shape)                                                                                       \
     CALL(shape_free)                                                                                                   \
+    CALL(tensor_create)                                                                                                \
     CALL(tensor_create_from_host_ptr)                                                                                  \
     CALL(tensor_data)                                                                                                  \
     CALL(tensor_free)                                                                                                  \

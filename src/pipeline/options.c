@@ -61,7 +61,7 @@ static const Option OPTIONS[] = {
     TEXT_OPTION("roi", "MASK.png", roi, "analyse only where the mask is white"),
     TEXT_OPTION("detections", "FILE", detections, "track another detector's boxes (MOTChallenge)"),
     TEXT_OPTION("classes", "LIST", classes, "those of --detections that are people, as 0 or 1,7 or all"),
-    TEXT_OPTION("model", "FILE.onnx", model, "detect people with a YOLOX or YOLOv8 network"),
+    TEXT_OPTION("model", "FILE.onnx", model, "detect people with your own YOLO or DETR network"),
     {"fps", "N", VALUE,
      THRONG_NUMBER(ThrongOptions, fps, 0, 0.001, 10000, "frames a second, if the file lacks or misstates it")},
     {"start", "SECONDS", VALUE, THRONG_NUMBER(ThrongOptions, start_s, 0, 0, 1e9, "where in the input to begin")},

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import networks
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -46,6 +47,16 @@ def assert_counts_two_walkers(program, folder, **options):
     assert (lines[1], lines[-1], len(lines)) == ("0.00,2", "7.80,1", 41)
 
 
+def assert_opens_its_own_openvino(prefix, folder):
+    words = "analyze", BUILD / "vtest.avi", "--frames", "3", "--model", networks.classifier(folder / "model.onnx")
+    command = [prefix / "bin" / "throng", *words, "-o", folder / "run"]
+    done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "LD_DEBUG": "libs"})
+    assert "its output of 1x1x3" in done.stderr
+    opened = re.findall(r"calling init: (.*/libopenvino.*)", done.stderr)
+    assert len(opened) >= 4
+    assert all(Path(path).resolve().is_relative_to(prefix) for path in opened)
+
+
 def build_example(folder, *settings):
     run("cmake", "-S", EXAMPLE, "-B", folder / "build", "-G", "Ninja", *settings)
     run("cmake", "--build", folder / "build", "--parallel", os.cpu_count())
@@ -57,6 +68,10 @@ def test_the_installed_program_simulates_an_installed_scenario_from_any_folder(p
     run(prefix / "bin" / "throng", "simulate", scenario, "-o", "run", cwd=tmp_path)
     assert json.loads((tmp_path / "run" / "run.json").read_text())["simulation"]["people"]["left"] == 150
     assert show(tmp_path / "run").locator("canvas").count() > 0
+
+
+def test_the_installed_program_runs_networks_without_the_build(prefix, tmp_path):
+    assert_opens_its_own_openvino(prefix, tmp_path)
 
 
 def test_nothing_installed_names_the_checkout(prefix):
@@ -103,12 +118,14 @@ def test_the_debian_package_holds_the_program_and_names_what_it_needs(built, tmp
     run("cpack", "--config", built / "CPackConfig.cmake", "-B", tmp_path, cwd=tmp_path)
     (package,) = tmp_path.glob("throng_*.deb")
     needs = {item.split()[0] for item in run("dpkg-deb", "--field", package, "Depends").split(",")}
-    assert {"libavcodec59", "libopencv-dnn406", "libsoup-3.0-0", "glib-networking", "fonts-dejavu-core"} <= needs
+    for start in "libavcodec", "libopencv-imgproc", "libsoup-3.0-0", "glib-networking", "fonts-dejavu-core":
+        assert [name for name in needs if name.startswith(start)]
     assert not [name for name in needs if name.endswith("-dev") or name.startswith(("node", "python"))]
     run("dpkg-deb", "--extract", package, tmp_path / "root")
     usr = tmp_path / "root" / "usr"
     checked = run(usr / "bin" / "throng", "simulate", usr / "share/throng/scenarios/lecture-hall.json", "--check")
     assert "can be simulated" in checked
+    assert_opens_its_own_openvino(usr, tmp_path)
 
 
 def test_the_man_page_has_every_option_of_every_command(prefix, commands):

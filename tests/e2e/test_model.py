@@ -31,7 +31,12 @@ def convention_of(run):
 
 @pytest.mark.parametrize(
     ("build", "convention"),
-    [(networks.yolox, "bgr-255"), (networks.yolox, "rgb-imagenet"), (networks.yolov8, "rgb-1")],
+    [
+        (networks.yolox, "bgr-255"),
+        (networks.yolov8, "rgb-1"),
+        (networks.yolo26, "rgb-1"),
+        (networks.detr, "rgb-imagenet"),
+    ],
 )
 def test_the_layout_and_the_convention_are_found_and_so_is_someone_who_never_moves(
     track, clip, tmp_path, build, convention
@@ -67,8 +72,8 @@ def cut_short(path):
         (lambda path: None, "No such file"),
         (lambda path: path.write_text("version https://git-lfs\n"), "not an ONNX file"),
         (cut_short, "cut short"),
-        (lambda path: networks.yolox(path, "rgb-1", last_operator="Hardmax"), "operator Hardmax, which OpenCV"),
-        (networks.classifier, "output of 1x1x3 is neither"),
+        (lambda path: networks.yolox(path, "rgb-1", last_operator="HomeMade"), "HomeMade"),
+        (networks.classifier, "output of 1x1x3 is not that of a YOLOX, YOLOv8, YOLO11, YOLO26 or DETR"),
         (lambda path: networks.classifier(path, (1, 64, 64, 3)), "1x3xHEIGHTxWIDTH"),
     ],
 )

@@ -1,6 +1,5 @@
 #include "target.h"
 
-#include "formats/onnx_file.h"
 #include "formats/run/counts_file.h"
 #include "formats/run/field_file.h"
 #include "formats/run/run_read.h"
@@ -210,13 +209,6 @@ static bool read_plan(const char *const *paths, ThrongError *error) {
     return throng_plan_read(paths[0], (ThrongPlanChoices){0}, &plan, notes, error);
 }
 
-static bool read_network(const char *const *paths, ThrongError *error) {
-    ThrongNetworkFile file;
-    bool read = throng_onnx_read(paths[0], &file, error);
-    g_free(file.bytes);
-    return read;
-}
-
 static bool read_field(const char *const *paths, ThrongError *error) {
     ThrongField *field = throng_field_read(paths[0], error);
     if (!field)
@@ -267,7 +259,6 @@ const FuzzTarget fuzz_targets[] = {
     {"simulation", simulate, {"scenario.json"}},
     {"plan", read_plan, {"plan"}},
     {"dxf", read_plan, {"plan.dxf"}},
-    {"onnx", read_network, {"model.onnx"}},
     {"field", read_field, {"field.npz"}},
     {"run", read_run, {"run.json", "scene.json", "trajectories.txt", "flows.json", "groups.txt", "field.npz"}},
     {"options", read_options, {"options"}},

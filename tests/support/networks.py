@@ -1,4 +1,4 @@
-"""Builds tiny ONNX networks, in the layouts of YOLOX and YOLOv8, that really find the figures of scenes.py.
+"""Builds tiny ONNX networks, in the layouts that --model reads, that really find the figures of scenes.py.
 
 They see only shirts of the colour SHIRT, and only if their pixels come in the convention that they were built for. The
 shirt's centre and area give the box, so they work at any scale. People must keep about a body height apart.
@@ -49,10 +49,11 @@ class Graph:
     def reshape(self, values, *shape):
         return self.add("Reshape", values, self.constant(shape, np.int64))
 
-    def save(self, path, input_shape):
+    def save(self, path, input_shape, outputs=None, other_inputs=()):
         picture = helper.make_tensor_value_info("images", onnx.TensorProto.FLOAT, input_shape)
-        output = helper.make_tensor_value_info(self.nodes[-1].name, onnx.TensorProto.FLOAT, [1, "rows", "columns"])
-        graph = helper.make_graph(self.nodes, "shirts", [picture], [output], self.constants)
+        names = outputs or [self.nodes[-1].name]
+        outputs = [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in names]
+        graph = helper.make_graph(self.nodes, "shirts", [picture, *other_inputs], outputs, self.constants)
         onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 12)]), path)
         return path
 
@@ -102,9 +103,8 @@ def yolox(path, convention, *, person_class=0, last_operator=None):
     return graph.save(path, [1, 3, 416, 416])
 
 
-def yolov8(path, convention, side=256):
-    """Two classes, one size only, and the same last steps as its makers' export."""
-    graph = Graph()
+def anchored(graph, convention, side):
+    """Corners and scores of two classes for each cell, by the last steps of Ultralytics' exports. One size only."""
     planes = find_shirts(graph, convention)
     up, down = 0.5 - SHIRT_ABOVE_MIDDLE, 0.5 + SHIRT_ABOVE_MIDDLE
     sides = np.array([[-1, 0, ASPECT / 2, 0, 0], [0, -1, up, 0, 0], [1, 0, ASPECT / 2, 0, 0], [0, 1, down, 0, 0]])
@@ -119,10 +119,49 @@ def yolov8(path, convention, side=256):
     near, far = (graph.add("Slice", distances, *(graph.constant([i], np.int64) for i in (k, k + 2, 1))) for k in (0, 2))
     low = graph.add("Sub", graph.constant(np.hstack(grids)[None]), near)
     high = graph.add("Add", graph.constant(np.hstack(grids)[None]), far)
+    low, high = (graph.add("Mul", corner, graph.constant(strides[None])) for corner in (low, high))
+    return low, high, scores(graph, planes, 2, (0,))
+
+
+def middle_and_size(graph, low, high):
     middle = graph.add("Div", graph.add("Add", low, high), graph.constant(2))
-    boxes = graph.add("Concat", middle, graph.add("Sub", high, low), axis=1)
-    graph.add("Concat", graph.add("Mul", boxes, graph.constant(strides[None])), scores(graph, planes, 2, (0,)), axis=1)
+    return graph.add("Concat", middle, graph.add("Sub", high, low), axis=1)
+
+
+def yolov8(path, convention, side=256):
+    graph = Graph()
+    low, high, classes = anchored(graph, convention, side)
+    graph.add("Concat", middle_and_size(graph, low, high), classes, axis=1)
     return graph.save(path, [1, 3, side, side])
+
+
+def surest(graph, columns, classes, count=50):
+    """The rows of the cells that are surest of class 0, and those scores."""
+    person = graph.reshape(graph.add("Gather", classes, graph.constant(0, np.int64), axis=1), -1)
+    graph.nodes.append(helper.make_node("TopK", [person, graph.constant([count], np.int64)], ["best", "cells"]))
+    rows = graph.add("Transpose", graph.add("Gather", columns, "cells", axis=2), perm=[0, 2, 1])
+    return rows, graph.reshape("best", 1, count, 1)
+
+
+def yolo26(path, convention, side=256):
+    graph = Graph()
+    low, high, classes = anchored(graph, convention, side)
+    corners, best = surest(graph, graph.add("Concat", low, high, axis=1), classes)
+    graph.add("Concat", corners, best, graph.add("Floor", graph.add("Mul", best, graph.constant(0.5))), axis=2)
+    return graph.save(path, [1, 3, side, side])
+
+
+def detr(path, convention, side=256):
+    """As Hugging Face exports it: with a mask, COCO's 91 class numbers and then "no object"."""
+    graph = Graph()
+    low, high, classes = anchored(graph, convention, side)
+    boxes, best = surest(graph, middle_and_size(graph, low, high), classes)
+    logits = graph.add("Mul", graph.add("Sub", best, graph.constant(0.5)), graph.constant(np.eye(92)[1] * 16))
+    unmasked = graph.add("ReduceMin", graph.add("Cast", "pixel_mask", to=onnx.TensorProto.FLOAT), keepdims=0)
+    logits = graph.add("Add", graph.add("Mul", logits, unmasked), graph.constant([-20, 3] + [-20] * 89 + [3]))
+    shares = graph.add("Clip", graph.add("Div", boxes, graph.constant(side)), graph.constant(0), graph.constant(1))
+    mask = helper.make_tensor_value_info("pixel_mask", onnx.TensorProto.INT64, [1, 64, 64])
+    return graph.save(path, [1, 3, side, side], [logits, shares], [mask])
 
 
 def classifier(path, input_shape=(1, 3, 64, 64)):

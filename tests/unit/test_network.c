@@ -1,10 +1,8 @@
 /* The parts of --model that need no network. */
-#include "cv/sigmoid.h"
 #include "detect/evidence.h"
 #include "detect/fusion.h"
+#include "detect/model/decode.h"
 #include "detect/model/tiles.h"
-#include "detect/model/yolo.h"
-#include "formats/protobuf.h"
 #include "support/check.h"
 
 static GArray *new_detections(void) {
@@ -16,49 +14,85 @@ static void add(GArray *detections, ThrongBox box, float confidence) {
                         1);
 }
 
-static void the_vectorised_sigmoid_matches_the_plain_one(void **state) {
-    (void)state;
-    float from[2001], to[G_N_ELEMENTS(from)];
-    for (size_t i = 0; i < G_N_ELEMENTS(from); i++)
-        from[i] = powf((i - 1000.0F) / 150, 3);
-    throng_sigmoid(from, to, G_N_ELEMENTS(from));
-    for (size_t i = 0; i < G_N_ELEMENTS(from); i++)
-        assert_near(to[i], 1 / (1 + exp(-(double)from[i])), 1e-6);
+enum {
+    CELLS = 32 + 8 + 2, /* of an input of 64 by 32 */
+    PERSON = 32 + 6,    /* column 2 of row 1, at a stride of 16 */
+    LISTED = 40,
+};
+static const ThrongInputSize INPUT = {64, 32};
+
+/* Every candidate has the values of `rest`, but for the person, if there is one. */
+static ThrongNetOutput output_of(int rows, int columns, bool transposed, const float *rest, const float *person) {
+    ThrongNetOutput output = {"",
+                              3,
+                              {1, transposed ? columns : rows, transposed ? rows : columns},
+                              rows * columns,
+                              g_new(float, rows *columns)};
+    for (int row = 0; row < rows; row++)
+        for (int k = 0; k < columns; k++)
+            output.values[transposed ? rows * k + row : columns * row + k] =
+                (person && row == PERSON ? person : rest)[k];
+    return output;
 }
 
-static void every_layout_decodes_to_the_same_box(void **state) {
+typedef struct {
+    ThrongOutputLayout layout;
+    int rows, columns, second_columns;
+    float rest[96], person[96]; /* those of a second output follow those of the first */
+} Detector;
+
+static ThrongNetResult *result_of(const Detector *detector, bool blank) {
+    ThrongNetResult *result = g_malloc0(sizeof *result + 2 * sizeof(ThrongNetOutput));
+    int first = detector->columns;
+    result->outputs[result->count++] = output_of(detector->rows, first, detector->layout == THRONG_LAYOUT_YOLOV8,
+                                                 detector->rest, blank ? NULL : detector->person);
+    if (detector->second_columns)
+        result->outputs[result->count++] = output_of(detector->rows, detector->second_columns, false,
+                                                     detector->rest + first, blank ? NULL : detector->person + first);
+    return result;
+}
+
+static void assert_finds_the_person(const Detector *detector) {
+    g_autoptr(ThrongNetResult) blank = result_of(detector, true), result = result_of(detector, false);
+    assert_int_equal(throng_layout_of(blank, INPUT), detector->layout);
+    assert_int_equal(throng_layout_fits(detector->layout, result, (ThrongInputSize){128, 32}),
+                     !throng_layout_has_grid(detector->layout));
+    g_autoptr(GArray) found = new_detections();
+    throng_decode_candidates(detector->layout, result, INPUT, 0, found);
+    assert_int_equal(found->len, 1);
+    ThrongDetection person = g_array_index(found, ThrongDetection, 0);
+    assert_near(throng_box_overlap(person.box, (ThrongBox){32, 12, 8, 24}), 1, 1e-5);
+    assert_near(person.confidence, 0.45, 1e-5);
+}
+
+#define SHARES 36 / 64.0F, 24 / 32.0F, 8 / 64.0F, 24 / 32.0F
+
+static void every_layout_is_recognised_and_decodes_to_the_same_box(void **state) {
     (void)state;
-    enum {
-        WIDTH = 64,
-        HEIGHT = 32,
-        CELLS = 32 + 8 + 2,
-        CELL = 32 + 6, /* column 2 of row 1, at a stride of 16 */
+    const Detector detectors[] = {
+        {THRONG_LAYOUT_YOLOX, CELLS, 6, 0, {0}, {0.25F, 0.5F, logf(0.5F), logf(1.5F), 0.9F, 0.5F}},
+        {THRONG_LAYOUT_YOLOX_PIXELS, CELLS, 6, 0, {9, 9, 20, 20}, {36, 24, 8, 24, 0.9F, 0.5F}},
+        {THRONG_LAYOUT_YOLOV8, CELLS, 6, 0, {9, 9, 20, 20}, {36, 24, 8, 24, 0.45F, 0.9F}},
+        {THRONG_LAYOUT_YOLO26, LISTED, 6, 0, {5, 5, 20, 20, 0.9F, 2}, {32, 12, 40, 36, 0.45F, 0}},
+        {THRONG_LAYOUT_YOLO26, LISTED, 6, 0, {0}, {32, 12, 40, 36, 0.45F, 0}},
+        {THRONG_LAYOUT_RTDETR, LISTED, 6, 0, {SHARES, 0.01F, 0.01F}, {SHARES, 0.45F, 0.2F}},
+        {THRONG_LAYOUT_RTDETR_RANKED, LISTED, 6, 0, {SHARES, 0.9F, 7}, {SHARES, 0.45F, 0}},
+        {THRONG_LAYOUT_DETR_SOFTMAX, LISTED, 3, 4, {-3, -3, 8, SHARES}, {logf(45), logf(5), logf(50), SHARES}},
+        {THRONG_LAYOUT_DETR_SIGMOID, LISTED, 4, 2, {SHARES, -5, -5}, {SHARES, logf(45 / 55.0F), 3}},
+        {THRONG_LAYOUT_DETR_PEOPLE, LISTED, 1, 4, {0.01F, SHARES}, {0.45F, SHARES}},
     };
-    const struct {
-        ThrongYoloLayout layout;
-        float values[6];
-    } cases[] = {
-        {THRONG_YOLOX, {0.25F, 0.5F, logf(0.5F), logf(1.5F), 0.9F, 0.5F}},
-        {THRONG_YOLOX_PIXELS, {36, 24, 8, 24, 0.9F, 0.5F}},
-        {THRONG_YOLOV8, {0.5F, 0.75F, 0, 0.75F, 0.45F, 0.9F}},
-        {THRONG_YOLOV8_PIXELS, {36, 24, 8, 24, 0.45F, 0.9F}},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        bool rows = cases[i].layout <= THRONG_YOLOX_PIXELS;
-        float values[6 * CELLS] = {0};
-        for (int cell = 0; cell < CELLS; cell++)
-            for (int k = 0; k < (cell == CELL ? 6 : 4); k++)
-                values[rows ? 6 * cell + k : CELLS * k + cell] = cases[i].values[k];
-        ThrongTensor output = {3, {1, rows ? CELLS : 6, rows ? 6 : CELLS}, values};
-        assert_int_equal(throng_yolo_layout(&output, WIDTH, HEIGHT, cases[i].layout == THRONG_YOLOV8), cases[i].layout);
-        assert_int_equal(throng_yolo_layout(&output, 2 * WIDTH, HEIGHT, false), THRONG_YOLO_UNKNOWN);
-        g_autoptr(GArray) found = new_detections();
-        throng_yolo_decode(&output, cases[i].layout, WIDTH, HEIGHT, 0, found);
-        assert_int_equal(found->len, 1);
-        assert_near(throng_box_overlap(g_array_index(found, ThrongDetection, 0).box, (ThrongBox){32, 12, 8, 24}), 1,
-                    1e-5);
-        assert_near(g_array_index(found, ThrongDetection, 0).confidence, 0.45, 1e-6);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(detectors); i++)
+        assert_finds_the_person(&detectors[i]);
+}
+
+static void a_detr_with_the_coco_numbers_has_people_as_class_1(void **state) {
+    (void)state;
+    assert_finds_the_person(&(Detector){THRONG_LAYOUT_DETR_SOFTMAX,
+                                        LISTED,
+                                        92,
+                                        4,
+                                        {[91] = 30, SHARES},
+                                        {[1] = 20 + logf(45), [91] = 20 + logf(55), SHARES}});
 }
 
 static void candidates_of_one_person_merge_and_a_neighbour_stays(void **state) {
@@ -157,30 +191,15 @@ static void the_own_detector_backs_the_network_and_adds_only_what_lies_clear_of_
     throng_plane_clear(&mask);
 }
 
-static void a_message_reads_back_and_any_part_of_it_ends_early(void **state) {
-    (void)state;
-    static const uint8_t long_text[300] = "text", integer_field[] = {0x08, 0xAC, 0x02};
-    g_autoptr(GByteArray) message = g_byte_array_append(g_byte_array_new(), integer_field, sizeof integer_field);
-    throng_protobuf_put(message, 20, (ThrongBytes){long_text, sizeof long_text});
-    assert_int_equal(throng_protobuf_integer(throng_protobuf_first((ThrongBytes){message->data, message->len}, 1)),
-                     300);
-    for (guint size = 0; size <= message->len; size++) {
-        g_autofree uint8_t *part = g_memdup2(message->data, size);
-        assert_int_equal(throng_protobuf_first((ThrongBytes){part, size}, 20).size,
-                         size == message->len ? sizeof long_text : 0);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_vectorised_sigmoid_matches_the_plain_one),
-        cmocka_unit_test(every_layout_decodes_to_the_same_box),
+        cmocka_unit_test(every_layout_is_recognised_and_decodes_to_the_same_box),
+        cmocka_unit_test(a_detr_with_the_coco_numbers_has_people_as_class_1),
         cmocka_unit_test(candidates_of_one_person_merge_and_a_neighbour_stays),
         cmocka_unit_test(everyone_lies_whole_in_a_tile_and_small_people_are_enlarged),
         cmocka_unit_test(an_empty_floor_costs_nothing_and_one_person_little),
         cmocka_unit_test(a_box_over_bare_floor_is_believed_only_if_the_network_is_sure),
         cmocka_unit_test(the_own_detector_backs_the_network_and_adds_only_what_lies_clear_of_it),
-        cmocka_unit_test(a_message_reads_back_and_any_part_of_it_ends_early),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

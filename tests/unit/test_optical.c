@@ -1,10 +1,10 @@
 #include "support/check.h"
 
-#include "cv/reference_flow.h"
 #include "flow/optical/drift.h"
 #include "flow/optical/optical.h"
 #include "flow/optical/rewind.h"
 #include "support/grain.h"
+#include "support/reference_flow.h"
 
 enum {
     WIDTH = 201,
@@ -93,8 +93,8 @@ static void walkers_are_followed_at_least_as_well_as_by_opencv(void **state) {
     const int last = 3;
     Film film = shoot(movers, G_N_ELEMENTS(movers), last, STEP_S);
     g_autofree float *back = g_new(float, 2 * WIDTH * HEIGHT);
-    assert_true(throng_cv_reference_flow(film.pictures[1].pixels, film.pictures[0].pixels, WIDTH, HEIGHT,
-                                         film.pictures[0].stride, back));
+    assert_true(
+        reference_flow(film.pictures[1].pixels, film.pictures[0].pixels, WIDTH, HEIGHT, film.pictures[0].stride, back));
     double ours = 0, theirs = 0, pixels = 0;
     for (const Mover *mover = movers; mover < movers + G_N_ELEMENTS(movers); mover++) {
         for (int y = 0, i = 0; y < HEIGHT; y++) {

@@ -55,10 +55,11 @@ int parse_arguments(char ***arguments, const char *usage, const char *summary, c
     g_option_context_set_main_group(context, group);
     g_option_group_add_entries(group, entries);
     ThrongOptionInfo info;
-    for (int i = 0; throng_options_describe(i, &info) && !info.is_setting; i++)
+    for (int i = 0; options && throng_options_describe(i, &info) && !info.is_setting; i++)
         if (!accepted || g_strv_contains(accepted, info.name))
             add_option(group, info.name, info.placeholder, info.help);
-    add_option(group, "set", "NAME=VALUE", "change a setting; `throng settings` lists them");
+    if (options)
+        add_option(group, "set", "NAME=VALUE", "change a setting; `throng settings` lists them");
     g_autoptr(GError) failure = NULL;
     if (g_option_context_parse_strv(context, arguments, &failure))
         return 0;

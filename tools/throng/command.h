@@ -10,6 +10,7 @@ int command_analyze(char **arguments);
 int command_scene(char **arguments);
 int command_export(char **arguments);
 int command_simulate(char **arguments);
+int command_models(char **arguments);
 int command_settings(char **arguments);
 int command_calibrate(char **arguments);
 int command_validate(char **arguments);
@@ -29,7 +30,8 @@ int complain(const ThrongError *error);
 int complain_of_usage(const char *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Reads the command's own `entries`, and into `options` those of the library named in `accepted` (NULL for all) and
- * every --set. Leaves the command's name and the plain arguments in `arguments`. Returns 0, or the exit code. */
+ * every --set, unless `options` is NULL. Leaves the command's name and the plain arguments in `arguments`. Returns 0,
+ * or the exit code. */
 int parse_arguments(char ***arguments, const char *usage, const char *summary, const GOptionEntry *entries,
                     const char *const *accepted, ThrongOptions *options);
 

@@ -20,6 +20,7 @@ static const struct {
     {"vr", "put participants into a scenario's crowd, in a headset or a browser, and record them", command_vr},
     {"study", "analyse the trials of a VR study, with gaze, pulse and skin conductance", command_study},
     {"batch", "count a whole site's recorder files, here or on Slurm, and give the peak hour", command_batch},
+    {"models", "list the pretrained weights, or fetch them ahead of time", command_models},
     {"settings", "list what --set can change", command_settings},
 };
 

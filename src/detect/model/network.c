@@ -1,7 +1,8 @@
 #include "detect/model/network.h"
 
 #include "core/kernel.h"
-#include "detect/model/yolo.h"
+#include "cv/resize.h"
+#include "detect/model/decode.h"
 
 /* A plane is gain x level + offset, for levels of 0 to 255. */
 typedef struct {
@@ -17,91 +18,79 @@ static const Convention CONVENTIONS[THRONG_INPUT_COUNT] = {
                                    {-0.485F / 0.229F, -0.456F / 0.224F, -0.406F / 0.225F}},
 };
 
-/* The grey with which both families were padded in training. */
+/* The grey with which the YOLO families were padded in training. */
 static const float PADDING_LEVEL = 114;
 static const ThrongInputSize TRIAL_SIZE = {192, 128};
+/* Networks that list a fixed number of candidates were trained at about this size, and fail on small tiles. */
+static const ThrongInputSize LISTING_SIZE = {640, 640};
 /* A box this many body heights from where a tile cuts the picture may hold only part of a person. */
 static const double CUT_MARGIN = 0.02;
 
 struct ThrongNetwork {
-    ThrongNetworkFile file; /* without its bytes */
-    ThrongDnn *dnn;
-    ThrongYoloLayout layout;
+    char *path;
+    ThrongNet *net;
+    ThrongOutputLayout layout;
     ThrongInputSize fixed_size;
     int person_class;
-    GArray *planes, *scaled;
-    char message[THRONG_DNN_MESSAGE_SIZE];
 };
 
-/* OpenCV's messages nest, and run over several lines. */
-static bool explain_failure(const ThrongNetwork *network, ThrongError *error) {
-    static const char *const patterns[] = {"Can't create layer .* of type \"([^\"]+)\"", "Node \\[(\\w+)"};
-    static const char *const faults[] = {"which OpenCV's DNN module lacks", "in a form that OpenCV's DNN module lacks"};
-    static const char remedy[] = "export the model with opset 12, a fixed input size and no NMS";
-    g_autofree char *message = g_utf8_make_valid(network->message, -1);
-    g_strdelimit(message, "\n\r", ' ');
-    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
-        g_auto(GStrv) parts = g_regex_split_simple(patterns[i], message, 0, 0);
-        if (g_strv_length(parts) > 1)
-            return throng_fail(error, "%s: it uses the operator %s, %s; %s", network->file.name, parts[1], faults[i],
-                               remedy);
-    }
-    return throng_fail(error, "%s: OpenCV's DNN module cannot run it (%.100s); %s", network->file.name, message,
-                       remedy);
+static ThrongNetResult *run_on_blank(ThrongNet *net, ThrongInputSize size, ThrongError *error) {
+    g_autofree float *blank = g_new0(float, (size_t)3 * size.width * size.height);
+    return throng_net_run(net, blank, size.width, size.height, error);
 }
 
-static float *planes_for(ThrongNetwork *network, ThrongInputSize size) {
-    return (float *)g_array_set_size(network->planes, 3 * size.width * size.height)->data;
+static bool refuse_outputs(const ThrongNetwork *network, const ThrongNetResult *result, ThrongError *error) {
+    g_autoptr(GString) shapes = g_string_new(NULL);
+    for (int i = 0; i < result->count; i++)
+        for (int axis = 0; axis < result->outputs[i].axes; axis++)
+            g_string_append_printf(shapes, "%s%d", axis ? "x" : i ? " and " : "", result->outputs[i].size[axis]);
+    return throng_fail(
+        error,
+        "%s: its output of %.200s is not that of a YOLOX, YOLOv8, YOLO11, YOLO26 or DETR-style detector; "
+        "export one of those",
+        network->path, shapes->str);
 }
 
-static bool try_size(ThrongNetwork *network, ThrongInputSize size, ThrongError *error) {
-    ThrongTensor output;
-    if (!throng_dnn_run(network->dnn, planes_for(network, size), size.width, size.height, &output, network->message))
-        return explain_failure(network, error);
-    network->layout = throng_yolo_layout(&output, size.width, size.height, network->file.gives_distances);
-    if (network->layout == THRONG_YOLO_UNKNOWN) {
-        g_autoptr(GString) shape = g_string_new(NULL);
-        for (int i = 0; i < output.axes; i++)
-            g_string_append_printf(shape, "%s%d", i ? "x" : "", output.size[i]);
-        return throng_fail(error,
-                           "%s: its output of %s is neither YOLOX's (1xCELLSx85) nor YOLOv8's (1x84xCELLS); export a "
-                           "detector of either kind, without NMS",
-                           network->file.name, shape->str);
+/* Leaves the layout unknown if the outputs are not a detector's. */
+static ThrongNetResult *try_opening(ThrongNetwork *network, ThrongNetOpening opening, ThrongError *error) {
+    throng_net_free(network->net);
+    network->layout = THRONG_LAYOUT_UNKNOWN;
+    network->net = throng_net_open(network->path, opening, error);
+    if (!network->net)
+        return NULL;
+    ThrongNetInput input = throng_net_input(network->net);
+    ThrongInputSize size = TRIAL_SIZE;
+    if (opening == THRONG_NET_AS_GIVEN)
+        size = network->fixed_size = (ThrongInputSize){input.width ? input.width : LISTING_SIZE.width,
+                                                       input.height ? input.height : LISTING_SIZE.height};
+    ThrongNetResult *result = run_on_blank(network->net, size, error);
+    if (result)
+        network->layout = throng_layout_of(result, size);
+    return result;
+}
+
+/* Many networks with grids take any size, whatever their files declare, and tiles that fit the people cost less. */
+static bool load(ThrongNetwork *network, ThrongError *error) {
+    ThrongError refusal;
+    g_autoptr(ThrongNetResult) result = try_opening(network, THRONG_NET_ANY_SIZE, &refusal);
+    if (!throng_layout_has_grid(network->layout)) {
+        throng_net_result_free(result);
+        result = try_opening(network, THRONG_NET_AS_GIVEN, error);
     }
-    int classes = throng_yolo_classes(&output, network->layout);
+    if (!result)
+        return false;
+    if (network->layout == THRONG_LAYOUT_UNKNOWN)
+        return refuse_outputs(network, result, error);
+    int classes = throng_layout_classes(network->layout, result);
     return network->person_class < classes ||
-           throng_fail(error, "%s: it has no class %d; set model.person_class from 0 to %d", network->file.name,
+           throng_fail(error, "%s: it has no class %d; set model.person_class from 0 to %d", network->path,
                        network->person_class, classes - 1);
 }
 
-static bool load(ThrongNetwork *network, const ThrongNetworkFile *file, ThrongError *error) {
-    throng_dnn_close(network->dnn);
-    network->dnn = throng_dnn_open(file->bytes, file->size, network->message);
-    return network->dnn || explain_failure(network, error);
-}
-
-/* Many networks take any size, whatever their files declare. One that has refused a size must be loaded anew. */
-static bool find_size(ThrongNetwork *network, const ThrongNetworkFile *file, ThrongError *error) {
-    ThrongError refusal;
-    if (!file->width || !file->height)
-        return try_size(network, TRIAL_SIZE, error);
-    if ((file->width != TRIAL_SIZE.width || file->height != TRIAL_SIZE.height) &&
-        try_size(network, TRIAL_SIZE, &refusal))
-        return true;
-    network->fixed_size = (ThrongInputSize){file->width, file->height};
-    return load(network, file, error) && try_size(network, network->fixed_size, error);
-}
-
-ThrongNetwork *throng_network_open(const ThrongNetworkFile *file, int person_class, ThrongError *error) {
+ThrongNetwork *throng_network_open(const char *path, int person_class, ThrongError *error) {
     ThrongNetwork *network = g_new(ThrongNetwork, 1);
-    *network = (ThrongNetwork){
-        .file = *file,
-        .person_class = person_class,
-        .planes = g_array_new(FALSE, TRUE, sizeof(float)),
-        .scaled = g_array_new(FALSE, FALSE, sizeof(uint8_t)),
-    };
-    network->file.bytes = NULL;
-    if (load(network, file, error) && find_size(network, file, error))
+    *network = (ThrongNetwork){.path = g_strdup(path), .person_class = person_class};
+    if (load(network, error))
         return network;
     throng_network_free(network);
     return NULL;
@@ -109,6 +98,10 @@ ThrongNetwork *throng_network_open(const ThrongNetworkFile *file, int person_cla
 
 ThrongInputSize throng_network_fixed_size(const ThrongNetwork *network) {
     return network->fixed_size;
+}
+
+bool throng_network_takes_bytes(const ThrongNetwork *network) {
+    return throng_net_input(network->net).takes_bytes;
 }
 
 /* One row of one colour, from BT.601 of limited range. */
@@ -121,20 +114,18 @@ THRONG_KERNEL static void convert_row(float *restrict to, const uint8_t *y, cons
 }
 
 /* The tile goes to the top left of the input, as `width` by `height` pixels. */
-static bool fill_input(ThrongNetwork *network, const ThrongPicture *picture, const ThrongTile *tile, int width,
-                       int height, const Convention *convention) {
+static bool fill_planes(float *to, const ThrongPicture *picture, const ThrongTile *tile, int width, int height,
+                        const Convention *convention) {
     static const float from_chroma[3][2] = {{0, 1.596F}, {-0.392F, -0.813F}, {2.017F, 0}};
     const ThrongImagePlane *sources[] = {&picture->y, &picture->cb, &picture->cr};
     size_t area = (size_t)width * height;
-    uint8_t *scaled = (uint8_t *)g_array_set_size(network->scaled, 3 * area)->data;
+    g_autofree uint8_t *scaled = g_malloc(3 * area);
     for (int i = 0; i < 3; i++) {
         int step = i == 0 ? 1 : 2;
-        if (!throng_dnn_resize(throng_row(sources[i], tile->top / step) + tile->left / step, tile->width / step,
-                               tile->height / step, sources[i]->stride, scaled + i * area, width, height,
-                               network->message))
+        if (!throng_cv_resize(throng_row(sources[i], tile->top / step) + tile->left / step, tile->width / step,
+                              tile->height / step, sources[i]->stride, scaled + i * area, width, height))
             return false;
     }
-    float *to = planes_for(network, tile->input);
     for (int plane = 0; plane < 3; plane++) {
         int colour = convention->blue_first ? 2 - plane : plane;
         float gain = convention->gain[colour], offset = convention->offset[colour];
@@ -150,6 +141,21 @@ static bool fill_input(ThrongNetwork *network, const ThrongPicture *picture, con
     return true;
 }
 
+static ThrongNetResult *run_on_tile(ThrongNetwork *network, const ThrongPicture *picture, const ThrongTile *tile,
+                                    int width, int height, ThrongNetworkInput input, ThrongError *error) {
+    bool takes_bytes = throng_network_takes_bytes(network);
+    size_t area = (size_t)tile->input.width * tile->input.height;
+    g_autofree float *planes = g_new(float, 3 * area);
+    if (!fill_planes(planes, picture, tile, width, height, &CONVENTIONS[takes_bytes ? THRONG_INPUT_BGR_255 : input])) {
+        throng_fail(error, "%s: there is no memory for its input; export it with a smaller one", network->path);
+        return NULL;
+    }
+    g_autofree uint8_t *rgb = takes_bytes ? g_malloc(3 * area) : NULL;
+    for (size_t i = 0; rgb && i < 3 * area; i++)
+        rgb[i] = (uint8_t)planes[(2 - i % 3) * area + i / 3];
+    return throng_net_run(network->net, rgb ? (void *)rgb : planes, tile->input.width, tile->input.height, error);
+}
+
 static bool is_whole(ThrongBox box, const ThrongTile *tile, const ThrongImagePlane *picture) {
     double margin = CUT_MARGIN * box.height;
     int right = tile->left + tile->width, bottom = tile->top + tile->height;
@@ -163,17 +169,15 @@ bool throng_network_detect(ThrongNetwork *network, const ThrongPicture *picture,
     ThrongInputSize size = tile->input;
     double scale = MIN((double)size.width / tile->width, (double)size.height / tile->height);
     int width = MAX((int)round(scale * tile->width), 1), height = MAX((int)round(scale * tile->height), 1);
-    ThrongTensor output;
-    if (!fill_input(network, picture, tile, width, height, &CONVENTIONS[input]) ||
-        !throng_dnn_run(network->dnn, (const float *)network->planes->data, size.width, size.height, &output,
-                        network->message))
-        return explain_failure(network, error);
-    if (throng_yolo_layout(&output, size.width, size.height, network->file.gives_distances) == THRONG_YOLO_UNKNOWN ||
-        throng_yolo_classes(&output, network->layout) <= network->person_class)
+    g_autoptr(ThrongNetResult) result = run_on_tile(network, picture, tile, width, height, input, error);
+    if (!result)
+        return false;
+    if (!throng_layout_fits(network->layout, result, size) ||
+        throng_layout_classes(network->layout, result) <= network->person_class)
         return throng_fail(error, "%s: its output does not follow the size of its input; export it with a fixed size",
-                           network->file.name);
+                           network->path);
     guint kept = candidates->len;
-    throng_yolo_decode(&output, network->layout, size.width, size.height, network->person_class, candidates);
+    throng_decode_candidates(network->layout, result, size, network->person_class, candidates);
     float across = (float)tile->width / width, down = (float)tile->height / height;
     for (guint i = kept; i < candidates->len; i++) {
         ThrongDetection candidate = g_array_index(candidates, ThrongDetection, i);
@@ -190,8 +194,7 @@ bool throng_network_detect(ThrongNetwork *network, const ThrongPicture *picture,
 void throng_network_free(ThrongNetwork *network) {
     if (!network)
         return;
-    throng_dnn_close(network->dnn);
-    g_array_unref(network->planes);
-    g_array_unref(network->scaled);
+    throng_net_free(network->net);
+    g_free(network->path);
     g_free(network);
 }

@@ -1,17 +1,9 @@
-/* A YOLO network that finds people in a tile of a picture. */
+/* A user's own detector, which finds people in a tile of a picture. One network may serve several threads at once. */
 #pragma once
 
 #include "core/error.h"
 #include "core/image.h"
 #include "detect/model/tiles.h"
-
-typedef struct {
-    const char *name; /* for errors; it outlives the network */
-    char *bytes;      /* ONNX */
-    size_t size;
-    int width, height;    /* of the picture that it takes; 0 where the file leaves that open */
-    bool gives_distances; /* a YOLOv8 that stops short of turning them into pixels */
-} ThrongNetworkFile;
 
 /* How a network wants its pixels. The names are the choices of the setting. */
 typedef enum {
@@ -25,10 +17,12 @@ typedef enum {
 
 typedef struct ThrongNetwork ThrongNetwork;
 
-/* Tries the network on a blank picture, so that one which cannot be used fails here. */
-ThrongNetwork *throng_network_open(const ThrongNetworkFile *file, int person_class, ThrongError *error);
+/* Opens an ONNX file. Tries the network on a blank picture, so that one which cannot be used fails here. */
+ThrongNetwork *throng_network_open(const char *path, int person_class, ThrongError *error);
 /* The only size of input that it takes, or zeros if any multiple of THRONG_INPUT_STEP_PX will do. */
 ThrongInputSize throng_network_fixed_size(const ThrongNetwork *network);
+/* Such a network takes plain RGB and scales it by itself, so ThrongNetworkInput does not matter to it. */
+bool throng_network_takes_bytes(const ThrongNetwork *network);
 /* Appends the candidates that lie whole in the tile, in the picture's pixels, to an array of ThrongDetection. */
 bool throng_network_detect(ThrongNetwork *network, const ThrongPicture *picture, const ThrongTile *tile,
                            ThrongNetworkInput input, GArray *candidates, ThrongError *error);

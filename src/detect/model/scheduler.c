@@ -1,7 +1,7 @@
 #include "detect/model/scheduler.h"
 
 #include "detect/evidence.h"
-#include "detect/model/yolo.h"
+#include "detect/model/decode.h"
 
 const ThrongSetting throng_scheduler_settings[] = {
     THRONG_CHOICE(ThrongSchedulerSettings, input, THRONG_INPUT_NAMES,
@@ -62,11 +62,13 @@ static void lay_places(ThrongScheduler *scheduler) {
     }
 }
 
-ThrongScheduler *throng_scheduler_new(const ThrongNetworkFile *file, ThrongTrackerView view,
-                                      ThrongSchedulerSettings settings, ThrongError *error) {
-    ThrongNetwork *network = throng_network_open(file, settings.person_class, error);
+ThrongScheduler *throng_scheduler_new(const char *path, ThrongTrackerView view, ThrongSchedulerSettings settings,
+                                      ThrongError *error) {
+    ThrongNetwork *network = throng_network_open(path, settings.person_class, error);
     if (!network)
         return NULL;
+    if (throng_network_takes_bytes(network))
+        settings.input = THRONG_INPUT_RGB_1;
     ThrongScheduler *scheduler = g_new(ThrongScheduler, 1);
     *scheduler = (ThrongScheduler){
         .view = view,

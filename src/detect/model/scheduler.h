@@ -31,8 +31,8 @@ typedef struct {
 
 typedef struct ThrongScheduler ThrongScheduler;
 
-ThrongScheduler *throng_scheduler_new(const ThrongNetworkFile *file, ThrongTrackerView view,
-                                      ThrongSchedulerSettings settings, ThrongError *error);
+ThrongScheduler *throng_scheduler_new(const char *path, ThrongTrackerView view, ThrongSchedulerSettings settings,
+                                      ThrongError *error);
 /* The people in the next frame, as an array of ThrongDetection that is valid until the next call. */
 const GArray *throng_scheduler_push(ThrongScheduler *scheduler, const ThrongSchedulerFrame *frame, ThrongError *error);
 /* The settings in effect: `input` is the convention that won, or THRONG_INPUT_AUTO if none has found anyone. */

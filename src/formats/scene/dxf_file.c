@@ -7,7 +7,11 @@
 
 enum {
     GDAL_VECTORS = 0x04,
-    LITTLE_ENDIAN_WKB = 1
+    LITTLE_ENDIAN_WKB = 1,
+    /* The number in the library's name rises with each release of GDAL, while these calls stay the same. 26 is
+     * GDAL 3.0. */
+    OLDEST_LIBRARY = 26,
+    NEWEST_LIBRARY = 80,
 };
 
 /* The few calls that we need of GDAL's C interface, whose handles are all opaque. */
@@ -61,13 +65,20 @@ static const struct {
              CALL(OGR_G_WkbSize),
              CALL(OGR_G_ExportToWkb)};
 
+/* GDAL is optional, and brings a hundred libraries with it, so it is opened only when a drawing is given. */
 static bool load(Gdal *gdal, const char *path, ThrongError *error) {
-    void *library = dlopen(THRONG_GDAL, RTLD_NOW | RTLD_LOCAL);
+    void *library = NULL;
+    for (int number = NEWEST_LIBRARY; !library && number >= OLDEST_LIBRARY; number--) {
+        g_autofree char *name = g_strdup_printf("libgdal.so.%d", number);
+        library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(CALLS); i++) {
         void *call = library ? dlsym(library, CALLS[i].name) : NULL;
         if (!call)
-            return throng_fail(error, "%s: reading DXF needs GDAL (%s); install it, or give the plan as WKT or GeoJSON",
-                               path, dlerror());
+            return throng_fail(error,
+                               "%s: reading DXF needs GDAL 3; install it (sudo apt install gdal-bin), or give the plan "
+                               "as WKT or GeoJSON",
+                               path);
         memcpy((char *)gdal + CALLS[i].offset, (void *)&call, sizeof call);
     }
     return true;

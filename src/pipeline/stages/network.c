@@ -1,7 +1,6 @@
 /* Finds people with the network of --model, and fuses them with the detector's own. */
 #include "detect/fusion.h"
 #include "detect/model/scheduler.h"
-#include "formats/onnx_file.h"
 #include "pipeline/stage.h"
 
 /* A network that finds no more than this share of what the foreground shows is not working. */
@@ -19,11 +18,8 @@ static bool network_wanted(const ThrongContext *context) {
 
 static void *network_open(const ThrongContext *context, ThrongError *error) {
     ThrongTrackerView view = throng_view_new(&context->camera, context->perspective, &context->region, context->step_s);
-    ThrongNetworkFile file;
-    ThrongScheduler *scheduler = throng_onnx_read(context->options->model, &file, error)
-                                     ? throng_scheduler_new(&file, view, context->options->settings.model, error)
-                                     : NULL;
-    g_free(file.bytes);
+    ThrongScheduler *scheduler =
+        throng_scheduler_new(context->options->model, view, context->options->settings.model, error);
     return scheduler ? g_memdup2(&(ModelRun){context, scheduler, 0, 0}, sizeof(ModelRun)) : NULL;
 }
 

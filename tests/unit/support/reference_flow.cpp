@@ -1,8 +1,8 @@
-#include "cv/reference_flow.h"
+#include "support/reference_flow.h"
 
 #include <opencv2/video/tracking.hpp>
 
-bool throng_cv_reference_flow(const uint8_t *from, const uint8_t *to, int width, int height, int stride, float *flow) {
+bool reference_flow(const uint8_t *from, const uint8_t *to, int width, int height, int stride, float *flow) {
     try {
         const cv::Mat first(height, width, CV_8U, const_cast<uint8_t *>(from), stride);
         const cv::Mat second(height, width, CV_8U, const_cast<uint8_t *>(to), stride);

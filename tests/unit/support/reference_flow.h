@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /* Fills `flow` with a displacement, x then y, for each pixel of `from`. Both pictures have the same stride. */
-bool throng_cv_reference_flow(const uint8_t *from, const uint8_t *to, int width, int height, int stride, float *flow);
+bool reference_flow(const uint8_t *from, const uint8_t *to, int width, int height, int stride, float *flow);
 
 #ifdef __cplusplus
 }

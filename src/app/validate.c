@@ -34,6 +34,8 @@ static bool set_side_by_side(const char *first, const char *const *others, bool 
     if (!throng_subjects_differ(subjects, 0, 0, reference_count, error) ||
         !throng_subjects_differ(subjects, judged ? 0 : reference_count, reference_count, (int)subjects->len, error))
         return false;
+    if (!judged)
+        throng_subjects_align_alarms(subjects);
     ThrongComparisonSetup setup = {.subjects = (const ThrongSubject *)subjects->data,
                                    .reference_count = reference_count,
                                    .count = (int)subjects->len,

@@ -12,7 +12,9 @@ bool throng_comparison_page_write(const json_t *findings, const char *name, cons
     g_autoptr(GString) html = throng_page_begin(&page);
     g_autofree char *answer = throng_words_unbroken(json_string_value(json_object_get(findings, "answer")));
     g_auto(GStrv) lines = g_strsplit(answer, "\n", -1);
-    const char *first = !verdict ? "<p>" : g_str_equal(verdict, "pass") ? "<p class=\"pass\">" : "<p class=\"danger\">";
+    const char *passing =
+        json_is_true(json_object_get(findings, "in_part")) ? "<p class=\"undecided\">" : "<p class=\"pass\">";
+    const char *first = !verdict ? "<p>" : g_str_equal(verdict, "pass") ? passing : "<p class=\"danger\">";
     g_string_append(html, "<div id=\"answer\">\n");
     for (char **line = lines; *line; line++)
         throng_page_text(html, line == lines ? first : "<p>", *line, "</p>\n");

@@ -2,8 +2,10 @@
 
 import contextlib
 import fcntl
+import functools
 import json
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -64,12 +66,34 @@ def vtest_run(throng, vtest, tmp_path_factory):
     return folder
 
 
+def pytest_generate_tests(metafunc):
+    """A page test that is marked `firefox` runs in both browsers."""
+    if metafunc.definition.get_closest_marker("firefox"):
+        metafunc.parametrize("browser", ["chromium", "firefox"], indirect=True)
+
+
 @pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path="/usr/bin/chromium")
-        yield chromium
-        chromium.close()
+def browsers():
+    """Gives a browser by name, which is started when it is first asked for."""
+    with sync_playwright() as playwright, contextlib.ExitStack() as stack:
+
+        @functools.cache
+        def start(name):
+            if name == "chromium":
+                return stack.enter_context(playwright.chromium.launch(executable_path="/usr/bin/chromium"))
+            script = ROOT / "tests" / "support" / "firefox.py"
+            path = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+            return stack.enter_context(
+                playwright.firefox.launch(channel="moz-firefox", executable_path=script, env=os.environ | path)
+            )
+
+        yield start
+
+
+@pytest.fixture
+def browser(browsers, request):
+    """Chromium, or for every page test the one that THRONG_BROWSER names."""
+    return browsers(getattr(request, "param", os.environ.get("THRONG_BROWSER", "chromium")))
 
 
 @pytest.fixture

@@ -150,5 +150,5 @@ def test_the_tutorial_runs_as_written(vtest, tmp_path):
         quickly(*shlex.split(line, comments=True), status=3 if "exits with 3" in line else 0, cwd=tmp_path).stdout
         for line in lines
     ]
-    assert "cannot pin down orca.time_gap_s" in said[2] and said[4].startswith("Pass")
+    assert "cannot pin down orca.time_gap_s" in said[2] and said[4].startswith("Confirmed in part")
     assert "People present went from" in said[-1]

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from pages import off_screen, printed
 from scenes import Walk, stream, walk
 
 DURATION_S = 60
@@ -92,6 +93,7 @@ def test_a_crowd_that_is_a_quarter_slower_fails(validate, observed, slower):
         "fundamental_diagram",
     }
     assert "flow" in verdicts(findings, "pass")
+    assert "Likely cause: simulated people move too slowly" in findings["answer"]
     assert check_of(findings, "speed")["error"] == pytest.approx(-0.25, abs=0.01)
 
 
@@ -99,6 +101,33 @@ def test_half_the_people_fail(validate, observe, observed):
     findings = validate(observed, observe(crowd(1, people_per_s=1), DURATION_S), status=3)
     assert verdicts(findings, "fail") >= {"people", "flow", "n_t", "density", "density_map"}
     assert check_of(findings, "people")["error"] == pytest.approx(-0.5, abs=0.02)
+    assert "Likely cause: too few people come" in findings["answer"]
+
+
+def test_people_who_get_out_after_the_observed_period_count_with_their_whole_time(validate, observe):
+    def leaving(gap_s, duration_s):
+        starts = [(-0.3 * (i // 5) - 2, 0.5 * (i % 5) - 1) for i in range(30)]
+        walks = [
+            Walk(np.array([0, 2 + i * gap_s, 5 + i * gap_s]), np.array([at, at, (2, 0)])) for i, at in enumerate(starts)
+        ]
+        return observe(walks, duration_s)
+
+    time = check_of(validate(leaving(1, 34), leaving(1.6, 60), status=3), "travel_time")
+    # The last two are not seen to leave, so both sides give their first 28.
+    assert time["reference"]["mean"][0] == pytest.approx(5 + 13.5, abs=0.3)
+    assert time["other"]["mean"][0] == pytest.approx(5 + 13.5 * 1.6, abs=0.3) and time["verdict"] == "fail"
+
+
+def test_an_error_of_a_crowd_that_hardly_moves_is_given_as_a_plain_difference(validate, observe):
+    def creeping(speed_m_s):
+        return observe([walk((0, y), (4, y), speed_m_s=speed_m_s) for y in range(6)], 30)
+
+    findings = validate(creeping(0.1), creeping(0.06), status=3)
+    assert (
+        "Speed is off by -0.040 m/s (0.060 simulated, 0.100 m/s observed); the tolerance is 0.020 m/s"
+        in findings["answer"]
+    )
+    assert check_of(findings, "speed")["floor"] == 0.2 and check_of(findings, "people")["floor"] is None
 
 
 def test_a_crowd_that_comes_to_a_halt_fails(validate, observe, observed):
@@ -114,7 +143,10 @@ def test_a_thin_observation_leaves_a_check_undecided_and_its_tolerance_as_it_was
     findings = validate(trickle([2, 4, 15, 29, 31, 44]), trickle([2, 4, 15, 29, 44]), status=0)
     flow = check_of(findings, "flow", "<b>gate</b>, forward")
     assert flow["verdict"] == "undecided" and flow["tolerance"] == 0.06 < -flow["error"] < flow["uncertainty"]
-    assert "Undecided: Flow" in findings["answer"]
+    opening, confirmed, untold, *details = findings["answer"].split("\n")
+    assert findings["in_part"] and opening.startswith("Confirmed in part") and "Pass" not in findings["answer"]
+    assert "speed" in confirmed and "N(t)" not in confirmed and "cannot tell: people present, flow, N(t)." in untold
+    assert details[1].startswith("Undecided: Flow")
 
 
 def test_a_widened_tolerance_is_noted(validate, observed, alike):
@@ -175,6 +207,7 @@ def test_findings_do_not_depend_on_the_threads(validate, observed, alike):
     assert validate(observed, *alike, "--threads", 1, status=0) == validate(observed, *alike, "--threads", 3, status=0)
 
 
+@pytest.mark.firefox
 def test_the_report_shows_both_sides_and_their_difference(validate, show, observed, slower, tmp_path):
     findings = validate(observed, slower, status=3)
     page = show(tmp_path / "verdict")
@@ -187,6 +220,10 @@ def test_the_report_shows_both_sides_and_their_difference(validate, show, observ
     middle = "c => [...c.getContext('2d').getImageData(c.width / 4, c.height / 2, 1, 1).data]"
     denser, slower_there = (page.locator("#maps canvas").nth(index).evaluate(middle) for index in (2, 5))
     assert denser[0] > denser[2] and slower_there[2] > slower_there[0], "more is red, and less is blue"
+    assert "<b>gate</b>; middle" in page.locator("#maps canvas").first.get_attribute("aria-label")
+    assert printed(page).count("fail") >= failed
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert not off_screen(page, "#checks td")
 
 
 def test_compare_gives_the_change_with_an_interval_and_no_verdict(throng, show, alike, slower, tmp_path):
@@ -198,4 +235,4 @@ def test_compare_gives_the_change_with_an_interval_and_no_verdict(throng, show, 
     time = check_of(findings, "travel_time")
     assert time["error"] == pytest.approx(1 / 3, abs=0.06) and 0 < time["margin"] < 0.5
     assert "Travel time went from" in findings["answer"] and "Flow" not in findings["answer"]
-    assert show(tmp_path / "change").locator(".badge").count() == 0
+    assert show(tmp_path / "change").locator(".pass, .fail").count() == 0

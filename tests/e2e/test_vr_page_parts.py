@@ -83,7 +83,8 @@ GAITS = {"shuffle": (0.15, 0), "walk": (1.3, 0), "bend": (1.3, 1.2), "run": (3, 
 
 
 @pytest.fixture(scope="module")
-def soles(browser):
+def soles(browsers):
+    browser = browsers("chromium")
     """Where the GPU puts the heel and the ball of each foot: by gait, frame, foot, those two, and x, up and z."""
     places = in_browser(
         browser,

@@ -1,5 +1,6 @@
 // The table of checks, and the heading of each check's chart.
 
+import { stacked } from "../common/stacked";
 import type { Value } from "../report/data";
 import { type Column, type Content, element, styled, table } from "../report/dom";
 import { fixed, UNKNOWN } from "../report/numbers";
@@ -10,11 +11,12 @@ const GAUGE_RANGE = 2.5;
 
 export function amount(value: Value): string {
   const size = Math.abs(value ?? 0);
-  return fixed(value, size > 0 && size < 0.2 ? 3 : size < 10 ? 2 : 1);
+  return fixed(value, size === 0 ? 0 : size < 0.2 ? 3 : size < 10 ? 2 : 1);
 }
 
 function size(check: Check, value: Value, decimals: number): string {
   if (value === null) return UNKNOWN;
+  if (check.floor !== null) return `${amount(value * check.floor)}\u00a0${check.unit}`;
   return check.form === "directions" ? `${fixed(value, 0)}°` : `${fixed(100 * value, decimals)}\u00a0%`;
 }
 
@@ -38,7 +40,7 @@ function figure(check: Check, side?: Side): Content {
   if (!side || (check.form !== "figure" && check.form !== "curve")) return null;
   const last = (values: Value[]) => amount(values.at(-1) ?? null);
   const range = side.least && side.most && `${last(side.least)}–${last(side.most)}`;
-  return [last(side.mean), range && element("small", "", range)];
+  return [side.at_least && "at least ", last(side.mean), range && element("small", "", range)];
 }
 
 function gauge({ error, tolerance, verdict }: Check): Content {
@@ -48,22 +50,53 @@ function gauge({ error, tolerance, verdict }: Check): Content {
   return element("div", "gauge", styled(element("span", verdict ?? ""), { width }), mark);
 }
 
-function change({ form, reference, other, margin }: Check): Content {
+/** Whether the side with the smaller figure is only a lower bound, which leaves even the direction of a change open. */
+function isOpen({ reference, other, error }: Check): boolean {
+  return Boolean(((error ?? 0) > 0 ? reference : other)?.at_least);
+}
+
+function change(check: Check): Content {
+  const { form, reference, other, margin, unit } = check;
   const [from, to] = [reference?.mean?.[0] ?? null, other?.mean?.[0] ?? null];
   if (form !== "figure" || from === null || to === null) return null;
-  return [to > from && "+", amount(to - from), margin !== null && ` ± ${amount(margin)}`];
+  if (isOpen(check)) return "unknown";
+  const isBound = reference?.at_least || other?.at_least;
+  const interval = margin !== null && !isBound && ` ± ${amount(margin)}`;
+  return [to > from && "+", amount(to - from), interval, `\u00a0${unit}`, isBound && " or more"];
+}
+
+function chance(check: Check): Content {
+  if (check.beyond_chance === null || isOpen(check)) return null;
+  return check.beyond_chance
+    ? element("span", "badge changed", "changed")
+    : element("span", "place", "no clear change");
 }
 
 function errorCell(check: Check): Content {
+  if (!isJudged && isOpen(check)) return UNKNOWN;
   const [least, most] = check.error_over_runs;
   const range = least !== most && element("small", "", `${error(check, least)} to ${error(check, most)}`);
   return [error(check, check.error), range];
 }
 
+/** The figures that a comparison leads with. */
+const LEADING = ["last_out", "travel_time", "exit_use"];
+
+function shownChecks(): Check[] {
+  if (isJudged) return comparison.checks.filter(({ verdict }) => verdict !== null);
+  const figures = comparison.checks.filter((check) => check.reference && check.form === "figure");
+  const leading = LEADING.flatMap((key) => figures.filter((check) => check.key === key));
+  return [...leading, ...figures.filter(({ key }) => !LEADING.includes(key))];
+}
+
 export function checkTable(): HTMLElement {
   const hasUnit = (check: Check) => check.unit && (check.form === "figure" || check.form === "curve");
-  const common: Column<Check>[] = [
-    { title: "What", isText: true, cell: (check) => [name(check), hasUnit(check) && element("small", "", check.unit)] },
+  const what: Column<Check> = {
+    title: "What",
+    isText: true,
+    cell: (check) => [name(check), hasUnit(check) && element("small", "", check.unit)],
+  };
+  const sides: Column<Check>[] = [
     { title: NAMES.reference, cell: (check) => figure(check, check.reference) },
     { title: NAMES.other, cell: (check) => figure(check, check.other) },
     { title: isJudged ? "Error" : "Difference", cell: errorCell },
@@ -72,9 +105,14 @@ export function checkTable(): HTMLElement {
     { title: "Tolerance", cell: (check) => size(check, check.tolerance, 0) },
     { title: "Observation's uncertainty", cell: (check) => size(check, check.uncertainty, 0) },
     { title: "Error against tolerance", cell: gauge },
-    { title: "Verdict", cell: badge },
   ];
-  const columns = [...common, ...(isJudged ? judging : [{ title: "Change, with its 95 % interval", cell: change }])];
-  const shown = comparison.checks.filter((check) => !isJudged || check.verdict !== null);
-  return table(shown, columns);
+  const columns: Column<Check>[] = isJudged
+    ? [what, { title: "Verdict", cell: badge }, ...sides, ...judging]
+    : [
+        what,
+        { title: "Against chance", cell: chance },
+        ...sides,
+        { title: "Change ± its 95 % interval", cell: change },
+      ];
+  return stacked(table(shownChecks(), columns));
 }

@@ -5,7 +5,7 @@ import { block, type Content, element, styled, table } from "../report/dom";
 import { percent } from "../report/numbers";
 import { AXIS, COLOURS, chart, FROM_ZERO } from "../report/plot";
 import { heading } from "./checks";
-import { comparison, type Drawn, NAMES, type Side } from "./data";
+import { comparison, type Drawn, isJudged, NAMES, type Side } from "./data";
 
 const SIDES = [
   { key: "reference", colour: COLOURS.slate },
@@ -25,7 +25,9 @@ export function keys(): HTMLElement {
 function axis(check: Drawn): { label: string; at: (index: number) => number; count: number } {
   const { start_s, end_s } = comparison.shared;
   const count = check.reference.mean.length;
-  if (check.form === "curve") return { label: "s", at: (i) => start_s + ((end_s - start_s) * i) / (count - 1), count };
+  const alarm_s = isJudged ? null : comparison.reference.alarm_s;
+  const timeAt = (i: number) => start_s - (alarm_s ?? 0) + ((end_s - start_s) * i) / (count - 1);
+  if (check.form === "curve") return { label: alarm_s === null ? "s" : "s after the alarm", at: timeAt, count };
   if (check.form === "distribution") return { label: "percentile", at: (i) => (100 * (i + 0.5)) / count, count };
   const lastKnown = ({ mean }: Side) => mean.reduce<number>((last, value, i) => (value === null ? last : i), 1);
   const known = Math.max(lastKnown(check.reference), lastKnown(check.other)) + 1;
@@ -74,7 +76,7 @@ export function shares(check: Drawn): HTMLElement {
   return block(
     heading(check),
     table(rows, [
-      { title: "Place, in metres", isText: true, cell: ({ label }) => label },
+      { title: "Place, by name or in metres", isText: true, cell: ({ label }) => label },
       ...SIDES.map(({ key }) => ({
         title: NAMES[key],
         cell: ({ index }: { index: number }) => cell(check[key], index),

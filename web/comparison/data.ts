@@ -13,6 +13,7 @@ export interface Grid {
 
 export interface Side {
   mean: Value[];
+  at_least?: boolean;
   least?: Value[];
   most?: Value[];
   flows?: { share: number; closed: boolean; path_m: Point[] }[];
@@ -32,6 +33,9 @@ export interface Check {
   tolerance: Value;
   uncertainty: Value;
   margin: Value;
+  beyond_chance: boolean | null;
+  /** What errors are shares of, if that is not the reference, which is then near zero. */
+  floor: Value;
   grid?: Grid;
   bin_per_m2?: number;
   labels?: string[];
@@ -43,8 +47,13 @@ export interface Check {
 export type Drawn = Check & { reference: Side; other: Side };
 
 export interface Runs {
-  runs: { path: string; stalled: boolean }[];
+  runs: { path: string; stalled: boolean; still_inside: Value }[];
   walls_m: Point[][];
+  alarm_s: Value;
+  layout: {
+    exits: { name: string; polygon_m: Point[] }[];
+    closures: { type: "door" | "exit" | "obstacle"; name: string | null; outline_m: Point[] }[];
+  } | null;
 }
 
 interface Comparison {
@@ -57,6 +66,7 @@ interface Comparison {
     end_s: number;
     lines: { name: string; from: Point; to: Point }[];
     zones: { name: string; polygon: Point[] }[];
+    exits: { name: string; at_m: Point }[];
   };
   checks: Check[];
 }

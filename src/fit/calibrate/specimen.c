@@ -37,8 +37,7 @@ bool throng_specimen_open(ThrongSpecimen *specimen, const char *name, double gat
         return false;
     window->reference = specimen->observed;
     specimen->window = window;
-    if (!throng_trips_find_gates(window, &specimen->observed, 1, error))
-        return false;
+    throng_trips_find_gates(window, &specimen->observed, 1);
     for (ThrongUse use = 0; use < THRONG_USES; use++) {
         specimen->portraits[use] =
             throng_portrait_new(specimen->observed, window, part_for(use), THRONG_FOR_FITTING, error);

@@ -7,6 +7,9 @@
 #include "core/threads.h"
 #include "fit/validate/trips.h"
 
+/* A figure that moved by less has not changed in any way that matters. */
+static const double NOTABLE_CHANGE = 0.02;
+
 #define TOLERANCE(member, initial, help) THRONG_NUMBER(ThrongValidationSettings, member, initial, 0.001, 1, help)
 
 const ThrongSetting throng_validation_settings[] = {
@@ -47,19 +50,19 @@ double throng_tolerance(const ThrongValidationSettings *settings, ThrongLimit li
 typedef struct {
     ThrongComparison *comparison;
     ThrongError *errors;
-} Sitting;
+} Portraying;
 
 static void portray(void *shared, int index) {
-    Sitting *sitting = shared;
-    ThrongComparison *comparison = sitting->comparison;
+    Portraying *job = shared;
+    ThrongComparison *comparison = job->comparison;
     comparison->portraits[index] = throng_portrait_new(&comparison->setup.subjects[index], comparison->window,
-                                                       THRONG_WHOLE_PART, THRONG_FOR_JUDGING, &sitting->errors[index]);
+                                                       THRONG_WHOLE_PART, THRONG_FOR_JUDGING, &job->errors[index]);
 }
 
 static bool portray_all(ThrongComparison *comparison, ThrongError *error) {
     int count = comparison->setup.count;
     g_autofree ThrongError *errors = g_new(ThrongError, count);
-    throng_for_each(comparison->setup.threads, count, portray, &(Sitting){comparison, errors});
+    throng_for_each(comparison->setup.threads, count, portray, &(Portraying){comparison, errors});
     for (int i = 0; i < count; i++) {
         if (!comparison->portraits[i]) {
             *error = errors[i];
@@ -69,26 +72,31 @@ static bool portray_all(ThrongComparison *comparison, ThrongError *error) {
     return true;
 }
 
-/* The variance of the mean of a figure over some runs, and its degrees of freedom; 0 for both with a single run. */
-static double variance_of_mean(const ThrongTrait *const *runs, int count, double *freedom) {
+typedef struct {
+    double runs, variance; /* of a figure over the runs that know it; NaN with fewer than two */
+} Spread;
+
+static Spread spread_of(const ThrongTrait *const *runs, int count) {
     g_autoptr(GArray) values = throng_values_new();
     for (int i = 0; i < count; i++)
         g_array_append_vals(values, runs[i]->values, runs[i]->weights[0] > 0);
-    *freedom = MAX((double)values->len - 1, 0);
-    return values->len > 1 ? gsl_stats_variance((const double *)values->data, 1, values->len) / values->len : 0;
+    return (Spread){values->len,
+                    values->len > 1 ? gsl_stats_variance((const double *)values->data, 1, values->len) : NAN};
 }
 
-/* Welch's interval. */
+/* Welch's interval. A single run is as much a matter of chance as any other, so it takes the other side's spread. */
 static double margin_of(const ThrongTrait *const *runs, int reference_count, int count) {
-    double freedoms[2],
-        variances[2] = {variance_of_mean(runs, reference_count, &freedoms[0]),
-                        variance_of_mean(runs + reference_count, count - reference_count, &freedoms[1])};
-    double variance = variances[0] + variances[1];
-    if (variance == 0)
-        return freedoms[0] + freedoms[1] > 0 ? 0 : NAN;
-    double freedom = throng_square(variance) / (throng_square(variances[0]) / MAX(freedoms[0], 1) +
-                                                throng_square(variances[1]) / MAX(freedoms[1], 1));
-    return gsl_cdf_tdist_Pinv(0.975, freedom) * sqrt(variance);
+    Spread one = spread_of(runs, reference_count), other = spread_of(runs + reference_count, count - reference_count);
+    if (!one.runs || !other.runs || one.runs + other.runs == 2)
+        return NAN;
+    double first = one.variance / one.runs, second = other.variance / other.runs, variance = first + second;
+    double freedom =
+        throng_square(variance) / (throng_square(first) / (one.runs - 1) + throng_square(second) / (other.runs - 1));
+    if (one.runs == 1 || other.runs == 1) {
+        variance = fmax(one.variance, other.variance) * (1 / one.runs + 1 / other.runs);
+        freedom = one.runs + other.runs - 2;
+    }
+    return variance > 0 ? gsl_cdf_tdist_Pinv(0.975, freedom) * sqrt(variance) : 0;
 }
 
 /* Two standard deviations. */
@@ -98,14 +106,26 @@ static double scale_doubt(const ThrongComparison *comparison, const ThrongTraitK
     return comparison->setup.settings.independent ? 2 * power * fmax(camera->uncertainty, 0) : 0;
 }
 
-static ThrongVerdict verdict_of(const ThrongCheck *check) {
-    if (isnan(check->tolerance))
+static ThrongVerdict verdict_of(const ThrongTrait *reference, const ThrongTrait *other, double error, double tolerance,
+                                double doubt) {
+    if (isnan(tolerance))
         return THRONG_VERDICT_NONE;
-    if (!throng_trait_is_known(check->reference))
+    if (!throng_trait_is_known(reference))
         return THRONG_VERDICT_UNKNOWN;
-    if (fabs(check->error) <= check->tolerance)
-        return THRONG_VERDICT_PASS;
-    return fabs(check->error) <= check->doubt ? THRONG_VERDICT_UNDECIDED : THRONG_VERDICT_FAIL;
+    if (fabs(error) <= tolerance)
+        return other->at_least ? THRONG_VERDICT_UNDECIDED : THRONG_VERDICT_PASS;
+    return fabs(error) <= doubt ? THRONG_VERDICT_UNDECIDED : THRONG_VERDICT_FAIL;
+}
+
+ThrongVerdict throng_trait_verdict(const ThrongTrait *reference, const ThrongTrait *other, double tolerance,
+                                   double doubt) {
+    return verdict_of(reference, other, throng_trait_error(reference, other), tolerance, doubt);
+}
+
+bool throng_check_differs(const ThrongCheck *check) {
+    const ThrongTrait *smaller = check->error > 0 ? check->reference : check->other;
+    return check->reference->kind->form == THRONG_TRAIT_FIGURE && fabs(check->error) >= NOTABLE_CHANGE &&
+           !smaller->at_least;
 }
 
 /* A direction in which no one crosses a line on either side would only pad the passes. */
@@ -141,7 +161,9 @@ static void add_check(ThrongComparison *comparison, guint index, double doubt) {
         mean += error / others;
     }
     check.error = kind->form == THRONG_TRAIT_FLOWS ? mean : throng_trait_error(check.reference, check.other);
-    check.verdict = verdict_of(&check);
+    check.verdict = verdict_of(check.reference, check.other, check.error, check.tolerance, check.doubt);
+    check.beyond_chance =
+        throng_check_differs(&check) && fabs(check.other->values[0] - check.reference->values[0]) > check.margin;
     if (check.reference->unfit || is_idle(&check))
         return;
     comparison->tally[check.verdict]++;
@@ -160,10 +182,15 @@ static bool add_checks(ThrongComparison *comparison, ThrongError *error) {
     return true;
 }
 
+bool throng_comparison_counts_stall(const ThrongComparison *comparison, const ThrongSubject *subject) {
+    return subject->stalled &&
+           (!comparison->setup.judged || subject->stall_s + subject->shift_s < comparison->window->period.end_s);
+}
+
 static void conclude(ThrongComparison *comparison) {
     const int *tally = comparison->tally;
     for (int i = 0; i < comparison->setup.count; i++)
-        comparison->stalled += comparison->setup.subjects[i].stalled;
+        comparison->stalled += throng_comparison_counts_stall(comparison, &comparison->setup.subjects[i]);
     if (!comparison->setup.judged)
         comparison->verdict = THRONG_VERDICT_NONE;
     else if (comparison->stalled || tally[THRONG_VERDICT_FAIL])
@@ -183,8 +210,10 @@ ThrongComparison *throng_comparison_new(const ThrongComparisonSetup *setup, Thro
                                      .checks = g_array_new(FALSE, FALSE, sizeof(ThrongCheck))};
     /* A validation knows only the observed doorways; a change of plan may bring new ones. */
     const ThrongSubject *gated[] = {setup->subjects, setup->subjects + setup->reference_count};
-    if (!comparison->window || !throng_trips_find_gates(comparison->window, gated, setup->judged ? 1 : 2, error) ||
-        !portray_all(comparison, error) || !add_checks(comparison, error))
+    if (!comparison->window)
+        return NULL;
+    throng_trips_find_gates(comparison->window, gated, setup->judged ? 1 : 2);
+    if (!portray_all(comparison, error) || !add_checks(comparison, error))
         return NULL;
     conclude(comparison);
     return g_steal_pointer(&comparison);

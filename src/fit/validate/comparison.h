@@ -33,8 +33,15 @@ typedef struct {
     double error, least_error, most_error; /* of that mean, and the range over the other side's runs */
     double tolerance, doubt;               /* in the error's unit */
     double margin; /* of a figure: half the 95 % interval of the change, over seeds; NaN unless a side has several */
+    bool beyond_chance; /* of a figure: it changed by more than its margin, and by enough to matter */
     ThrongVerdict verdict;
 } ThrongCheck;
+
+/* `tolerance` and `doubt` are in the error's unit. A tolerance of NaN gives THRONG_VERDICT_NONE. */
+ThrongVerdict throng_trait_verdict(const ThrongTrait *reference, const ThrongTrait *other, double tolerance,
+                                   double doubt);
+/* Whether a figure moved by enough to matter, in a direction that lower bounds leave no doubt of. */
+bool throng_check_differs(const ThrongCheck *check);
 
 typedef struct {
     const ThrongSubject *subjects; /* the reference's runs, then the other side's; they outlive the comparison */
@@ -53,12 +60,13 @@ typedef struct {
     GArray *pools;      /* of ThrongTrait */
     GArray *checks;     /* of ThrongCheck */
     int tally[THRONG_VERDICTS];
-    int stalled; /* runs */
+    int stalled; /* runs; in a validation, only those whose stall began before the period ended */
     /* A pass needs no stall, no failed check, and more passed than undecided ones. */
     ThrongVerdict verdict;
 } ThrongComparison;
 
 ThrongComparison *throng_comparison_new(const ThrongComparisonSetup *setup, ThrongError *error);
+bool throng_comparison_counts_stall(const ThrongComparison *comparison, const ThrongSubject *subject);
 void throng_comparison_free(ThrongComparison *comparison);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongComparison, throng_comparison_free)

@@ -37,11 +37,14 @@ static void resample(const ThrongTrack *track, double first_s, double fps, const
                                                .at = places + first});
 }
 
-ThrongTracks *throng_excerpt_tracks(const ThrongSubject *subject, const ThrongWindow *window, ThrongPeopleChoice people,
+/* Each track from where it comes into the window until it last is there. NULL on failure. */
+static ThrongTracks *excerpt_tracks(const ThrongSubject *subject, const ThrongWindow *window, ThrongPeopleChoice people,
                                     ThrongError *error) {
     const ThrongTracks *all = subject->run->trajectories;
     ThrongTracks *tracks = throng_tracks_new(THRONG_GROUND, (ThrongClock){FPS, 0});
-    for (int i = people == THRONG_EVEN_PEOPLE; i < throng_tracks_count(all); i += people == THRONG_EVERYONE ? 1 : 2) {
+    for (int i = 0; i < throng_tracks_count(all); i++) {
+        if (!throng_people_include(people, i))
+            continue;
         ThrongClock clock = throng_tracks_clock(all);
         ThrongTrack track = throng_tracks_load(all, i);
         double first_s = throng_clock_time(clock, track.first_frame) + subject->shift_s - window->period.start_s;
@@ -54,22 +57,10 @@ ThrongTracks *throng_excerpt_tracks(const ThrongSubject *subject, const ThrongWi
     return NULL;
 }
 
-static int slice_holding(const ThrongField *field, double time_s) {
-    return (int)CLAMP(floor((time_s - field->start_s) / field->slice_s), -1, throng_field_slices(field));
-}
-
-bool throng_field_observed_at(const ThrongField *field, double time_s) {
-    int slice = slice_holding(field, time_s);
-    return slice >= 0 && slice < throng_field_slices(field) && !isnan(throng_field_people(field, slice));
-}
-
 static bool is_blind(const ThrongWindow *window, ThrongPart part, double time_s) {
-    const ThrongSubject *reference = window->reference;
     int block =
         (int)CLAMP(time_s / (window->period.end_s - window->period.start_s) * THRONG_BLOCKS, 0, THRONG_BLOCKS - 1);
-    return !(part.blocks >> block & 1) ||
-           (reference->run->input.is_video &&
-            !throng_field_observed_at(reference->run->field, time_s + window->period.start_s - reference->shift_s));
+    return !(part.blocks >> block & 1) || throng_window_is_blind(window, time_s);
 }
 
 /* The part of a field that is in the window. `shift_s` takes its times to the excerpt's. */
@@ -83,7 +74,7 @@ static ThrongField *cut_field(const ThrongField *whole, double shift_s, const Th
         bool observed = throng_field_observed_at(whole, time_s - shift_s) && !is_blind(window, part, time_s);
         guint kept = 0;
         if (observed)
-            throng_field_parcels(whole, slice_holding(whole, time_s - shift_s), parcels);
+            throng_field_parcels(whole, throng_field_slice_holding(whole, time_s - shift_s), parcels);
         for (guint i = 0; observed && i < parcels->len; i++)
             if (throng_window_sees(window, g_array_index(parcels, ThrongParcel, i).at))
                 g_array_index(parcels, ThrongParcel, kept++) = g_array_index(parcels, ThrongParcel, i);
@@ -100,7 +91,7 @@ static bool fill(ThrongRun *excerpt, const ThrongSubject *subject, const ThrongW
         excerpt->field = cut_field(subject->run->field, subject->shift_s - window->period.start_s, window, part);
         return throng_field_check(subject->run->field, error);
     }
-    excerpt->trajectories = throng_excerpt_tracks(subject, window, part.people, error);
+    excerpt->trajectories = excerpt_tracks(subject, window, part.people, error);
     if (!excerpt->trajectories)
         return false;
     ThrongField *whole =

@@ -24,13 +24,12 @@ typedef struct {
 
 #define THRONG_WHOLE_PART ((ThrongPart){THRONG_ALL_BLOCKS, THRONG_EVERYONE})
 
-/* Each track from where it comes into the window until it last is there, a few frames a second. Their clock, like
- * that of the excerpt, is 0 at the window's start. NULL on failure. */
-ThrongTracks *throng_excerpt_tracks(const ThrongSubject *subject, const ThrongWindow *window, ThrongPeopleChoice people,
-                                    ThrongError *error);
-/* Has a field, measures and, if the window is by tracks, trajectories. Whatever the window's reference did not observe
- * is unobserved in it too. The subject's run needs a field or trajectories. */
+static inline bool throng_people_include(ThrongPeopleChoice people, int index) {
+    return people == THRONG_EVERYONE || index % 2 == (people == THRONG_EVEN_PEOPLE);
+}
+
+/* Its clock is 0 at the window's start. It has a field, measures and, if the window is by tracks, trajectories.
+ * Whatever the window's reference did not observe is unobserved in it too. The subject's run needs a field or
+ * trajectories. */
 ThrongRun *throng_excerpt_new(const ThrongSubject *subject, const ThrongWindow *window, ThrongPart part,
                               ThrongError *error);
-/* False outside the field's period too. */
-bool throng_field_observed_at(const ThrongField *field, double time_s);

@@ -30,7 +30,7 @@ static json_t *side_of(const ThrongComparison *comparison, const ThrongCheck *ch
         return json_pack("{so}", "flows", flows_of(mean));
     int first = is_reference ? 0 : comparison->setup.reference_count;
     int end = is_reference ? comparison->setup.reference_count : comparison->setup.count;
-    json_t *side = json_pack("{s[]}", "mean");
+    json_t *side = json_pack("{s[] sb}", "mean", "at_least", mean->at_least);
     bool has_range = end - first > 1 && !mean->grid.columns;
     if (has_range)
         json_object_update_new(side, json_pack("{s[] s[]}", "least", "most"));
@@ -74,6 +74,11 @@ static json_t *check_of(const ThrongComparison *comparison, const ThrongCheck *c
                   throng_json_text(VERDICTS[check->verdict]), "error", number(check->error), "error_over_runs",
                   number(check->least_error), number(check->most_error), "tolerance", number(check->tolerance),
                   "uncertainty", number(check->doubt), "margin", number(check->margin));
+    bool is_floored = throng_trait_is_floored(check->reference, check->other);
+    json_object_set_new(object, "floor", number(is_floored ? kind->floor : NAN));
+    json_object_set_new(object, "beyond_chance",
+                        isnan(check->margin) || comparison->setup.judged ? json_null()
+                                                                         : json_boolean(check->beyond_chance));
     if (throng_trait_is_known(check->reference) || throng_trait_is_known(check->other)) {
         add_axes(check->reference, object);
         json_object_set_new(object, "reference", side_of(comparison, check, true));
@@ -94,13 +99,15 @@ static json_t *walls_of(const char *wkt) {
 static json_t *runs_of(const ThrongSubject *subjects, int count) {
     json_t *runs = json_array();
     for (int i = 0; i < count; i++)
-        json_array_append_new(
-            runs, json_pack("{so sb}", "path", throng_json_text(subjects[i].name), "stalled", subjects[i].stalled));
-    return json_pack("{so so}", "runs", runs, "walls_m", walls_of(subjects->run->site.walkable_wkt));
+        json_array_append_new(runs, json_pack("{so sb so}", "path", throng_json_text(subjects[i].name), "stalled",
+                                              subjects[i].stalled, "still_inside",
+                                              number(subjects[i].exits ? (double)subjects[i].stranded : NAN)));
+    return json_pack("{so so so sO?}", "runs", runs, "walls_m", walls_of(subjects->run->site.walkable_wkt), "alarm_s",
+                     number(subjects->alarm_s > 0 ? subjects->alarm_s : NAN), "layout", subjects->layout);
 }
 
 static json_t *window_of(const ThrongWindow *window) {
-    json_t *lines = json_array(), *zones = json_array();
+    json_t *lines = json_array(), *zones = json_array(), *exits = json_array();
     for (int i = 0; i < window->site.line_count; i++) {
         const ThrongLine *line = &window->site.lines[i];
         json_array_append_new(lines, json_pack("{so so so}", "name", throng_json_text(line->name), "from",
@@ -109,9 +116,15 @@ static json_t *window_of(const ThrongWindow *window) {
     for (int i = 0; i < window->site.zone_count; i++)
         json_array_append_new(zones, json_pack("{so so}", "name", throng_json_text(window->site.zones[i].name),
                                                "polygon", throng_json_points(window->site.zones[i].polygon)));
-    return json_pack("{so so so so sb so so}", "start_s", number(window->period.start_s), "end_s",
+    for (guint i = 0; i < window->exits->len && !window->own_exits; i++) {
+        const ThrongEndpoint *endpoint = &g_array_index(window->exits, ThrongEndpoint, i);
+        json_array_append_new(exits, json_pack("{so so}", "name", throng_json_text(endpoint->name), "at_m",
+                                               throng_json_point(endpoint->at)));
+    }
+    return json_pack("{so so so so sb so so so so}", "start_s", number(window->period.start_s), "end_s",
                      number(window->period.end_s), "period_share", number(window->period_share), "people_share",
-                     number(window->people_share), "by_tracks", window->by_tracks, "lines", lines, "zones", zones);
+                     number(window->people_share), "by_tracks", window->by_tracks, "finished_share",
+                     number(window->finished_share), "lines", lines, "zones", zones, "exits", exits);
 }
 
 json_t *throng_comparison_json(const ThrongComparison *comparison) {
@@ -123,7 +136,8 @@ json_t *throng_comparison_json(const ThrongComparison *comparison) {
         json_array_append_new(notes, throng_json_text(sentences->pdata[i]));
     for (guint i = 0; i < comparison->checks->len; i++)
         json_array_append_new(checks, check_of(comparison, &g_array_index(comparison->checks, ThrongCheck, i)));
-    return json_pack("{si so so so so so so so}", "format_version", FORMAT_VERSION, "verdict",
+    return json_pack("{si sb so so so so so so so}", "format_version", FORMAT_VERSION, "in_part",
+                     throng_comparison_is_partial_pass(comparison), "verdict",
                      throng_json_text(VERDICTS[comparison->verdict]), "answer", throng_json_text(answer), "notes",
                      notes, "reference", runs_of(setup->subjects, setup->reference_count), "other",
                      runs_of(setup->subjects + setup->reference_count, setup->count - setup->reference_count), "shared",

@@ -47,7 +47,7 @@ static void add_directions(const ThrongField *field, GArray *traits) {
                 continue;
             trait->values[2 * cell] += parcel->people * parcel->vx;
             trait->values[2 * cell + 1] += parcel->people * parcel->vy;
-            moves = true;
+            moves |= parcel->vx != 0 || parcel->vy != 0;
         }
     }
     for (int i = 0; i < trait->count; i++)

@@ -13,7 +13,7 @@ GArray *throng_portrait_new(const ThrongSubject *subject, const ThrongWindow *wi
     g_autoptr(GArray) traits = throng_traits_new(0);
     throng_figures_add(excerpt, purpose == THRONG_FOR_FITTING, window->lines_drawn, traits);
     throng_patterns_add(excerpt, traits);
-    throng_trips_add(subject, excerpt, window, traits);
+    throng_trips_add(subject, window, part, traits);
     bool sound = purpose == THRONG_FOR_FITTING || throng_patterns_add_flows(excerpt, traits, error);
     throng_run_free(excerpt);
     return sound ? g_steal_pointer(&traits) : NULL;

@@ -16,7 +16,7 @@ enum {
 
 #define FIGURE(key, title, unit, limit, floor)                                                                         \
     { key, title, unit, THRONG_TRAIT_FIGURE, limit, floor, false }
-static const ThrongTraitKind PEOPLE = FIGURE("people", "People present", "", THRONG_LIMIT_DENSITY, 0.5);
+static const ThrongTraitKind PEOPLE = FIGURE("people", "People present", "people", THRONG_LIMIT_DENSITY, 0.5);
 static const ThrongTraitKind DENSITY = FIGURE("density", "Density", "people/m²", THRONG_LIMIT_DENSITY, 0.05);
 static const ThrongTraitKind CROWDING =
     FIGURE("local_density", "Density round each person", "people/m²", THRONG_LIMIT_DENSITY, 0.05);

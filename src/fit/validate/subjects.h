@@ -9,5 +9,7 @@ GArray *throng_subjects_new(void);
 bool throng_subjects_read(GArray *subjects, const char *folder, ThrongError *error);
 /* Only the folder's own run. */
 bool throng_subjects_read_one(GArray *subjects, const char *folder, ThrongError *error);
+/* Shifts the clocks so that all alarms sound at once. The start of a run without an alarm stands for one. */
+void throng_subjects_align_alarms(GArray *subjects);
 /* Of the runs from `first` to before `end`, fails if one from `first_new` on repeats an earlier, under any name. */
 bool throng_subjects_differ(const GArray *subjects, int first, int first_new, int end, ThrongError *error);

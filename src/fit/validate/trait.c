@@ -52,6 +52,8 @@ ThrongTrait *throng_traits_pool(GArray *traits, const ThrongTrait *const *runs, 
     ThrongTrait *pool = throng_traits_add(traits, first->kind, first->place, first->count);
     pool->doubt = first->doubt;
     pool->unfit = first->unfit;
+    for (int run = 0; run < count; run++)
+        pool->at_least |= runs[run]->at_least;
     pool->grid = first->grid;
     pool->labels = first->labels ? g_ptr_array_ref(first->labels) : NULL;
     pool->flows = first->flows ? g_memdup2(first->flows, first->count * sizeof *first->flows) : NULL;
@@ -81,8 +83,12 @@ static double largest_gap(const ThrongTrait *reference, const ThrongTrait *other
     return gap;
 }
 
-/* Each entry counts as far as both sides know it. */
-static double mean_gap(const ThrongTrait *reference, const ThrongTrait *other) {
+typedef struct {
+    double gap, size;
+} Means;
+
+/* Of the gap and of the reference. Each entry counts as far as both sides know it. */
+static Means means_of(const ThrongTrait *reference, const ThrongTrait *other) {
     double gap = 0, size = 0, weights = 0;
     for (int i = 0; i < reference->count; i++) {
         double weight = MIN(reference->weights[i], other->weights[i]);
@@ -90,7 +96,20 @@ static double mean_gap(const ThrongTrait *reference, const ThrongTrait *other) {
         size += weight * reference->values[i];
         weights += weight;
     }
-    return weights > 0 ? gap / MAX(size, reference->kind->floor * weights) : NAN;
+    return (Means){gap / weights, size / weights};
+}
+
+static double mean_gap(const ThrongTrait *reference, const ThrongTrait *other) {
+    Means means = means_of(reference, other);
+    return means.gap / fmax(means.size, reference->kind->floor);
+}
+
+bool throng_trait_is_floored(const ThrongTrait *reference, const ThrongTrait *other) {
+    if (!(reference->kind->floor > 0) || !throng_trait_is_known(reference))
+        return false;
+    bool by_last = reference->kind->form <= THRONG_TRAIT_COUNT_CURVE;
+    return (by_last ? reference->values[reference->count - 1] : means_of(reference, other).size) <
+           reference->kind->floor;
 }
 
 static double mean_angle(const ThrongTrait *reference, const ThrongTrait *other) {

@@ -53,6 +53,7 @@ typedef struct {
     int count;
     double *values, *weights; /* a weight of 0 marks an unknown value */
     double doubt;             /* half of its 95 % interval, in its own unit; NaN if it cannot tell */
+    bool at_least;            /* the run ended too soon to tell, and the true values are larger */
     bool unfit;               /* in the reference: another trait says the same better */
     ThrongGrid grid;          /* of a map */
     GPtrArray *labels;        /* of shares */
@@ -72,5 +73,7 @@ ThrongTrait *throng_traits_pool(GArray *traits, const ThrongTrait *const *runs, 
 /* How far `other` is from the reference: a share of the reference, or degrees for directions. A figure's has a sign.
  * NaN if they have nothing known in common. */
 double throng_trait_error(const ThrongTrait *reference, const ThrongTrait *other);
+/* Whether the reference is so near zero that the error is a share of its kind's floor, and not of the reference. */
+bool throng_trait_is_floored(const ThrongTrait *reference, const ThrongTrait *other);
 /* What the errors of a figure or a curve are shares of. */
 double throng_trait_size(const ThrongTrait *trait);

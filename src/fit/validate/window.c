@@ -1,14 +1,10 @@
 #include "fit/validate/window.h"
 
-#include "measure/walkable.h"
+#include "fit/validate/shared_area.h"
 #include "run/wording.h"
 
-/* Runs must share this much of the reference's period and of its people's time, and this long. */
+/* Runs must share this much of the reference's period, and this long. */
 static const double LEAST_OVERLAP = 0.5, SHORTEST_S = 5;
-/* Where less than this is shared, people outside the shared area are worth leaving out. */
-static const double WHOLE = 0.99;
-/* A trajectory file without walls is taken to see this far beyond its outermost person. */
-static const double MARGIN_M = 2, CELL_M = 0.5;
 /* A period runs on this long after the last person has left, so that their trip is seen to end. */
 static const double AFTERMATH_S = 2;
 /* The largest flow gets a line, and so does each that carries enough people to tell a flow from chance. */
@@ -21,6 +17,8 @@ static ThrongPeriod period_of(const ThrongSubject *subject) {
 
 static ThrongPeriod wanted_period(const ThrongSubject *subjects, int count, ThrongWindowRules rules) {
     ThrongPeriod wanted = period_of(subjects);
+    if (!rules.same_place && !isfinite(rules.period.start_s))
+        rules.period.start_s = subjects->alarm_s + subjects->shift_s;
     for (int i = 0; i < count; i++) {
         if (subjects->emptied && !rules.same_place)
             wanted.end_s = MAX(wanted.end_s, period_of(&subjects[i]).end_s + (subjects[i].emptied ? AFTERMATH_S : 0));
@@ -61,95 +59,6 @@ static bool share_period(ThrongWindow *window, const ThrongSubject *subjects, in
     return true;
 }
 
-static ThrongBounds extent_of(const ThrongRun *run) {
-    const ThrongGrid *grid = &run->field->grid;
-    ThrongPoint size = throng_scale((ThrongPoint){grid->columns, grid->rows}, grid->cell_m);
-    ThrongPoint margin = {MARGIN_M, MARGIN_M};
-    return (ThrongBounds){throng_subtract(grid->origin, margin), throng_add(throng_add(grid->origin, size), margin)};
-}
-
-static ThrongGrid grid_for(const ThrongSubject *subjects, int count, bool same_place) {
-    if (subjects->run->input.is_video)
-        return subjects->run->field->grid;
-    ThrongBounds all = extent_of(subjects->run);
-    for (int i = 1; i < count && !same_place; i++) {
-        throng_extent_add(&all.low, &all.high, extent_of(subjects[i].run).low);
-        throng_extent_add(&all.low, &all.high, extent_of(subjects[i].run).high);
-    }
-    return throng_grid_covering(all.low, all.high, CELL_M);
-}
-
-/* Clears the flag of each cell of which the run can tell nothing. */
-static void narrow_to(const ThrongRun *run, const ThrongGrid *grid, bool *covered) {
-    g_autoptr(ThrongWalkable) floor = run->input.is_video ? NULL : throng_walkable_new(run->site.walkable_wkt);
-    ThrongBounds bounds = floor ? throng_walkable_bounds(floor) : extent_of(run);
-    ThrongPoint slack = {grid->cell_m, grid->cell_m};
-    bounds = (ThrongBounds){throng_subtract(bounds.low, slack), throng_add(bounds.high, slack)};
-    for (int cell = 0; cell < throng_grid_size(grid); cell++) {
-        ThrongPoint centre = throng_grid_centre(grid, cell);
-        int own = throng_grid_cell(&run->field->grid, centre);
-        covered[cell] &=
-            run->input.is_video ? own >= 0 && run->field->in_view[own] : throng_bounds_hold(bounds, centre);
-    }
-}
-
-/* The reference's people in each cell, summed over the period's slices. */
-static double *map_people(const ThrongWindow *window) {
-    const ThrongField *field = window->reference->run->field;
-    g_autoptr(GArray) parcels = g_array_new(FALSE, FALSE, sizeof(ThrongParcel));
-    double *people = g_new0(double, throng_grid_size(&window->grid));
-    for (int slice = 0; slice < throng_field_slices(field); slice++) {
-        double time_s = throng_field_time(field, slice) + window->reference->shift_s;
-        if (time_s < window->period.start_s || time_s > window->period.end_s)
-            continue;
-        throng_field_parcels(field, slice, parcels);
-        for (guint i = 0; i < parcels->len; i++) {
-            const ThrongParcel *parcel = &g_array_index(parcels, ThrongParcel, i);
-            int cell = throng_grid_cell(&window->grid, parcel->at);
-            if (cell >= 0)
-                people[cell] += parcel->people;
-        }
-    }
-    return people;
-}
-
-static double people_within(const ThrongGrid *grid, const double *people, const bool *covered) {
-    double sum = 0;
-    for (int cell = 0; cell < throng_grid_size(grid); cell++)
-        sum += covered[cell] ? people[cell] : 0;
-    return sum;
-}
-
-static bool share_area(ThrongWindow *window, const ThrongSubject *subjects, int count, ThrongError *error) {
-    const ThrongGrid *grid = &window->grid;
-    size_t size = throng_grid_size(grid) * sizeof(bool);
-    g_autofree double *people = map_people(window);
-    window->in_view = memset(g_malloc(size), true, size);
-    for (int i = 0; i < count; i++) {
-        window->partial |= subjects[i].run->input.is_video;
-        if (i == 0 && window->partial)
-            narrow_to(subjects->run, grid, window->in_view);
-    }
-    double everyone = people_within(grid, people, window->in_view);
-    if (!(everyone > 0))
-        return throng_fail(error, "%s: has no one in that period; choose another with --start and --end",
-                           subjects->name);
-    g_autofree bool *covered = g_memdup2(window->in_view, size);
-    for (int i = 1; i < count; i++) {
-        narrow_to(subjects[i].run, grid, covered);
-        window->people_share = people_within(grid, people, covered) / everyone;
-        if (window->people_share < LEAST_OVERLAP && !subjects[i].stalled)
-            return throng_fail(error,
-                               "%s: covers only %s of the ground that people use in %s, which is too little to "
-                               "compare; if it has other coordinates, analyse it with --align",
-                               subjects[i].name, throng_words_share(window->people_share).text, subjects->name);
-    }
-    window->partial |= window->rules.same_place && window->people_share < WHOLE;
-    if (window->partial)
-        memcpy(window->in_view, covered, size);
-    return true;
-}
-
 static double carried_by(const ThrongFlow *flow) {
     return flow->people_per_s * (flow->end_s - flow->start_s);
 }
@@ -166,6 +75,16 @@ static void draw_line(ThrongSite *site, const ThrongFlow *flow) {
         (ThrongLine){g_strdup_printf("across flow %d", flow->id), throng_subtract(at, left), throng_add(at, left)};
 }
 
+static void clear_endpoint(void *endpoint) {
+    g_free(((ThrongEndpoint *)endpoint)->name);
+}
+
+static GArray *endpoints_new(void) {
+    GArray *endpoints = g_array_new(FALSE, FALSE, sizeof(ThrongEndpoint));
+    g_array_set_clear_func(endpoints, clear_endpoint);
+    return endpoints;
+}
+
 ThrongWindow *throng_window_new(const ThrongSubject *subjects, int count, ThrongWindowRules rules, ThrongError *error) {
     g_autoptr(ThrongWindow) window = g_new(ThrongWindow, 1);
     *window = (ThrongWindow){.reference = subjects, .rules = rules, .by_tracks = true, .people_share = 1};
@@ -177,8 +96,7 @@ ThrongWindow *throng_window_new(const ThrongSubject *subjects, int count, Throng
         }
         window->by_tracks &= !run->input.is_video || throng_tracks_account_for(run->trajectories, run->field);
     }
-    window->grid = grid_for(subjects, count, rules.same_place);
-    if (!share_period(window, subjects, count, error) || !share_area(window, subjects, count, error))
+    if (!share_period(window, subjects, count, error) || !throng_window_share_area(window, subjects, count, error))
         return NULL;
     const ThrongRun *run = subjects->run;
     window->site = throng_site_copy(&run->site);
@@ -186,8 +104,8 @@ ThrongWindow *throng_window_new(const ThrongSubject *subjects, int count, Throng
         if (i == 0 || carried_by(&run->flows.flows[i]) >= LINED_PEOPLE)
             draw_line(&window->site, &run->flows.flows[i]);
     window->lines_drawn = window->site.line_count > run->site.line_count;
-    window->sources = g_array_new(FALSE, FALSE, sizeof(ThrongPoint));
-    window->exits = g_array_new(FALSE, FALSE, sizeof(ThrongPoint));
+    window->sources = endpoints_new();
+    window->exits = endpoints_new();
     return g_steal_pointer(&window);
 }
 
@@ -198,11 +116,25 @@ void throng_window_free(ThrongWindow *window) {
     throng_site_clear(&window->site);
     g_clear_pointer(&window->sources, g_array_unref);
     g_clear_pointer(&window->exits, g_array_unref);
-    g_clear_pointer(&window->exit_names, g_ptr_array_unref);
     g_free(window);
 }
 
 bool throng_window_sees(const ThrongWindow *window, ThrongPoint at) {
     int cell = throng_grid_cell(&window->grid, at);
     return cell >= 0 && window->in_view[cell];
+}
+
+bool throng_field_observed_at(const ThrongField *field, double time_s) {
+    int slice = throng_field_slice_holding(field, time_s);
+    return slice >= 0 && slice < throng_field_slices(field) && !isnan(throng_field_people(field, slice));
+}
+
+int throng_field_slice_holding(const ThrongField *field, double time_s) {
+    return (int)CLAMP(floor((time_s - field->start_s) / field->slice_s), -1, throng_field_slices(field));
+}
+
+bool throng_window_is_blind(const ThrongWindow *window, double time_s) {
+    const ThrongSubject *reference = window->reference;
+    return reference->run->input.is_video &&
+           !throng_field_observed_at(reference->run->field, time_s + window->period.start_s - reference->shift_s);
 }

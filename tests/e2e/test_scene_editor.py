@@ -1,4 +1,4 @@
-"""The scene editor, as an analyst uses it in Chromium."""
+"""The scene editor, as an analyst uses it in a browser."""
 
 import json
 import subprocess
@@ -89,20 +89,23 @@ def appraisal_of(server, scene):
     return server.post("/appraisal", {"scene": scene})
 
 
+@pytest.mark.firefox
 def test_a_whole_scene_is_marked_without_typing_a_coordinate(edit):
     analyst, server = edit()
     page = analyst.page
     analyst.click_ground((-3, 8), (-3, 16), (3, 16), (3, 8))
     analyst.sees("Give the lengths")
-    analyst.enter("8", "6,0")
+    analyst.enter("8.00 m", "600cm")
     analyst.sees("The grid has 1 m squares")
     analyst.sees("The camera would be 7.0 m up")
     analyst.press("Measured point")
     analyst.click_ground((0, 12))
-    analyst.enter("5", "5")
+    analyst.enter("5,0", "5")
     analyst.sees("Residual 0 cm")
     page.get_by_label("Point 5 to 2").fill("50")
-    analyst.sees("cannot both be right")
+    analyst.sees("The distances of point 5 cannot both be right")
+    page.get_by_label("Point 5 to 2").fill("five")
+    analyst.sees("“five” was not taken")
     page.get_by_label("Point 5 to 2").fill("5")
 
     analyst.step("Floor and walls")
@@ -195,6 +198,11 @@ def test_a_save_keeps_every_key_and_never_overwrites_anothers_change(edit):
     analyst.press("Load that file")
     expect(analyst.page.get_by_label("Name of exit 1")).to_be_hidden()
     analyst.press("Undo")
+    analyst.press("Save")
+    analyst.sees("Saving it erases those")
+    assert analyst.path.read_text() == theirs
+    analyst.press("Erase them and save")
+    expect(analyst.page.get_by_role("status")).not_to_contain_text("unsaved")
     assert len(analyst.save()["exits"]) == 2
     assert [file.name for file in analyst.path.parent.iterdir()] == ["scene.json"]
 
@@ -252,3 +260,59 @@ def test_heads_are_counted_frame_by_frame_and_a_stray_click_is_no_count(edit):
     assert (stray["frame"], stray["unfinished"]) == (1, True)
     assert counted["heads_px"] == [[100, 100], [300, 100]]
     assert (counted["picture"], "unfinished" in counted) == (server.get("/frames/12")["picture"], False)
+
+
+@pytest.mark.firefox
+def test_a_typed_count_is_read_as_meant_or_refused_and_a_finished_one_is_safe_from_clicks(edit):
+    analyst, _ = edit({"ignore": [{"polygon_px": [[0, 0], [640, 0], [640, 360], [0, 360]]}]})
+    analyst.step("Head counts")
+    box, page = analyst.page.get_by_label("People in this frame"), analyst.page
+    for text, people in ("35", 35), ("1,088", 1088), ("1 200", 1200), ("2.500", 2500):
+        box.click()
+        page.keyboard.type(text)
+        expect(page.locator("#counts b")).to_have_text(str(people))
+    for text in "about 40", "12.5", "1,08", "-3":
+        box.fill(text)
+        analyst.sees(f"“{text}” was not taken")
+        expect(page.get_by_role("button", name="No one is here")).to_be_disabled()
+    box.fill("1,088")
+    analyst.click((50, 50))
+    analyst.press("That is everyone")
+    analyst.click((90, 50))
+    (count,) = analyst.save()["counts"]
+    assert (count["count"], count["heads_px"], "unfinished" in count) == (1088, [], False)
+    analyst.press("Change this count")
+    assert analyst.save()["counts"][0]["unfinished"]
+
+
+def test_no_slip_of_the_hand_loses_work(edit):
+    zones = [{"name": name, "polygon_px": [[x, 200], [x + 50, 200], [x, 250]]} for name, x in (("a", 100), ("b", 200))]
+    analyst, _ = edit(CAMERA.scene() | {"zones": zones})
+    analyst.step("Lines and zones")
+    analyst.page.get_by_role("button", name="Remove a").dblclick()
+    analyst.press("Zone")
+    analyst.click((300, 200), (350, 200), (350, 250))
+    analyst.page.keyboard.press("Escape")
+    analyst.step("Exits")
+    analyst.press("Undo")
+    analyst.click((300, 250))
+    assert [len(zone["polygon_px"]) for zone in analyst.save()["zones"]] == [3, 4]
+    analyst.page.get_by_label("Name of zone 2").fill("b")
+    analyst.sees('The name of zone 2 is "b", as is another')
+
+
+def test_the_other_points_keep_their_places_when_one_that_they_were_measured_from_is_removed(edit):
+    ground = np.array([(-3, 8), (3, 8), (3, 16), (-3, 16), (0, 11), (2, 13)])
+    points = [
+        {"px": px.tolist(), "distances_m": np.linalg.norm(ground[: min(index, 2)] - ground[index], axis=1).tolist()}
+        for index, px in enumerate(CAMERA.project(ground))
+    ]
+    analyst, _ = edit({"image_size": [640, 360], "camera": {"points": points}})
+    analyst.sees("Residual 0 cm")
+    analyst.press("Remove point 1")
+    expect(analyst.page.get_by_label("Point 3 to 1")).to_have_value("10")
+    assert analyst.save()["camera"]["points"][3]["distances_m"] == pytest.approx([18**0.5, 34**0.5], abs=0.002)
+    analyst.sees("Residual 0 cm")
+    analyst.page.get_by_label("Plan", exact=True).check()
+    across_px = np.subtract(analyst.screen((8, 0), "m"), analyst.screen((0, 0), "m"))[0]
+    assert across_px > 0.4 * analyst.page.locator(".pane.m canvas").bounding_box()["width"], "the plan fits the points"

@@ -14,7 +14,7 @@ export function patch(old: Node, fresh: Node) {
   }
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  Object.assign(old, { onclick: fresh.onclick, oninput: fresh.oninput });
+  Object.assign(old, { onclick: fresh.onclick, oninput: fresh.oninput, onfocus: fresh.onfocus });
   if (old instanceof HTMLInputElement && fresh instanceof HTMLInputElement) {
     old.checked = fresh.checked;
     if (old !== document.activeElement) old.value = fresh.value;
@@ -38,9 +38,10 @@ export function toolRow(...buttons: Content[]): HTMLElement {
 }
 
 export function smallButton(label: string, title: string, action: () => void): HTMLElement {
-  const onclick = (event: Event) => {
+  // The second click of a double click would land on the row that has moved up.
+  const onclick = (event: MouseEvent) => {
     event.stopPropagation();
-    action();
+    if (event.detail <= 1) action();
   };
   return Object.assign(element("button", "small", label), { type: "button", title, ariaLabel: title, onclick });
 }
@@ -50,17 +51,40 @@ export function textField(label: string, value: string, take: (text: string) => 
   return Object.assign(element("input", "name"), { ariaLabel: label, value, oninput });
 }
 
-/** A decimal comma will do. What is no number is taken as null. */
-export function numberField(label: string, value: number | null | undefined, take: (value: number | null) => void) {
-  const field = textField(label, String(value ?? ""), (text) => {
-    const number = text.trim() ? Number(text.replace(",", ".")) : NaN;
-    take(Number.isFinite(number) ? number : null);
+export interface NumberBox {
+  label: string;
+  /** Tells it from every other box. */
+  key: string;
+  value: number | null | undefined;
+  read(text: string): number;
+  /** Null for an empty box, and for text that cannot be read. */
+  take(value: number | null): void;
+}
+
+/** A click selects its whole content, so that typing replaces it. */
+export function numberField({ label, key, value, read, take }: NumberBox): HTMLInputElement {
+  const field = textField(label, state.refused.get(key) ?? String(value ?? ""), (text) => {
+    const number = read(text.trim());
+    if (text.trim() && Number.isNaN(number)) state.refused.set(key, text);
+    else state.refused.delete(key);
+    take(Number.isNaN(number) ? null : number);
   });
-  return Object.assign(field, { className: "number", inputMode: "decimal" });
+  const select = (event: Event) => (event.target as HTMLInputElement).select();
+  const ariaInvalid = String(state.refused.has(key));
+  return Object.assign(field, {
+    className: "number",
+    inputMode: "decimal",
+    ariaInvalid,
+    onclick: select,
+    onfocus: select,
+  });
+}
+
+/** Says that the text in the box of that key was not taken, if so. */
+export function refusal(key: string, remedy: string): Content {
+  return state.refused.has(key) && remark("fault", `“${state.refused.get(key)?.trim()}” was not taken. ${remedy}`);
 }
 
 export function remark(kind: "good" | "doubt" | "fault", ...content: Content[]): HTMLElement {
   return element("p", `remark ${kind}`, content);
 }
-
-export const sentence = (text: string) => `${text[0].toUpperCase()}${text.slice(1)}${text.endsWith(".") ? "" : "."}`;

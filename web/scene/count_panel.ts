@@ -3,13 +3,14 @@
 import { button } from "../common/chrome";
 import { type Content, element, note } from "../report/dom";
 import { percent } from "../report/numbers";
-import { numberField, remark, smallButton, toolRow } from "./controls";
+import { numberField, refusal, remark, smallButton, toolRow } from "./controls";
 import { changeCount, currentCount, peopleIn } from "./counts";
 import { lastFrame, showFrame } from "./film";
 import { change } from "./history";
 import type { Count } from "./protocol";
 import { isSaved } from "./server";
 import { state } from "./state";
+import { readPeople } from "./typed";
 
 const SUGGESTED = 5;
 
@@ -64,17 +65,21 @@ export function countPanel(): Content {
   const isDone = Boolean(count && !count.unfinished);
   const next = suggestion();
   const finish = () => changeCount((finished) => delete finished.unfinished);
-  const typed = numberField("People in this frame", peopleIn(count), (people) =>
-    changeCount(
-      (own) => Object.assign(own, { count: people ?? undefined, unfinished: true }),
-      `count ${state.frame?.picture}`,
-    ),
-  );
+  const reopen = () => changeCount((finished) => Object.assign(finished, { unfinished: true }));
+  const key = `count ${state.frame?.picture}`;
+  const typed = numberField({
+    label: "People in this frame",
+    key,
+    value: peopleIn(count),
+    read: readPeople,
+    take: (people) => changeCount((own) => Object.assign(own, { count: people ?? undefined, unfinished: true }), key),
+  });
   return [
     note(
       "Click every head in about five frames, quiet and busy ones. That corrects the counts of all this camera's files.",
     ),
     element("label", "tally", typed, "in this frame"),
+    refusal(key, "Type a whole number of people, such as 40 or 1,200."),
     toolRow(
       Object.assign(
         button(
@@ -82,8 +87,9 @@ export function countPanel(): Content {
           finish,
           count && !isDone ? "primary" : "",
         ),
-        { disabled: isDone },
+        { disabled: isDone || state.refused.has(key) },
       ),
+      isDone && button("Change this count", reopen),
       next !== undefined &&
         !count?.unfinished &&
         next !== state.frame?.frame &&

@@ -11,6 +11,12 @@ export function currentCount(): Count | undefined {
 export const headsOf = (count?: Count) => pointsOf(count?.heads_px);
 export const peopleIn = (count?: Count) => count?.count ?? headsOf(count).length;
 
+/** A finished count, or one that was typed, is safe from stray clicks. */
+export function takesClicks(): boolean {
+  const count = currentCount();
+  return !count || (count.unfinished === true && count.count === undefined);
+}
+
 /** A new count is unfinished, so that a stray click cannot pass for a frame with one person in it. */
 export function changeCount(edit: (count: Count) => void, gesture?: unknown) {
   if (!state.frame?.has_arrived) return;

@@ -8,23 +8,38 @@ import { getJson } from "../common/requests";
 import { element } from "../report/dom";
 import { patch } from "./controls";
 import { film, showFrame, stepFrames } from "./film";
-import { canRedo, canUndo, redo, undo } from "./history";
+import { abandonSketch, canRedo, canUndo, redo, undo } from "./history";
 import { allMarks } from "./marks";
 import { complain, notices } from "./notices";
 import { extentOf, paintFootage, paintPlan } from "./paint";
 import { Pane } from "./pane";
-import type { Point, Setting } from "./protocol";
+import type { Appraised, Point, Setting } from "./protocol";
 import { appraise, isSaved, load, save } from "./server";
 import { adoptPlan, removeShape } from "./shapes";
 import { onRefresh, pictureSize, refresh, type Space, state } from "./state";
 import { hint, openStep, sidebar } from "./steps";
 import { choose, click, finishSketch, handles, magnets } from "./tools";
 
-/** The plan, or else the floor, or else the ground in view. */
+/** Round the shapes and ground points, the plan view leaves this much room to draw more. */
+const ROOM_M = 3;
+
+/** The corners of the box round all that has been marked; none if nothing has a place on the ground. */
+function markedGround(): Point[][] {
+  const { shapes = {}, ground, walkable } = state.appraisal ?? {};
+  const paths = [
+    ...Object.values<Appraised[]>(shapes).flatMap((list) => list.flatMap(({ m }) => m)),
+    ...(state.scene.walkable ? (walkable?.m ?? []) : []),
+    ground?.marks.flatMap(({ m }) => (m ? [m] : [])) ?? [],
+  ];
+  const [low, high] = extentOf(paths);
+  return low[0] <= high[0] ? [[low.map((at) => at - ROOM_M), high.map((at) => at + ROOM_M)] as Point[]] : [];
+}
+
+/** The plan, or else what has been marked, or else the ground in view. */
 function planExtent(): [Point, Point] {
   const { plan } = state.setting;
   const drawn = plan && [...plan.rooms.flatMap(({ rings }) => rings), ...plan.solid];
-  const paths = [drawn, state.appraisal?.walkable?.m, state.appraisal?.view_m].find((found) => found?.length);
+  const paths = [drawn, markedGround(), state.appraisal?.view_m].find((found) => found?.length);
   return extentOf(
     paths ?? [
       [
@@ -86,7 +101,7 @@ function guidance(): HTMLElement {
 
 function cancel() {
   const tool = state.sketch || state.step === "count" ? state.tool : null;
-  state.sketch = null;
+  abandonSketch();
   choose(state.step, tool);
 }
 

@@ -1,7 +1,9 @@
 // Ground points, which are numbered from the rectangle's corners on.
 
 import { change } from "./history";
+import { distance } from "./pane";
 import type { Mark, Point, Scene } from "./protocol";
+import { cornersOf, LISTS } from "./shapes";
 import { pointsOf, type Space, state } from "./state";
 
 export const corners = () => pointsOf(state.scene.camera?.rectangle?.corners_px);
@@ -43,18 +45,33 @@ export function pair(space: Space, at: Point) {
   });
 }
 
-/** Distances from a point that is gone mean nothing. */
-function forgetTapes() {
-  for (const [index, mark] of marks().entries()) if (mark.distances_m) mark.distances_m = blankTape(index);
+/** Points 1 and 2 have changed, so the measured points get their distances from the new ones, and keep their places. */
+function measureAgain(places: (Point | null)[]) {
+  const hasShapesInMetres = LISTS.some((list) =>
+    state.scene[list]?.some((shape) => cornersOf(shape, "m").points.length),
+  );
+  for (const [index, mark] of marks().entries()) {
+    const own = places[index];
+    if (!mark.distances_m) continue;
+    // New axes would move those shapes, so the point keeps its coordinates instead.
+    if (own && hasShapesInMetres) Object.assign(mark, { m: own, distances_m: undefined });
+    else
+      mark.distances_m = blankTape(index).map(
+        (_, base) => own && places[base] && +distance(own, places[base]).toFixed(3),
+      );
+  }
 }
 
 /** By its place among all; a corner takes its rectangle with it. */
 export function removeMark(index: number) {
+  const count = corners().length;
+  const places = allMarks().map((_, each) => state.appraisal?.ground.marks[each]?.m ?? null);
+  state.refused.clear();
   change((scene) => {
-    const count = corners().length;
     if (index < count) delete scene.camera?.rectangle;
     else marks().splice(index - count, 1);
-    if (index < Math.max(count, 2)) forgetTapes();
+    if (index < count) measureAgain(places.slice(count));
+    else if (index < 2) measureAgain(places.filter((_, each) => each !== index));
   });
 }
 

@@ -179,7 +179,11 @@ export class Pane {
       this.cursor = null;
       this.repaint();
     };
-    canvas.onclick = (event) => clicked && this.hooks.click(this.land(clicked, event), event.detail > 1);
+    canvas.onclick = (event) => {
+      // The plan's extent follows the shapes, and must not move under the hand that draws them.
+      if (this.space === "m") this.isFitted = false;
+      if (clicked) this.hooks.click(this.land(clicked, event), event.detail > 1);
+    };
     canvas.oncontextmenu = (event) => {
       event.preventDefault();
       this.handleAt(screenOf(event))?.remove?.();

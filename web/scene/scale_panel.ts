@@ -3,25 +3,27 @@
 import { button } from "../common/chrome";
 import { type Content, element, note } from "../report/dom";
 import { fixed, percent } from "../report/numbers";
-import { numberField, remark, sentence, smallButton, toolButton, toolRow } from "./controls";
+import { numberField, refusal, remark, smallButton, toolButton, toolRow } from "./controls";
 import { change } from "./history";
 import { allMarks, corners, forgetPlaces, hasOwnAxes, marks, removeMark } from "./marks";
 import { DOUBTFUL_MISS_M } from "./paint";
 import type { Fit, Mark } from "./protocol";
 import { state } from "./state";
+import { readLength } from "./typed";
+import { inScreenWords } from "./wording";
 
 const DOUBTFUL_SLIP = 0.05;
 
 const centimetres = (metres: number) => `${fixed(100 * metres, 0)}\u00a0cm`;
 
 function lengthField(label: string, name: string, lengths: (number | null)[], index: number, take: () => void) {
-  const field = numberField(name, lengths[index], (value) =>
+  const keep = (value: number | null) =>
     change(() => {
       lengths[index] = value;
       take();
-    }, name),
-  );
-  return element("label", "", label, field, "m");
+    }, name);
+  const field = numberField({ label: name, key: name, value: lengths[index], read: readLength, take: keep });
+  return [element("label", "", label, field, "m"), refusal(name, "Type a length, such as 8.65 or 865 cm.")];
 }
 
 function rectangleRow(): Content {
@@ -129,6 +131,6 @@ export function scalePanel(): Content {
     element("div", "", ways()),
     element("div", "", rectangleRow()),
     Object.assign(element("ul", "items", rows), { id: "marks" }),
-    element("div", "", fit ? judgement(fit) : fault && isTold && remark("fault", sentence(fault))),
+    element("div", "", fit ? judgement(fit) : fault && isTold && remark("fault", inScreenWords(fault))),
   ];
 }

@@ -13,6 +13,9 @@ const CONFLICT = 409;
 const LEARNING_POLL_MS = 500;
 
 let revision = "";
+let loadings = 0;
+/** The lineage of the scene in the file. */
+let savedLineage = 0;
 let savedText = "";
 let saving = Promise.resolve();
 let appraisedText = "";
@@ -30,14 +33,13 @@ export async function load() {
   return stored.scene;
 }
 
-/** It can be undone, which brings this page's version back to be saved over the other. */
+/** It can be undone, which brings this page's version back. */
 async function reload() {
   const scene = await load();
   notices.hide();
   state.selected = null;
-  change(() => {
-    state.scene = scene;
-  });
+  savedLineage = ++loadings;
+  change(() => Object.assign(state, { scene, lineage: savedLineage }));
 }
 
 function download() {
@@ -46,10 +48,10 @@ function download() {
 }
 
 async function store() {
-  const text = JSON.stringify(state.scene);
+  const [text, lineage] = [JSON.stringify(state.scene), state.lineage];
   try {
     ({ revision } = await postJson<Stored>("/scene", { scene: state.scene, revision }));
-    savedText = text;
+    [savedText, savedLineage] = [text, lineage];
     notices.hide();
     await followLearning();
   } catch (error) {
@@ -60,9 +62,16 @@ async function store() {
   refresh();
 }
 
+function overwrite() {
+  saving = saving.then(store);
+}
+
 export function save() {
   finishSketch();
-  saving = saving.then(store);
+  if (state.lineage === savedLineage) return overwrite();
+  const warning =
+    "Not saved: Undo or Redo has led to a version that lacks the changes made elsewhere. Saving it erases those.";
+  complain(new Error(warning), button("Erase them and save", overwrite), button("Download my version", download));
 }
 
 async function followLearning() {

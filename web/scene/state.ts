@@ -10,6 +10,10 @@ export type Step = "scale" | "walls" | "exits" | "measure" | "ignore" | "count";
 export const state = {
   setting: {} as Setting,
   scene: {} as Scene,
+  /** Which loading of the file the scene descends from. Undo can lead back to an earlier one. */
+  lineage: 0,
+  /** What was typed into a box and is no number, by the box's key. It is shown until it is corrected. */
+  refused: new Map<string, string>(),
   /** Of the scene as it was a moment ago. */
   appraisal: null as Appraisal | null,
   learning: null as Learning | null,

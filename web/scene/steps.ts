@@ -2,14 +2,16 @@
 
 import { button } from "../common/chrome";
 import { type Content, element } from "../report/dom";
-import { remark, sentence } from "./controls";
+import { remark } from "./controls";
 import { countPanel } from "./count_panel";
+import { currentCount, takesClicks } from "./counts";
 import { allMarks, hasOwnAxes, unpaired } from "./marks";
 import { scalePanel, unfinishedScale } from "./scale_panel";
 import { exitsPanel, ignorePanel, measurePanel, wallsPanel } from "./shape_panels";
 import { KINDS, LISTS, nameOf } from "./shapes";
 import { type Step, state, type Tool } from "./state";
 import { choose } from "./tools";
+import { inScreenWords } from "./wording";
 
 const STEPS: Record<Step, { title: string; panel: () => Content; tool: Tool }> = {
   scale: { title: "Scale", panel: scalePanel, tool: "rectangle" },
@@ -39,6 +41,10 @@ const HINTS: Record<Tool, string> = {
 export function hint(): string {
   if (state.tool === "pair" && unpaired("m")) return "Now click the same spot on the plan.";
   if (state.tool === "pair" && unpaired("px")) return "Now click the same spot in the footage.";
+  if (state.tool === "heads" && !takesClicks())
+    return currentCount()?.unfinished
+      ? "This frame has a typed number. Empty its box to click heads instead."
+      : "This frame is counted. Press “Change this count” to go on with it.";
   if (state.tool) return HINTS[state.tool];
   return (
     (state.step === "scale" && unfinishedScale()) ||
@@ -82,7 +88,7 @@ function verdict(): Content {
     ? `Correct or remove “${culprit}”, under ${STEPS[KINDS[list].step].title}.`
     : appraisal.ground.fault
       ? "Correct the ground points, under Scale."
-      : sentence(appraisal.fault.replace(/^has /, "the scene has "));
+      : inScreenWords(appraisal.fault);
   return remark("fault", `Not ready for analysis. ${cause}`);
 }
 

@@ -1,7 +1,7 @@
 // What a click does, and what can be dragged.
 
-import { changeCount, currentCount, headsOf } from "./counts";
-import { change } from "./history";
+import { changeCount, currentCount, headsOf, takesClicks } from "./counts";
+import { abandonSketch, change } from "./history";
 import { addRectangle, addTaped, allMarks, pair, removeMark } from "./marks";
 import { distance, type Handle } from "./pane";
 import type { List, Path, Point, Shape } from "./protocol";
@@ -20,9 +20,10 @@ function shapesInReach(): { list: List; index: number; shape: Shape }[] {
 /** Keeps the sketch if it is enough for a shape. */
 export function finishSketch() {
   const { sketch, tool } = state;
-  state.sketch = null;
-  if (sketch && isList(tool) && sketch.points.length >= FEWEST_CORNERS[KINDS[tool].form])
+  if (sketch && isList(tool) && sketch.points.length >= FEWEST_CORNERS[KINDS[tool].form]) {
+    state.sketch = null;
     addShape(tool, sketch.space, sketch.points);
+  } else abandonSketch();
   refresh();
 }
 
@@ -88,8 +89,8 @@ export function click(space: Space, at: Point, isRepeated: boolean) {
     addTaped(at);
     document.querySelector<HTMLInputElement>("#marks li:last-child input")?.focus();
   }
-  if (tool === "heads" && isInPicture)
-    changeCount((count) => Object.assign(count, { heads_px: [...headsOf(count), at], count: undefined }));
+  if (tool === "heads" && isInPicture && takesClicks())
+    changeCount((count) => Object.assign(count, { heads_px: [...headsOf(count), at] }));
   const room = tool === "rooms" && space === "m" && state.setting.plan?.rooms.find(({ rings }) => encloses(rings, at));
   if (room) toggleRoom(room.wkt);
 }
@@ -142,7 +143,7 @@ export function handles(space: Space): Handle[] {
   if (state.sketch) return [];
   if (state.step === "scale") return markHandles(space);
   if (state.step !== "count") return [...shapeHandles(space), ...middles(space)];
-  const heads = space === "px" ? headsOf(currentCount()) : [];
+  const heads = space === "px" && takesClicks() ? headsOf(currentCount()) : [];
   return heads.map((at, index) => handleOf(at, () => change(() => heads.splice(index, 1))));
 }
 

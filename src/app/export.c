@@ -6,6 +6,7 @@
 #include "formats/run/run_read.h"
 #include "formats/scenario/scenario_file.h"
 #include "pipeline/options.h"
+#include "report/floor_picture.h"
 #include "run/wording.h"
 
 /* Round the tracks of a run that has no walls. */
@@ -164,6 +165,7 @@ static bool prepare(Job *job, ThrongError *error) {
             throng_scenario_derive(job->run, options->start_s, options->end_s, options->settings.scenario, error);
         if (!job->scenario)
             return false;
+        throng_floor_picture_stage(job->run, job->source, &job->scenario->staging);
         describe_scenario(job);
     }
     job->export.run = job->run;

@@ -17,6 +17,7 @@ void throng_staging_clear(ThrongStaging *staging) {
     g_free(staging->cues);
     g_free(staging->instructions);
     g_free(staging->talk);
+    g_free(staging->floor_picture.file);
     g_free(staging->training.walkable_wkt);
     throng_points_clear(&staging->training.targets);
     g_free(staging->training.instructions);

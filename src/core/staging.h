@@ -38,6 +38,12 @@ typedef struct {
     double duration_s; /* of the sound and the reaction; NaN if it is not given */
 } ThrongCue;
 
+/* A JPEG of the ground from above, with y up. */
+typedef struct {
+    char *file;            /* from the scenario's folder; NULL if there is none */
+    ThrongPoint low, high; /* its bottom left and top right corners */
+} ThrongFloorPicture;
+
 /* A room without a crowd, in which to learn the controls. */
 typedef struct {
     char *walkable_wkt; /* NULL if the scenario has no training scene */
@@ -60,6 +66,7 @@ typedef struct {
     int spotlight_count, sign_count, cue_count;
     char *instructions;
     char *talk; /* a sound file, from the scenario's folder */
+    ThrongFloorPicture floor_picture;
     ThrongTraining training;
 } ThrongStaging;
 

@@ -12,8 +12,7 @@ void throng_backdrop_footage(cairo_surface_t *surface, const ThrongPicture *pict
         throng_surface_fill(surface, picture);
 }
 
-/* The empty scene in colour. Someone who never moved is part of it, so a blurred run gets it blurred whole. */
-static cairo_surface_t *empty_scene(const ThrongRun *run) {
+cairo_surface_t *throng_backdrop_empty(const ThrongRun *run) {
     cairo_surface_t *scene = cairo_image_surface_create(CAIRO_FORMAT_RGB24, run->empty.y.width, run->empty.y.height);
     if (run->blur_people)
         throng_blur_whole(scene, &run->empty, run);
@@ -35,7 +34,7 @@ static uint32_t pale_floor_at(const ThrongRun *run, ThrongRaster scene, ThrongPo
 cairo_surface_t *throng_backdrop_floor(const ThrongRun *run, const ThrongLayout *plan) {
     if (!run->empty.y.pixels)
         return NULL;
-    g_autoptr(cairo_surface_t) scene = empty_scene(run);
+    g_autoptr(cairo_surface_t) scene = throng_backdrop_empty(run);
     cairo_surface_t *floor = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(FLOOR_ZOOM * plan->width),
                                                         (int)(FLOOR_ZOOM * plan->height));
     ThrongRaster from = throng_surface_raster(scene), to = throng_surface_raster(floor);

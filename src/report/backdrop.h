@@ -7,5 +7,8 @@
 /* Scales a frame to fill an RGB24 image surface, with the people blurred if the run asks for it. */
 void throng_backdrop_footage(cairo_surface_t *surface, const ThrongPicture *picture, const ThrongMoment *moment);
 
+/* The empty scene in colour, in a new surface. Someone who never moved is part of it, so a blurred run gets it blurred
+ * whole. */
+cairo_surface_t *throng_backdrop_empty(const ThrongRun *run);
 /* The empty scene, pale, as it lies on the plan, in a new surface. NULL without footage. */
 cairo_surface_t *throng_backdrop_floor(const ThrongRun *run, const ThrongLayout *plan);

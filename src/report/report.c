@@ -2,6 +2,7 @@
 
 #include "report/data/data.h"
 #include "report/draw/plan.h"
+#include "report/floor_picture.h"
 #include "report/page.h"
 #include "report/pictures.h"
 
@@ -42,5 +43,5 @@ bool throng_report_write(const ThrongRun *run, const ThrongOutput *output, Thron
     json_object_set_new(data, "timeline", throng_data_timeline(run));
     json_object_set_new(data, "playback", throng_data_playback(run, &summary, plan));
     return throng_pictures_write(run, &summary, plan, output, data, error) &&
-           write_page(run, &summary, data, output, error);
+           throng_floor_picture_write(run, output, error) && write_page(run, &summary, data, output, error);
 }

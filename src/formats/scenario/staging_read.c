@@ -122,6 +122,17 @@ static bool read_training(ThrongNode node, ThrongTraining *training) {
            throng_value_text(node, "instructions", &training->instructions);
 }
 
+static bool read_floor_picture(ThrongNode node, ThrongFloorPicture *picture) {
+    ThrongNode high = throng_node_key(node, "to");
+    return !node.value ||
+           (throng_node_object(node, "file, from, to") && throng_value_required(node, "file", "a JPEG file") &&
+            throng_value_text(node, "file", &picture->file) &&
+            throng_node_point(throng_node_key(node, "from"), &picture->low) &&
+            throng_node_point(high, &picture->high) &&
+            ((picture->high.x > picture->low.x && picture->high.y > picture->low.y) ||
+             throng_node_expect(high, "the picture's top right corner, with a larger x and y than \"from\"")));
+}
+
 bool throng_staging_read(ThrongNode node, ThrongScenario *scenario) {
     ThrongStaging *staging = &scenario->staging;
     staging->source = json_incref(node.value);
@@ -129,7 +140,7 @@ bool throng_staging_read(ThrongNode node, ThrongScenario *scenario) {
     staging->passable = !solid;
     return !node.value || (read &&
                            throng_node_object(node, "height_m, start, instructions, solid_people, stage, robot, talk, "
-                                                    "spotlights, exit_signs, cues, training") &&
+                                                    "spotlights, exit_signs, cues, floor_picture, training") &&
                            throng_value_number(node, "height_m", 2, 100, &staging->height_m) &&
                            read_stance(throng_node_key(node, "start"), &staging->start) &&
                            throng_value_text(node, "instructions", &staging->instructions) &&
@@ -137,5 +148,6 @@ bool throng_staging_read(ThrongNode node, ThrongScenario *scenario) {
                            read_stance(throng_node_key(node, "robot"), &staging->robot) &&
                            throng_value_text(node, "talk", &staging->talk) && read_fittings(node, staging) &&
                            read_cues(throng_node_key(node, "cues"), scenario) &&
+                           read_floor_picture(throng_node_key(node, "floor_picture"), &staging->floor_picture) &&
                            read_training(throng_node_key(node, "training"), &staging->training));
 }

@@ -8,6 +8,8 @@ static const double STANDING_M_S = 0.15, WALKING_M_S = 0.45;
 /* Up to this difference of velocity two people can be together; up to the smaller one, they keep the same pace. */
 static const double TOGETHER_SLIP_M_S = 0.7, COMPANY_SLIP_M_S = 0.5;
 static const double COMPANY_RADIUS_M = 3;
+/* Someone's lane runs from and to these distances ahead and behind, and this far to either side. */
+static const double LANE_FROM_M = 2.5, LANE_TO_M = 6, LANE_HALF_WIDTH_M = 1;
 /* Nearer than shoulder to shoulder says no more. */
 static const double CLOSEST_M = 0.6;
 static const double LEAST_TOGETHER_SHARE = 0.3;
@@ -18,7 +20,7 @@ static const double PACKED_REACH_M = 1.2;
 
 typedef struct {
     int together, packed; /* looks */
-    float closeness, lead, slip, walking, company, speed, traffic;
+    float closeness, lead, slip, walking, company, lane;
 } Sums;
 
 typedef struct {
@@ -29,7 +31,8 @@ typedef struct {
 /* Someone present at one look. */
 typedef struct {
     ThrongPoint velocity;
-    int index, company, traffic;
+    int index, company;
+    int lane; /* -1 until it is needed */
 } Walker;
 
 typedef struct {
@@ -37,6 +40,7 @@ typedef struct {
     double fps, reach_m;
     int step;
     Person *people;
+    float *free_s;
     GArray *places, *walkers; /* of ThrongPoint and Walker, alike in order */
     GArray *near, *pairs;     /* of int; `pairs` holds two places in `walkers` for each */
     GArray *encounters;
@@ -89,8 +93,7 @@ static void conclude_pair(Search *search, int first, int second, const Sums *sum
         .slip_m_s = sums->slip / together,
         .standing_share = 1 - sums->walking / together,
         .company = sums->company / together,
-        .speed_m_s = sums->speed / together,
-        .traffic = sums->traffic / together,
+        .lane = sums->lane / together,
     };
     g_array_append_val(search->encounters, encounter);
 }
@@ -123,7 +126,7 @@ static void take_walkers(Search *search, const ThrongSweep *sweep, int frame) {
         search->people[sweep->indices[i]].sink = track->at[track->count - 1];
         g_array_index(search->places, ThrongPoint, i) = track->at[frame - track->first_frame];
         g_array_index(search->walkers, Walker, i) =
-            (Walker){throng_encounter_velocity(track, frame, search->fps), sweep->indices[i], 0, 0};
+            (Walker){throng_encounter_velocity(track, frame, search->fps), sweep->indices[i], 0, -1};
     }
 }
 
@@ -138,8 +141,8 @@ static void look_around(Search *search, const ThrongNeighbours *neighbours, int 
         company += within(self->velocity, walkers[near[k]].velocity, COMPANY_SLIP_M_S) &&
                    within(at[i], at[near[k]], COMPANY_RADIUS_M);
     self->company = company;
-    self->traffic = (int)search->near->len - 1 - company;
     bool packed = company > PACKED_COMPANY;
+    search->free_s[self->index] += packed ? 0 : (float)(search->step / search->fps);
     if (packed && !search->people[self->index].met)
         return;
     for (guint k = 0; k < search->near->len; k++) {
@@ -150,7 +153,24 @@ static void look_around(Search *search, const ThrongNeighbours *neighbours, int 
     }
 }
 
-static void add_look(Search *search, int i, int j) {
+static int lane_of(Search *search, const ThrongNeighbours *neighbours, int i) {
+    const ThrongPoint *at = &g_array_index(search->places, ThrongPoint, 0);
+    Walker *walkers = &g_array_index(search->walkers, Walker, 0), *self = &walkers[i];
+    if (self->lane >= 0)
+        return self->lane;
+    self->lane = 0;
+    double widest = LANE_HALF_WIDTH_M * throng_length(self->velocity);
+    throng_neighbours_within(neighbours, at[i], LANE_TO_M, search->near);
+    for (guint k = 0; k < search->near->len; k++) {
+        int other = g_array_index(search->near, int, k);
+        self->lane += fabs(throng_cross(self->velocity, throng_subtract(at[other], at[i]))) < widest &&
+                      !within(at[i], at[other], LANE_FROM_M) &&
+                      within(self->velocity, walkers[other].velocity, COMPANY_SLIP_M_S);
+    }
+    return self->lane;
+}
+
+static void add_look(Search *search, const ThrongNeighbours *neighbours, int i, int j) {
     const Walker *a = &g_array_index(search->walkers, Walker, i), *b = &g_array_index(search->walkers, Walker, j);
     GHashTable **met = &search->people[a->index].met;
     Sums *sums = *met ? g_hash_table_lookup(*met, GINT_TO_POINTER(b->index)) : NULL;
@@ -175,14 +195,13 @@ static void add_look(Search *search, int i, int j) {
         sums->lead += (float)(walking * fabs(throng_dot(apart, velocity)) / throng_length(velocity));
     sums->slip += (float)throng_distance(a->velocity, b->velocity);
     sums->walking += (float)walking;
-    sums->speed += (float)throng_length(velocity);
-    sums->traffic += (float)(a->traffic + b->traffic) / 2;
+    sums->lane += (float)(lane_of(search, neighbours, i) + lane_of(search, neighbours, j)) / 2;
     sums->company += (float)(a->company + b->company) / 2;
 }
 
 static void look(Search *search) {
     int count = (int)search->walkers->len;
-    if (count < 2)
+    if (count == 0)
         return;
     g_autoptr(ThrongNeighbours) neighbours =
         throng_neighbours_new(&g_array_index(search->places, ThrongPoint, 0), count, COMPANY_RADIUS_M / 2);
@@ -190,10 +209,11 @@ static void look(Search *search) {
     for (int i = 0; i < count; i++)
         look_around(search, neighbours, i);
     for (guint k = 0; k < search->pairs->len; k += 2)
-        add_look(search, g_array_index(search->pairs, int, k), g_array_index(search->pairs, int, k + 1));
+        add_look(search, neighbours, g_array_index(search->pairs, int, k), g_array_index(search->pairs, int, k + 1));
 }
 
-GArray *throng_encounters_find(const ThrongTracks *trajectories, double reach_m) {
+GArray *throng_encounters_find(const ThrongTracks *trajectories, double reach_m, float *free_s) {
+    memset(free_s, 0, throng_tracks_count(trajectories) * sizeof *free_s);
     g_autofree Person *people = g_new0(Person, throng_tracks_count(trajectories) + 1);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(ThrongPoint));
     g_autoptr(GArray) walkers = g_array_new(FALSE, FALSE, sizeof(Walker));
@@ -206,6 +226,7 @@ GArray *throng_encounters_find(const ThrongTracks *trajectories, double reach_m)
         .reach_m = reach_m,
         .step = throng_encounter_step(fps),
         .people = people,
+        .free_s = free_s,
         .places = places,
         .walkers = walkers,
         .near = near,

@@ -12,13 +12,12 @@ typedef struct {
     float source_gap;     /* between where and when they came, in metres and seconds added */
     float sink_gap;       /* and where and when they went */
     /* Means over the time together. */
-    float spacing_m; /* harmonic, as companions part for a while and strangers do not close up */
-    float speed_m_s;
+    float spacing_m;      /* harmonic, as companions part for a while and strangers do not close up */
     float lead_m;         /* how far one is ahead of the other */
     float slip_m_s;       /* the difference of their velocities */
     float standing_share; /* of the time */
     float company;        /* how many others around them keep the same pace */
-    float traffic;        /* and how many do not */
+    float lane;           /* how many do so further ahead or behind, beyond the reach of a party */
 } ThrongEncounter;
 
 /* Frames between two looks at a track. */
@@ -28,5 +27,6 @@ ThrongPoint throng_encounter_velocity(const ThrongTrack *track, int frame, doubl
 /* 0 for someone who stands, 1 for someone whose heading is clear. */
 double throng_encounter_walking(ThrongPoint velocity);
 
-/* An array of ThrongEncounter. People further apart than `reach_m` are not together. */
-GArray *throng_encounters_find(const ThrongTracks *trajectories, double reach_m);
+/* An array of ThrongEncounter. People further apart than `reach_m` are not together. For each track, `free_s` gets the
+ * time that it spent outside packed crowds. */
+GArray *throng_encounters_find(const ThrongTracks *trajectories, double reach_m, float *free_s);

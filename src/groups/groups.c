@@ -5,13 +5,25 @@
 #include "groups/encounters.h"
 #include "groups/evidence.h"
 
+/* The doubtful are those whose company changes when the evidence is weighed this much more strictly or leniently. */
+static const double DOUBT = 0.2;
+/* Nothing can be told of someone who was seen for less than this outside a packed crowd. */
+static const double LEAST_TELLING_S = 3;
+
 const ThrongSetting throng_group_settings[] = {
     THRONG_NUMBER(ThrongGroupSettings, reach_m, 2.5, 0.5, 10,
                   "Distance within which two people can be together. Larger values forgive more straying."),
-    THRONG_NUMBER(ThrongGroupSettings, odds, 1, 0.01, 1000,
+    THRONG_NUMBER(ThrongGroupSettings, spacing_m, 1.7, 0.3, 10,
+                  "Spacing that by itself makes two people strangers, where couples usually keep 0.75 m."),
+    THRONG_NUMBER(ThrongGroupSettings, following_m, 4, 0.1, 1000,
+                  "How far one may walk behind another, divided by the other people in their lane. Smaller values "
+                  "find fewer groups in file."),
+    THRONG_NUMBER(ThrongGroupSettings, ends_m, 10, 0.5, 1000,
+                  "Distance at which two sources, or two sinks, are unrelated. A second of delay counts as a metre."),
+    THRONG_NUMBER(ThrongGroupSettings, odds, 0.05, 0.01, 1000,
                   "Odds that two people or parties are together, from which they can be joined. Larger values give "
                   "fewer and surer groups."),
-    THRONG_NUMBER(ThrongGroupSettings, divergence, 0.42, 0, 10,
+    THRONG_NUMBER(ThrongGroupSettings, divergence, 0.5, 0, 10,
                   "Kullback-Leibler divergence above which a couple is pruned. Larger values give larger groups, and "
                   "join neighbours in a crowd."),
     {0},
@@ -46,14 +58,38 @@ ThrongGroups throng_groups_gather(const ThrongTracks *trajectories, const int *p
     return groups;
 }
 
+static int *find_parties(const GArray *encounters, int people, ThrongGroupSettings settings, double leniency) {
+    g_autoptr(GArray) links = throng_evidence_links(encounters, settings, leniency);
+    return throng_associate(links, people, settings.odds, settings.divergence);
+}
+
+/* For each person, whether anyone else is in their party. */
+static bool *in_company(const int *parties, int people) {
+    bool *grouped = g_new0(bool, people);
+    for (int i = 0; i < people; i++)
+        if (parties[i] != i)
+            grouped[i] = grouped[parties[i]] = true;
+    return grouped;
+}
+
 ThrongGroups throng_groups_find(const ThrongTracks *trajectories, ThrongGroupSettings settings) {
-    if (throng_tracks_count(trajectories) < 2)
+    int people = throng_tracks_count(trajectories);
+    if (people < 2)
         return (ThrongGroups){0};
-    g_autoptr(GArray) encounters = throng_encounters_find(trajectories, settings.reach_m);
-    g_autoptr(GArray) links = throng_evidence_links(encounters);
-    g_autofree int *parties =
-        throng_associate(links, throng_tracks_count(trajectories), settings.odds, settings.divergence);
-    return throng_groups_gather(trajectories, parties);
+    g_autofree float *free_s = g_new(float, people);
+    g_autoptr(GArray) encounters = throng_encounters_find(trajectories, settings.reach_m, free_s);
+    g_autofree int *parties = find_parties(encounters, people, settings, 0);
+    g_autofree int *strict = find_parties(encounters, people, settings, -DOUBT);
+    g_autofree int *lenient = find_parties(encounters, people, settings, DOUBT);
+    g_autofree bool *grouped = in_company(parties, people);
+    g_autofree bool *surely = in_company(strict, people);
+    g_autofree bool *possibly = in_company(lenient, people);
+    ThrongGroups groups = throng_groups_gather(trajectories, parties);
+    for (int i = 0; i < people; i++) {
+        groups.maybe_alone += grouped[i] && !surely[i];
+        groups.maybe_grouped += !grouped[i] && (possibly[i] || free_s[i] < LEAST_TELLING_S);
+    }
+    return groups;
 }
 
 void throng_groups_clear(ThrongGroups *groups) {

@@ -6,6 +6,7 @@
 
 typedef struct {
     double reach_m;
+    double spacing_m, following_m, ends_m;
     double odds;
     double divergence;
 } ThrongGroupSettings;
@@ -29,6 +30,8 @@ typedef struct {
 typedef struct {
     ThrongGroup *groups;
     int count;
+    /* How many people are in a group but may be alone, and how many are in none but may be in one. */
+    int maybe_alone, maybe_grouped;
 } ThrongGroups;
 
 ThrongGroups throng_groups_find(const ThrongTracks *trajectories, ThrongGroupSettings settings);

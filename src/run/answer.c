@@ -111,17 +111,25 @@ static void tell_groups(GString *text, const ThrongRun *run, const ThrongSummary
     int tracked = (int)summary->people_tracked;
     ThrongWords whole = run->input.is_video ? throng_words_counted(tracked, "person followed", "people followed")
                                             : throng_words_counted(tracked, "person in all", "people in all");
-    if (isnan(summary->groups))
-        g_string_append_printf(text, "Groups among the %s are unknown.\n", whole.text);
-    else if (summary->groups == 0)
+    double low = summary->grouped_share_low, high = summary->grouped_share_high;
+    if (isnan(summary->groups) || (summary->groups == 0 && high > 0.5)) {
+        g_string_append_printf(text, "Groups among the %s are unknown%s.\n", whole.text,
+                               isnan(summary->groups) ? "" : ": most were seen too briefly, or in a packed crowd");
+        return;
+    }
+    if (summary->groups == 0) {
         g_string_append_printf(text, "No groups were found among the %s.\n", whole.text);
-    else if (summary->largest_group == 2)
-        g_string_append_printf(text, "Of the %s, %s were in company, in %s.\n", whole.text,
-                               throng_words_share(summary->grouped_share).text,
+        return;
+    }
+    g_string_append_printf(text, "Of the %s, %s", whole.text, throng_words_share(summary->grouped_share).text);
+    if (high > low)
+        g_string_append_printf(text, " (%s to %s)", throng_words_number(100 * low, 0).text,
+                               throng_words_share(high).text);
+    if (summary->largest_group == 2)
+        g_string_append_printf(text, " were in company, in %s.\n",
                                throng_words_counted((int)summary->groups, "pair", "pairs").text);
     else
-        g_string_append_printf(text, "Of the %s, %s were in company, in %s of %s%d.\n", whole.text,
-                               throng_words_share(summary->grouped_share).text,
+        g_string_append_printf(text, " were in company, in %s of %s%d.\n",
                                throng_words_counted((int)summary->groups, "group", "groups").text,
                                summary->groups > 1 ? "up to " : "", (int)summary->largest_group);
 }

@@ -23,6 +23,8 @@ const ThrongFigure throng_summary_figures[] = {
     FIGURE(groups),
     FIGURE(largest_group),
     FIGURE(grouped_share),
+    FIGURE(grouped_share_low),
+    FIGURE(grouped_share_high),
     FIGURE(flows),
     FIGURE(conflicts),
     FIGURE(density_peak_per_m2),
@@ -148,7 +150,9 @@ static void summarize_groups(const ThrongRun *run, ThrongSummary *summary) {
     summary->group_sizes[0] = people - grouped;
     summary->groups = run->groups.count;
     summary->largest_group = largest > 0 ? (double)largest : NAN;
-    summary->grouped_share = people > 0 ? (double)grouped / people : NAN;
+    summary->grouped_share = (double)grouped / people;
+    summary->grouped_share_low = (double)(grouped - run->groups.maybe_alone) / people;
+    summary->grouped_share_high = (double)(grouped + run->groups.maybe_grouped) / people;
 }
 
 ThrongSummary throng_summarize(const ThrongRun *run) {

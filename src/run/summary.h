@@ -28,8 +28,8 @@ typedef struct {
     double speed_shares[THRONG_SPEED_BINS]; /* of all people whose motion was seen, standing ones included */
 
     double groups, largest_group;
-    double grouped_share;                   /* of the people tracked */
-    double group_sizes[THRONG_GROUP_SIZES]; /* how many parties there are of each size, from 1 */
+    double grouped_share, grouped_share_low, grouped_share_high; /* of the people tracked */
+    double group_sizes[THRONG_GROUP_SIZES];                      /* how many parties there are of each size, from 1 */
 
     double flows, conflicts;
     double density_peak_per_m2, density_peak_time_s;

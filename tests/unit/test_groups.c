@@ -108,6 +108,29 @@ static void among_people_who_wait_only_those_who_came_together_are_groups(void *
     assert_groups(walks, "1 2|5 6|");
 }
 
+static void strangers_who_follow_each_other_down_a_corridor_are_no_groups(void **state) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 40; i++) {
+        double came_s = i + g_rand_double_range(random, -0.1, 0.1), y = g_rand_double_range(random, 0, 0.5);
+        walk_by(*state, {1 + came_s, 0, y}, {13 + came_s, 13, y});
+    }
+    assert_groups(*state, "");
+}
+
+static void those_whose_company_is_in_doubt_are_counted(void **state) {
+    const double spacings[] = {0.7, 1.45, 1.7};
+    for (int i = 0; i < 3; i++) {
+        stroll(*state, 0, 10 * i);
+        stroll(*state, 0, 10 * i + spacings[i]);
+    }
+    walk_by(*state, {0, 0, 40}, {2, 2.5, 40});
+    stroll(*state, 0, 50);
+    g_auto(ThrongGroups) groups = find(*state);
+    assert_int_equal(groups.count, 2);
+    assert_int_equal(groups.maybe_alone, 2);
+    assert_int_equal(groups.maybe_grouped, 3);
+}
+
 static void companions_stay_a_group_through_a_packed_crowd(void **state) {
     for (int i = 0; i < 2; i++)
         walk_by(*state, {0, -18, 2 + 0.6 * i}, {16, 2.25, 2 + 0.6 * i}, {60, 2.25, 2 + 0.6 * i});
@@ -159,6 +182,8 @@ int main(void) {
         WITH_WALKS(couples_in_a_busy_gallery_stay_apart),
         WITH_WALKS(a_crowd_in_step_is_no_group),
         WITH_WALKS(among_people_who_wait_only_those_who_came_together_are_groups),
+        WITH_WALKS(strangers_who_follow_each_other_down_a_corridor_are_no_groups),
+        WITH_WALKS(those_whose_company_is_in_doubt_are_counted),
         WITH_WALKS(companions_stay_a_group_through_a_packed_crowd),
         WITH_WALKS(a_couple_is_found_in_noisy_tracks_of_which_one_breaks),
         WITH_WALKS(no_one_or_one_glimpse_makes_no_group),

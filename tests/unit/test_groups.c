@@ -118,7 +118,7 @@ static void strangers_who_follow_each_other_down_a_corridor_are_no_groups(void *
 }
 
 static void those_whose_company_is_in_doubt_are_counted(void **state) {
-    const double spacings[] = {0.7, 1.45, 1.7};
+    const double spacings[] = {0.7, 1.45, 1.85};
     for (int i = 0; i < 3; i++) {
         stroll(*state, 0, 10 * i);
         stroll(*state, 0, 10 * i + spacings[i]);

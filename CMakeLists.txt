@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(Throng VERSION 0.1.0 DESCRIPTION "Crowd analysis from fixed-camera footage" LANGUAGES C CXX)
+project(Throng VERSION 0.1.0 DESCRIPTION "Crowd analysis from fixed-camera footage" LANGUAGES NONE)
+include(cmake/Packages.cmake)
+enable_language(C CXX)
 
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
 option(THRONG_TESTS "Build the unit tests, which need what `tools/setup test` installs" OFF)

@@ -1,10 +1,7 @@
 # Everything that libthrong links, as the one target throng_dependencies.
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-    cairo geos gnutls gsl jansson libarchive libavcodec libavfilter libavformat libavutil libpng libsoup-3.0 libswscale
-    sqlite3 zlib)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET ${library_modules})
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(throng_dependencies INTERFACE)

@@ -2,16 +2,28 @@
 include(CMakePackageConfigHelpers)
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 
-install(TARGETS throng)
-install(TARGETS libthrong_shared EXPORT Throng)
-install(DIRECTORY ${openvino}/lib/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/throng-openvino)
-install(DIRECTORY include/throng TYPE INCLUDE)
-install(DIRECTORY data/samples data/scenarios data/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
+add_custom_command(
+    OUTPUT declarations.h
+    COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_C_COMPILER} -DHEADERS=${PROJECT_SOURCE_DIR}/include
+            -DOUTPUT=${PROJECT_BINARY_DIR}/declarations.h -P ${PROJECT_SOURCE_DIR}/cmake/Declarations.cmake
+    DEPENDS ${public_headers} cmake/Declarations.cmake
+    VERBATIM)
+add_custom_target(declarations ALL DEPENDS declarations.h)
+
+# The component "runtime" is what goes into the Python package.
 set(manual ${CMAKE_INSTALL_DATADIR}/doc/throng)
+install(TARGETS throng COMPONENT runtime)
+install(TARGETS libthrong_shared EXPORT Throng COMPONENT runtime)
+install(DIRECTORY ${openvino}/lib/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/throng-openvino COMPONENT runtime)
+install(DIRECTORY ${openvino}/licenses/ DESTINATION ${manual}/openvino COMPONENT runtime)
+install(DIRECTORY data/samples data/scenarios data/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/throng COMPONENT runtime)
+install(FILES ${PROJECT_BINARY_DIR}/declarations.h ${package_list} DESTINATION ${CMAKE_INSTALL_DATADIR}/throng
+        COMPONENT runtime)
+
+install(DIRECTORY include/throng TYPE INCLUDE)
 install(DIRECTORY docs examples DESTINATION ${manual})
 install(FILES README.md ARCHITECTURE.md CHANGELOG.md DESTINATION ${manual})
 install(FILES LICENSE DESTINATION ${manual} RENAME copyright)
-install(DIRECTORY ${openvino}/licenses/ DESTINATION ${manual}/openvino)
 install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME throng)
 

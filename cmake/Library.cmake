@@ -14,11 +14,15 @@ file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: ${public_calls}; local: *; }
 
 add_library(libthrong_shared SHARED $<TARGET_OBJECTS:libthrong>)
 add_library(Throng::throng ALIAS libthrong_shared)
-# Before 1.0, each minor version may change the binary interface.
 set_target_properties(libthrong_shared PROPERTIES
-    OUTPUT_NAME throng EXPORT_NAME throng LINKER_LANGUAGE CXX LINK_DEPENDS ${exports}
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    OUTPUT_NAME throng EXPORT_NAME throng LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
+# Before 1.0, each minor version may change the binary interface. A wheel cannot hold the links that versions need.
+if(NOT SKBUILD)
+    set_target_properties(libthrong_shared PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()
 target_include_directories(libthrong_shared INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(libthrong_shared PRIVATE throng_dependencies)
-target_link_options(libthrong_shared PRIVATE LINKER:--version-script=${exports})
+# It keeps its networks and their threads until the process ends, so it must never be unloaded.
+target_link_options(libthrong_shared PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)

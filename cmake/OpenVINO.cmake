@@ -19,12 +19,11 @@ function(throng_unpack_openvino)
     set(wheel ${THRONG_OPENVINO_WHEEL})
     if(NOT wheel)
         message(NOTICE "Fetching OpenVINO ${openvino_version} (59 MB) into ${THRONG_OPENVINO_CACHE}")
-        find_program(PYTHON python3 REQUIRED)
-        # The variables are those by which pip hides itself from a package that it builds.
+        # When pip builds the Python package, this is already set to the interpreter that it builds with.
+        find_program(Python_EXECUTABLE python3 REQUIRED)
         execute_process(
-            COMMAND ${CMAKE_COMMAND} -E env --unset=PYTHONPATH --unset=PYTHONNOUSERSITE
-                    ${PYTHON} -m pip download --quiet --disable-pip-version-check --no-deps --only-binary :all:
-                    --python-version 3.11 --platform manylinux_2_28_${CMAKE_SYSTEM_PROCESSOR}
+            COMMAND ${Python_EXECUTABLE} -m pip download --quiet --disable-pip-version-check --no-deps
+                    --only-binary :all: --python-version 3.11 --platform manylinux_2_28_${CMAKE_SYSTEM_PROCESSOR}
                     --platform manylinux_2_35_${CMAKE_SYSTEM_PROCESSOR} --requirement ${openvino_pin} --dest ${work}
             RESULT_VARIABLE failed)
         if(failed)

@@ -4,6 +4,10 @@
 #include "throng/options.h"
 #include "throng/results.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     /* Called often, on the caller's thread. `done` runs from 0 to 1 over the whole job, or is NaN if the input's
      * length is unknown. Returning false abandons the job. May be NULL. */
@@ -18,3 +22,7 @@ typedef struct {
  * written there, whole or not at all. The caller owns the run. */
 ThrongRun *throng_analyze(const char *input, const char *folder, const ThrongOptions *options, ThrongProgress progress,
                           ThrongError *error);
+
+#ifdef __cplusplus
+}
+#endif

@@ -7,6 +7,10 @@
 #include "throng/analyze.h"
 #include "throng/slurm.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Its texts last until throng_batch_result_clear. */
 typedef struct {
     char *answer;   /* a few sentences, a line each */
@@ -49,3 +53,7 @@ bool throng_batch_task(const char *folder, ThrongTask task, const ThrongOptions 
 bool throng_batch_summarize(const char *folder, ThrongBatchResult *result, ThrongError *error);
 
 void throng_batch_result_clear(ThrongBatchResult *result);
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 #include "throng/analyze.h"
 #include "throng/validate.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Each list holds paths and ends with NULL. */
 typedef struct {
     /* One or more. They belong to the observed runs and then the held-out ones, in order; a run that is left over gets
@@ -18,3 +22,7 @@ typedef struct {
  * is set there is not fitted. In `findings`, `passed` says that the fit holds on the held-out data. */
 bool throng_calibrate(ThrongCalibrationInput input, const char *path, const ThrongOptions *options,
                       ThrongProgress progress, ThrongFindings *findings, ThrongError *error);
+
+#ifdef __cplusplus
+}
+#endif

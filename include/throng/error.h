@@ -3,6 +3,10 @@
 
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* The values are the command line's exit codes. */
 typedef enum {
     THRONG_OK = 0,
@@ -14,3 +18,7 @@ typedef struct {
     ThrongStatus status;
     char message[1024]; /* one line of UTF-8: the file, the line, the value and the remedy */
 } ThrongError;
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,6 +5,10 @@
 
 #include "throng/analyze.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     const char *name;    /* on the Hugging Face hub */
     const char *licence; /* an SPDX identifier */
@@ -18,3 +22,7 @@ typedef struct {
 bool throng_models_describe(int index, ThrongWeightsInfo *info);
 /* Fetches those that are missing, each whole or not at all. */
 bool throng_models_fetch(ThrongProgress progress, ThrongError *error);
+
+#ifdef __cplusplus
+}
+#endif

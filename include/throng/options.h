@@ -3,6 +3,10 @@
 
 #include "throng/error.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct ThrongOptions ThrongOptions;
 
 /* With every default. */
@@ -23,3 +27,7 @@ typedef struct {
 
 /* Describes the options and then the settings, from index 0. False past the last. */
 bool throng_options_describe(int index, ThrongOptionInfo *info);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,6 +5,10 @@
 
 #include "throng/error.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct ThrongRun ThrongRun;
 
 typedef struct {
@@ -50,3 +54,7 @@ char *throng_run_json(const ThrongRun *run);
  * partial one never does: it goes beside it, with ".partial" added to the name. */
 bool throng_run_save(ThrongRun *run, const char *folder, bool force, ThrongError *error);
 void throng_run_free(ThrongRun *run);
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 #include "throng/analyze.h"
 #include "throng/serve.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     const char *video;
     const char *scene;  /* the file to edit, which need not exist yet */
@@ -24,3 +28,7 @@ bool throng_scene_edit(ThrongSceneRequest request, const ThrongOptions *options,
  * footage. The editor does this by itself after a save. Returns how many frames it learnt from, or -1. */
 int throng_scene_learn(ThrongSceneRequest request, const ThrongOptions *options, ThrongProgress progress,
                        ThrongError *error);
+
+#ifdef __cplusplus
+}
+#endif

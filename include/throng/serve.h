@@ -3,6 +3,10 @@
 
 #include "throng/error.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     const char *url;         /* what to open, with the token if there is one */
     const char *fingerprint; /* SHA-256 of a certificate that the server made itself, or NULL */
@@ -22,3 +26,7 @@ typedef struct {
     bool (*should_stop)(void *user);
     void *user;
 } ThrongServeSettings;
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 #include "throng/analyze.h"
 #include "throng/slurm.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Start from {0}. The model, the seed and every parameter are settings of the options, such as "simulation.model",
  * "simulation.seed" and "demand.scale", and overrule the scenario's own. */
 typedef struct {
@@ -50,3 +54,7 @@ typedef struct {
 bool throng_run_simulation(const ThrongRun *run, int index, ThrongSimulationResult *result);
 /* Of the first seed. */
 bool throng_run_exit(const ThrongRun *run, int index, ThrongExitResult *exit);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,6 +1,10 @@
 /* Handing work to Slurm: a job array, and a summary job that starts when its tasks have ended, however they ended. */
 #pragma once
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Each list ends with NULL. */
 typedef struct {
     /* The program that the jobs run, and its arguments, which no shell reads. Each job adds `--threads N`, and
@@ -21,3 +25,7 @@ typedef struct {
 typedef struct {
     int index, count;
 } ThrongTask;
+
+#ifdef __cplusplus
+}
+#endif

@@ -15,6 +15,10 @@
 #include "throng/options.h"
 #include "throng/results.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     const char *name; /* for messages and the report; copied */
     int width, height;
@@ -57,3 +61,7 @@ bool throng_stream_miss(ThrongStream *stream, int number, double time_s, ThrongE
 /* Call once. The caller owns the run, and still closes the stream. */
 ThrongRun *throng_stream_finish(ThrongStream *stream, ThrongError *error);
 void throng_stream_close(ThrongStream *stream);
+
+#ifdef __cplusplus
+}
+#endif

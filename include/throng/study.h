@@ -3,6 +3,10 @@
 
 #include "throng/validate.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     const char *sensors; /* the list of sensors' files; NULL for the study's own sensors.json, if it has one */
     const char *exclude; /* participants and trials that are not to be pooled, as "P03,P07/2"; or NULL */
@@ -13,3 +17,7 @@ typedef struct {
  * apply. The findings have no verdict; the caller clears them after a success. */
 bool throng_study(const char *study, ThrongStudyChoices choices, const char *folder, const ThrongOptions *options,
                   ThrongFindings *findings, ThrongError *error);
+
+#ifdef __cplusplus
+}
+#endif

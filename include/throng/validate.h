@@ -6,6 +6,10 @@
 
 #include "throng/options.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Its texts last until throng_findings_clear. */
 typedef struct {
     bool passed;  /* false for a comparison, which has no verdict */
@@ -22,3 +26,7 @@ bool throng_validate(const char *observed, const char *const *simulated, const c
 bool throng_compare(const char *before, const char *after, const char *folder, const ThrongOptions *options,
                     ThrongFindings *findings, ThrongError *error);
 void throng_findings_clear(ThrongFindings *findings);
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 #include "throng/options.h"
 #include "throng/serve.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     THRONG_VR_WAITING, /* the page shows the trial, and the participant has yet to begin */
     THRONG_VR_STARTED,
@@ -44,3 +48,7 @@ typedef struct {
  * a recording. A failed write ends it. */
 bool throng_vr(const char *scenario, const char *folder, ThrongVrRequest request, const ThrongServeSettings *serve,
                const ThrongOptions *options, ThrongError *error);
+
+#ifdef __cplusplus
+}
+#endif

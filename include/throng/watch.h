@@ -4,6 +4,10 @@
 #include "throng/options.h"
 #include "throng/serve.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Only the address is needed. Files that are NULL are those of the options. */
 typedef struct {
     const char *address; /* rtsp://..., or a video file, which is played in real time */
@@ -36,3 +40,7 @@ typedef struct {
 /* Watches until `serve` says to stop, or every source was a file and has ended; then writes the last runs. A camera or
  * a write that fails does not end it, but it returns false afterwards if results were lost or a file was unreadable. */
 bool throng_watch(const ThrongWatchJob *job, const ThrongOptions *options, ThrongError *error);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,10 +5,13 @@ import os
 import re
 import shutil
 import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
 import networks
 import pytest
+from program import build_shared
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
@@ -23,8 +26,7 @@ def run(*command, **options):
 
 @pytest.fixture(scope="module")
 def built():
-    run("cmake", "--build", BUILD, "--target", "libthrong_shared", "man_page")
-    return BUILD
+    return build_shared()
 
 
 @pytest.fixture(scope="module")
@@ -92,6 +94,15 @@ def test_one_header_brings_in_all_the_others(prefix):
     assert {*included, "throng.h"} == {header.name for header in folder.iterdir()}
 
 
+def test_a_cpp_program_links_with_every_call_and_may_include_any_header_alone(prefix, tmp_path):
+    headers = sorted((prefix / "include" / "throng").iterdir())
+    run("c++", "-fsyntax-only", "-I", prefix / "include", "-x", "c++", *headers)
+    calls = sorted(set(re.findall(r"(throng_\w+)\(", "".join(header.read_text() for header in headers))))
+    addresses = ", ".join(f"(void *){call}" for call in calls)
+    (tmp_path / "main.cpp").write_text(f"#include <throng/throng.h>\nvoid *all[] = {{{addresses}}};\nint main() {{}}")
+    run("c++", "-I", prefix / "include", "main.cpp", next(prefix.rglob("libthrong.so")), cwd=tmp_path)
+
+
 def test_a_program_builds_with_pkg_config(prefix, tmp_path):
     environment = {**os.environ, "PKG_CONFIG_PATH": str(next(prefix.rglob("pkgconfig")))}
     flags = run("pkg-config", "--cflags", "--libs", "throng", env=environment).split()
@@ -104,14 +115,44 @@ def test_a_cmake_project_finds_the_installed_package(prefix, tmp_path):
     assert_counts_two_walkers(build_example(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}"), tmp_path)
 
 
-def test_a_cmake_project_fetches_the_library_from_a_git_url(tmp_path):
-    repository = tmp_path / "throng"
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    repository = tmp_path_factory.mktemp("git") / "throng"
     shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns(".git", ".venv", "build", "node_modules"))
     for step in ("init --initial-branch=main", "add --all", "commit --message=Everything"):
         run("git", "-c", "user.name=test", "-c", "user.email=test@localhost", *step.split(), cwd=repository)
+    return repository
+
+
+def test_a_cmake_project_fetches_the_library_from_a_git_url(repository, tmp_path):
     # A build type without flags compiles quickest.
     program = build_example(tmp_path, f"-DTHRONG_URL={repository.as_uri()}", "-DCMAKE_BUILD_TYPE=Plain")
     assert_counts_two_walkers(program, tmp_path)
+
+
+def test_pip_installs_the_package_and_the_command_from_a_git_url(repository, tmp_path):
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    python = tmp_path / "venv" / "bin" / "python"
+    pip = sys.executable, "-m", "pip", "--python", python, "install", "--no-deps"
+    run(*pip, "--config-settings=cmake.build-type=Plain", f"git+{repository.as_uri()}", cwd=tmp_path)
+    assert run(tmp_path / "venv" / "bin" / "throng", "--version").startswith("throng 0.")
+    script = "import throng; print(throng.analyze(throng.DATA / 'samples/corridor.csv').trajectories.id.nunique())"
+    environment = {**os.environ, "PYTHONPATH": sysconfig.get_path("purelib")}  # for pandas and the rest
+    assert run(python, "-c", script, env=environment, cwd=tmp_path) == "12\n"
+    (package,) = (tmp_path / "venv").rglob("site-packages/throng")
+    assert (package / "py.typed").exists()
+    assert_opens_its_own_openvino(package / "_native", tmp_path)
+
+
+def test_missing_system_packages_get_one_line_for_apt(tmp_path):
+    (tmp_path / "modules").mkdir()
+    for folder in run("pkg-config", "--variable", "pc_path", "pkg-config").strip().split(":"):
+        for module in Path(folder).glob("*.pc"):
+            if module.stem not in ("gsl", "jansson"):
+                shutil.copy(module, tmp_path / "modules")
+    environment = {**os.environ, "PKG_CONFIG_LIBDIR": str(tmp_path / "modules")}
+    done = subprocess.run(["cmake", "-G", "Ninja", ROOT], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert "sudo apt install libgsl-dev libjansson-dev\n" in done.stderr
 
 
 def test_the_debian_package_holds_the_program_and_names_what_it_needs(built, tmp_path):

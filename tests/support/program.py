@@ -1,5 +1,6 @@
 """Running the program."""
 
+import fcntl
 import subprocess
 from pathlib import Path
 
@@ -15,6 +16,15 @@ def runner(binary):
         return done
 
     return run
+
+
+def build_shared():
+    """Builds what an installation holds besides the program, one test process at a time. Returns the build folder."""
+    targets = "libthrong_shared", "man_page", "declarations"
+    with (OPTIMISED.parent / "tests.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.run(["cmake", "--build", OPTIMISED.parent, "--target", *targets], check=True)
+    return OPTIMISED.parent
 
 
 # For work that takes too long under the sanitizers, and whose code smaller tests cover there.

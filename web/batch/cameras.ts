@@ -1,5 +1,6 @@
 // Each camera's coverage, gaps and runs.
 
+import { folded } from "../common/folded";
 import { type Content, element, note, section, table } from "../report/dom";
 import { fixed, UNKNOWN } from "../report/numbers";
 import { coverage, duration, moment } from "./clock";
@@ -36,13 +37,8 @@ function gapTable({ gaps, gap_count }: Camera): Content {
 }
 
 /** A week has thousands of runs, so a long table is only built when it is opened. */
-function folded(title: string, rows: number, isOpen: boolean, content: () => Content): Content {
-  if (rows === 0) return null;
-  const details = element("details", "", element("summary", "", title));
-  const fill = () => details.append(element("div", "", content()));
-  if (isOpen) fill();
-  else details.addEventListener("toggle", fill, { once: true });
-  return Object.assign(details, { open: isOpen });
+function foldedTable(title: string, rows: number, isOpen: boolean, content: () => Content): Content {
+  return rows > 0 && folded(title, content, isOpen);
 }
 
 const ROWS_IN_SIGHT = 24;
@@ -61,10 +57,10 @@ export function cameraSection(): Content {
       "div",
       "camera",
       element("h3", "", name, " ", element("small", "", observed)),
-      folded(counted(gap_count, "gap"), gap_count, isSmall, () => gapTable(camera)),
+      foldedTable(counted(gap_count, "gap"), gap_count, isSmall, () => gapTable(camera)),
       !isSmall &&
-        folded(`${counted(alarming.length, "run")} with alerts`, alarming.length, false, () => runTable(alarming)),
-      folded(counted(runs.length, "run"), runs.length, isSmall, () => runTable(runs)),
+        foldedTable(`${counted(alarming.length, "run")} with alerts`, alarming.length, false, () => runTable(alarming)),
+      foldedTable(counted(runs.length, "run"), runs.length, isSmall, () => runTable(runs)),
     );
   };
   return section("cameras", "Cameras and their runs", site.cameras.map(describe));

@@ -37,8 +37,9 @@ export function duration(seconds: number): string {
   return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
 }
 
-/** Never rounded up to all. */
+/** Never rounded up to all, nor down to nothing. */
 export function coverage(share: Value): string {
   if (share === null) return UNKNOWN;
+  if (share > 0 && share < 0.005) return "under\u00a01\u00a0%";
   return share >= 0.995 && share < 0.9999 ? `${fixed(Math.floor(1000 * share) / 10, 1)}\u00a0%` : percent(share);
 }

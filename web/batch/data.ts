@@ -42,6 +42,8 @@ export interface Camera {
   observed_share: Value;
   alerts: number;
   lines: Line[];
+  /** Null unless it has several. */
+  all_lines: Pick<Line, "observed_share" | "peak_hour"> | null;
   gap_count: number;
   gaps: (Period & { duration_s: number })[];
   runs: Run[];

@@ -4,6 +4,7 @@ import "uplot/dist/uPlot.min.css";
 import "../report/style.css";
 import "./style.css";
 
+import { stacked } from "../common/stacked";
 import {
   block,
   type Content,
@@ -23,6 +24,13 @@ import { coverage, day, duration, hours } from "./clock";
 import { COMPLETE_SHARE, type Hour, site } from "./data";
 
 const lines = site.cameras.flatMap((camera) => camera.lines.map((line) => ({ camera, ...line })));
+
+/** Each camera's lines, after their sum if it has several. Forward at one line has nothing to do with forward at another. */
+const peakRows = site.cameras.flatMap((camera) => {
+  const noWays = { peak_hour_forward: null, peak_hour_backward: null };
+  const sum = camera.all_lines ? [{ camera, name: "all its lines", isSum: true, ...camera.all_lines, ...noWays }] : [];
+  return [...sum, ...camera.lines.map((line) => ({ camera, isSum: false, ...line }))];
+});
 
 function all<Row>(items: Row[]) {
   return { items, total: items.length };
@@ -57,8 +65,10 @@ function tiles(): HTMLElement {
 }
 
 function peakSection(): Content {
+  type Row = (typeof peakRows)[number];
   const oneWay = (hour: Hour | null) => [count(hour), hour && element("small", "", when(hour))];
-  const linked = ({ camera, peak_hour }: (typeof lines)[number]) => {
+  const ofLine = (cell: (row: Row) => Content) => (row: Row) => !row.isSum && cell(row);
+  const linked = ({ camera, peak_hour }: Row) => {
     const report = peak_hour && reportAt(camera, peak_hour.start);
     const rival = peak_hour?.rival && element("small", "", `or ${when(peak_hour.rival)}, partly observed`);
     return [report ? link(when(peak_hour), report) : when(peak_hour), rival];
@@ -67,18 +77,19 @@ function peakSection(): Content {
   return section(
     "peaks",
     "Peak hours",
-    table(lines, [
-      { title: "Camera", cell: (line) => line.camera.name, isText: true },
-      { title: "Line", cell: (line) => line.name, isText: true },
-      { title: "Peak hour", cell: linked },
-      { title: "People", cell: (line) => element("strong", "", count(line.peak_hour)) },
-      { title: "Forward", cell: (line) => fixed(line.peak_hour?.forward ?? null, 0) },
-      { title: "Backward", cell: (line) => fixed(line.peak_hour?.backward ?? null, 0) },
-      { title: "Hour observed", cell: (line) => coverage(line.peak_hour?.observed_share ?? null) },
-      { title: "Most forward", cell: (line) => oneWay(line.peak_hour_forward) },
-      { title: "Most backward", cell: (line) => oneWay(line.peak_hour_backward) },
-      { title: "All time observed", cell: (line) => coverage(line.observed_share) },
-    ]),
+    stacked(
+      table(peakRows, [
+        { title: "Camera and line", cell: (line) => `${line.camera.name}, ${line.name}`, isText: true },
+        { title: "Peak hour", cell: linked },
+        { title: "People", cell: (line) => element("strong", "", count(line.peak_hour)) },
+        { title: "Forward", cell: ofLine((line) => fixed(line.peak_hour?.forward ?? null, 0)) },
+        { title: "Backward", cell: ofLine((line) => fixed(line.peak_hour?.backward ?? null, 0)) },
+        { title: "Hour observed", cell: (line) => coverage(line.peak_hour?.observed_share ?? null) },
+        { title: "Most forward", cell: ofLine((line) => oneWay(line.peak_hour_forward)) },
+        { title: "Most backward", cell: ofLine((line) => oneWay(line.peak_hour_backward)) },
+        { title: "All time observed", cell: (line) => coverage(line.observed_share) },
+      ]),
+    ),
     note("Nothing is scaled up for time that was not observed; ≥ marks an hour that has some."),
   );
 }
@@ -106,13 +117,15 @@ function daySection(): Content {
   return section(
     "days",
     "Day by day",
-    table(site.days, [
-      { title: "Day", cell: ({ date }) => day(date), isText: true },
-      { title: "Crossings", cell: ({ people }) => fixed(people, 0) },
-      { title: "Observed", cell: ({ observed_s }) => duration(observed_s) },
-      { title: "Peak hour", cell: ({ peak_hour }) => (peak_hour ? hours(peak_hour) : UNKNOWN) },
-      { title: "Crossings in it", cell: ({ peak_hour }) => count(peak_hour) },
-    ]),
+    stacked(
+      table(site.days, [
+        { title: "Day", cell: ({ date }) => day(date), isText: true },
+        { title: "Crossings", cell: ({ people }) => fixed(people, 0) },
+        { title: "Observed", cell: ({ observed_s }) => duration(observed_s) },
+        { title: "Peak hour", cell: ({ peak_hour }) => (peak_hour ? hours(peak_hour) : UNKNOWN) },
+        { title: "Crossings in it", cell: ({ peak_hour }) => count(peak_hour) },
+      ]),
+    ),
   );
 }
 

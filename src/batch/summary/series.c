@@ -33,6 +33,11 @@ double throng_series_people(ThrongTallyCell sum, ThrongWay way) {
     return sum.observed_s > 0 || people_of(sum, THRONG_BOTH_WAYS) ? (double)people_of(sum, way) : NAN;
 }
 
+double throng_series_share(ThrongTallyCell sum, double length_s) {
+    double least = isnan(throng_series_people(sum, THRONG_BOTH_WAYS)) ? 0 : 1;
+    return length_s > 0 ? CLAMP(round(1e4 * sum.observed_s / length_s), least, 1e4) / 1e4 : NAN;
+}
+
 typedef struct {
     double start_s, share;
     int people;
@@ -43,12 +48,13 @@ typedef struct {
 static GArray *list_hours(const ThrongCalendar *calendar, const ThrongTallyCell *cells, ThrongWay way, int first,
                           int after) {
     GArray *hours = g_array_new(FALSE, FALSE, sizeof(Hour));
+    double limit_s = after < (int)calendar->starts_s->len ? throng_calendar_start(calendar, after) : INFINITY;
     ThrongTallyCell sum = {0};
     for (int i = first, next = first; i < after; add(&sum, cells[i++], -1)) {
-        double start_s = throng_calendar_start(calendar, i);
-        while (next < (int)calendar->starts_s->len && throng_calendar_start(calendar, next) < start_s + HOUR_S)
+        double start_s = fmin(throng_calendar_start(calendar, i), limit_s - HOUR_S);
+        while (next < after && throng_calendar_start(calendar, next) < start_s + HOUR_S)
             add(&sum, cells[next++], 1);
-        Hour hour = {start_s, MIN(round(1e4 * sum.observed_s / HOUR_S) / 1e4, 1), people_of(sum, way), sum};
+        Hour hour = {start_s, throng_series_share(sum, HOUR_S), people_of(sum, way), sum};
         if (!isnan(throng_series_people(cells[i], way)))
             g_array_append_val(hours, hour);
     }

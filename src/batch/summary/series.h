@@ -22,8 +22,10 @@ const char *throng_way_name(ThrongWay way);
 ThrongTallyCell throng_series_sum(const ThrongTallyCell *cells, int first, int after);
 /* NaN if nothing was observed. */
 double throng_series_people(ThrongTallyCell sum, ThrongWay way);
+/* The share of the time that was observed, to four decimals; never 0 if any was. NaN if there is no time. */
+double throng_series_share(ThrongTallyCell sum, double length_s);
 
-/* The hour in which most people were counted, of those that start with a cell from `first` until before `after`; null
+/* The hour in which most people were counted, counting only the cells from `first` until before `after`; null
  * if no one was. Nothing is scaled up for time that was not observed. If a partly observed hour elsewhere had a higher
  * rate, it is the peak's "rival". */
 json_t *throng_series_peak(const ThrongCalendar *calendar, const ThrongTallyCell *cells, ThrongWay way, int first,

@@ -22,7 +22,7 @@ enum {
 };
 
 typedef struct {
-    ThrongCameraTotals ledger;
+    ThrongCameraTotals totals;
     ThrongOutput *output;
     FILE *tables[THRONG_BATCH_TABLES];
     int cell_count;
@@ -37,10 +37,10 @@ static void clear_summary(Summary *summary) {
         if (summary->tables[i])
             fclose(summary->tables[i]);
     throng_output_free(summary->output);
-    throng_calendar_clear(&summary->ledger.calendar);
+    throng_calendar_clear(&summary->totals.calendar);
     g_free(summary->site);
     g_array_unref(summary->bars);
-    json_t *values[] = {summary->ledger.untimed, summary->cameras, summary->charts, summary->warnings};
+    json_t *values[] = {summary->totals.untimed, summary->cameras, summary->charts, summary->warnings};
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         json_decref(values[i]);
 }
@@ -49,7 +49,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Summary, clear_summary)
 
 /* A bar is a bin, or as many as it takes for the bars to fit. */
 static int choose_bars(Summary *summary) {
-    const ThrongCalendar *calendar = &summary->ledger.calendar;
+    const ThrongCalendar *calendar = &summary->totals.calendar;
     int bar_s = calendar->bin_s;
     while (bar_s < DAY_S && (DAY_S % bar_s || (double)summary->cell_count * calendar->cell_s / bar_s > MOST_CHART_BARS))
         bar_s += calendar->bin_s;
@@ -70,27 +70,32 @@ static void add_chart(const Summary *summary, const char *camera, const char *li
         ThrongTallyCell sum = throng_series_sum(cells, first, after);
         json_array_append_new(forward, throng_json_number(throng_series_people(sum, THRONG_FORWARD), 0));
         json_array_append_new(backward, throng_json_number(throng_series_people(sum, THRONG_BACKWARD), 0));
-        json_array_append_new(
-            observed, throng_json_number(sum.observed_s / (after - first) / summary->ledger.calendar.cell_s, 3));
+        double length_s = (double)(after - first) * summary->totals.calendar.cell_s;
+        json_array_append_new(observed, throng_json_number(throng_series_share(sum, length_s), 4));
     }
     json_array_append_new(summary->charts, json_pack("{ss? ss? so so so}", "camera", camera, "line", line, "forward",
                                                      forward, "backward", backward, "observed", observed));
 }
 
-static json_t *share_of(double observed_s, double length_s) {
-    return throng_json_number(length_s > 0 ? MIN(observed_s / length_s, 1) : NAN, 4);
+static json_t *share_of(ThrongTallyCell sum, double length_s) {
+    return throng_json_number(throng_series_share(sum, length_s), 4);
 }
 
-/* The totals and peak hours of a line, or of the site, which has "" for both names. */
+static void add_cells(const Summary *summary, ThrongTallyCell *sums, const ThrongTallyCell *cells) {
+    for (int i = 0; i < summary->cell_count; i++)
+        sums[i] = throng_series_sum((ThrongTallyCell[]){sums[i], cells[i]}, 0, 2);
+}
+
+/* The totals and peak hours of a line; of a camera, whose line is ""; or of the site, whose camera is "" too. */
 static json_t *describe_series(const Summary *summary, const char *camera, const char *line,
                                const ThrongTallyCell *cells) {
     static const char *const keys[] = {"peak_hour_backward", "peak_hour_forward", "peak_hour"};
-    const ThrongCalendar *calendar = &summary->ledger.calendar;
+    const ThrongCalendar *calendar = &summary->totals.calendar;
     ThrongTallyCell sum = throng_series_sum(cells, 0, summary->cell_count);
     json_t *object = json_pack("{so so}", "people", throng_json_number(throng_series_people(sum, THRONG_BOTH_WAYS), 0),
-                               "observed_share", share_of(sum.observed_s, calendar->length_s));
+                               "observed_share", share_of(sum, calendar->length_s));
     /* Forward at one line has nothing to do with forward at another. */
-    for (int way = THRONG_BOTH_WAYS; way >= (*camera ? THRONG_BACKWARD : THRONG_BOTH_WAYS); way--) {
+    for (int way = THRONG_BOTH_WAYS; way >= (*line ? THRONG_BACKWARD : THRONG_BOTH_WAYS); way--) {
         json_t *peak = throng_series_peak(calendar, cells, way, 0, summary->cell_count);
         throng_peak_row(summary->tables[THRONG_TABLE_PEAKS], camera, line, way, peak);
         json_object_set_new(object, keys[way], peak);
@@ -101,15 +106,26 @@ static json_t *describe_series(const Summary *summary, const char *camera, const
 }
 
 static json_t *add_line(Summary *summary, const char *camera, const ThrongLineTally *line) {
-    throng_flows_rows(summary->tables[THRONG_TABLE_FLOWS], &summary->ledger.calendar, camera, line->name, line->cells);
+    throng_flows_rows(summary->tables[THRONG_TABLE_FLOWS], &summary->totals.calendar, camera, line->name, line->cells);
     if (json_array_size(summary->charts) < MOST_CHARTS)
         add_chart(summary, camera, line->name, line->cells);
-    for (int i = 0; i < summary->cell_count; i++)
-        summary->site[i] = throng_series_sum((ThrongTallyCell[]){summary->site[i], line->cells[i]}, 0, 2);
+    add_cells(summary, summary->site, line->cells);
     summary->site_lines++;
     json_t *object = json_pack("{ss}", "name", line->name);
     json_object_update_new(object, describe_series(summary, camera, line->name, line->cells));
     return object;
+}
+
+/* A camera's lines together; null unless it has several. */
+static json_t *sum_lines(const Summary *summary, const char *camera, const GArray *lines) {
+    if (lines->len < 2)
+        return json_null();
+    g_autofree ThrongTallyCell *sums = g_new0(ThrongTallyCell, summary->cell_count + 1);
+    for (guint i = 0; i < lines->len; i++)
+        add_cells(summary, sums, g_array_index(lines, ThrongLineTally, i).cells);
+    for (int i = 0; i < summary->cell_count; i++)
+        sums[i].observed_s /= lines->len;
+    return describe_series(summary, camera, "", sums);
 }
 
 /* What the camera's periods leave of the site's. */
@@ -133,8 +149,8 @@ static json_t *describe_gaps(const ThrongCalendar *calendar, const GArray *seen,
 
 /* `is_timed`: whether it has a file with a clock time. */
 static void add_camera(Summary *summary, const char *name, bool is_timed, int first, int after) {
-    const ThrongCalendar *calendar = &summary->ledger.calendar;
-    g_auto(ThrongCameraTally) tally = throng_tally_camera(&summary->ledger, first, after);
+    const ThrongCalendar *calendar = &summary->totals.calendar;
+    g_auto(ThrongCameraTally) tally = throng_tally_camera(&summary->totals, first, after);
     json_t *lines = json_array();
     for (guint i = 0; i < tally.lines->len; i++)
         json_array_append_new(lines, add_line(summary, name, &g_array_index(tally.lines, ThrongLineTally, i)));
@@ -142,11 +158,12 @@ static void add_camera(Summary *summary, const char *name, bool is_timed, int fi
     summary->site_lines += is_timed && !tally.has_timed_results;
     int gap_count = 0;
     json_t *gaps = is_timed ? describe_gaps(calendar, tally.periods, &gap_count) : json_array();
-    double seen_s = throng_series_sum(tally.seen, 0, summary->cell_count).observed_s;
+    ThrongTallyCell seen = throng_series_sum(tally.seen, 0, summary->cell_count);
     json_array_append_new(summary->cameras,
-                          json_pack("{ss so si so si so sO}", "name", name, "observed_share",
-                                    share_of(seen_s, is_timed ? calendar->length_s : 0), "alerts", tally.alerts,
-                                    "lines", lines, "gap_count", gap_count, "gaps", gaps, "runs", tally.runs));
+                          json_pack("{ss so si so so si so sO}", "name", name, "observed_share",
+                                    share_of(seen, is_timed ? calendar->length_s : 0), "alerts", tally.alerts, "lines",
+                                    lines, "all_lines", sum_lines(summary, name, tally.lines), "gap_count", gap_count,
+                                    "gaps", gaps, "runs", tally.runs));
     json_object_set(summary->warnings, name, tally.warnings);
 }
 
@@ -155,8 +172,8 @@ static int by_name(const void *a, const void *b) {
 }
 
 static void add_cameras(Summary *summary) {
-    const json_t *files = json_object_get(summary->ledger.outline, "files"),
-                 *pieces = json_object_get(summary->ledger.outline, "pieces");
+    const json_t *files = json_object_get(summary->totals.outline, "files"),
+                 *pieces = json_object_get(summary->totals.outline, "pieces");
     g_autoptr(GTree) cameras = g_tree_new(by_name);
     for (size_t i = 0; i < json_array_size(files); i++) {
         char *name = (char *)throng_text_at(json_array_get(files, i), "camera");
@@ -176,7 +193,7 @@ static void add_cameras(Summary *summary) {
 }
 
 static json_t *describe_days(const Summary *summary) {
-    const ThrongCalendar *calendar = &summary->ledger.calendar;
+    const ThrongCalendar *calendar = &summary->totals.calendar;
     json_t *days = json_array();
     for (int first = 0, after = 1; first < summary->cell_count; first = after++) {
         ThrongClockText date = throng_clock_text(calendar->zone, throng_calendar_start(calendar, first));
@@ -196,17 +213,17 @@ static json_t *describe_days(const Summary *summary) {
 }
 
 static json_t *describe_site(Summary *summary) {
-    const ThrongCalendar *calendar = &summary->ledger.calendar;
-    const json_t *outline = summary->ledger.outline, *files = json_object_get(outline, "files");
+    const ThrongCalendar *calendar = &summary->totals.calendar;
+    const json_t *outline = summary->totals.outline, *files = json_object_get(outline, "files");
     add_cameras(summary);
     add_chart(summary, NULL, NULL, summary->site);
-    throng_untimed_rows(summary->tables[THRONG_TABLE_FLOWS], summary->ledger.untimed);
+    throng_untimed_rows(summary->tables[THRONG_TABLE_FLOWS], summary->totals.untimed);
     for (size_t i = 0; i < json_array_size(files); i++)
         throng_file_row(summary->tables[THRONG_TABLE_FILES], calendar, json_array_get(files, i));
     json_t *site = throng_batch_overview(outline, calendar);
     json_object_update_new(site, describe_series(summary, "", "", summary->site));
     json_object_update_new(site, json_pack("{so sO sO}", "days", describe_days(summary), "untimed",
-                                           summary->ledger.untimed, "cameras", summary->cameras));
+                                           summary->totals.untimed, "cameras", summary->cameras));
     throng_batch_tell(site, summary->warnings);
     return site;
 }
@@ -215,8 +232,8 @@ static bool write_page(const Summary *summary, json_t *site, int bar_s, ThrongEr
     json_t *starts = json_array();
     for (guint bar = 0; bar + 1 < summary->bars->len; bar++)
         json_array_append_new(starts,
-                              throng_calendar_json(&summary->ledger.calendar,
-                                                   throng_calendar_start(&summary->ledger.calendar,
+                              throng_calendar_json(&summary->totals.calendar,
+                                                   throng_calendar_start(&summary->totals.calendar,
                                                                          g_array_index(summary->bars, int, bar))));
     g_autoptr(json_t) data = json_pack("{si so sO}", "bar_s", bar_s, "bars", starts, "charts", summary->charts);
     json_object_update(data, site);
@@ -229,13 +246,13 @@ static bool open_tables(Summary *summary, ThrongError *error) {
             return false;
         fprintf(summary->tables[i], "%s\n", throng_batch_tables[i].header);
     }
-    summary->ledger.crossings = summary->tables[THRONG_TABLE_CROSSINGS];
+    summary->totals.crossings = summary->tables[THRONG_TABLE_CROSSINGS];
     return true;
 }
 
 static bool move_into_place(const Summary *summary, const char *name, const char *final_name, ThrongError *error) {
     g_autofree char *from = throng_output_path(summary->output, name),
-                    *to = throng_batch_store_path(summary->ledger.store, final_name);
+                    *to = throng_batch_store_path(summary->totals.store, final_name);
     return !g_rename(from, to) ||
            throng_fail(error, "%s: cannot be replaced (%s); move it away", to, g_strerror(errno));
 }
@@ -255,16 +272,16 @@ static bool publish(Summary *summary, ThrongError *error) {
 
 bool throng_summary_write(const ThrongBatchStore *store, json_t *outline, ThrongBatchResult *result,
                           ThrongError *error) {
-    g_auto(Summary) summary = {.ledger = {.store = store, .outline = outline, .untimed = json_array()},
+    g_auto(Summary) summary = {.totals = {.store = store, .outline = outline, .untimed = json_array()},
                                .bars = g_array_new(FALSE, FALSE, sizeof(int)),
                                .cameras = json_array(),
                                .charts = json_array(),
                                .warnings = json_object()};
     g_autofree char *scratch = throng_batch_store_path(store, "work/summary");
-    if (!throng_calendar_make(outline, &summary.ledger.calendar, error) ||
+    if (!throng_calendar_make(outline, &summary.totals.calendar, error) ||
         !(summary.output = throng_output_folder(scratch, SUMMARY_FILE, true, error)) || !open_tables(&summary, error))
         return false;
-    summary.cell_count = (int)summary.ledger.calendar.starts_s->len;
+    summary.cell_count = (int)summary.totals.calendar.starts_s->len;
     summary.site = g_new0(ThrongTallyCell, summary.cell_count + 1);
     int bar_s = choose_bars(&summary);
     g_autoptr(json_t) site = describe_site(&summary);

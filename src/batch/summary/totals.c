@@ -16,14 +16,14 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    ThrongCameraTotals *ledger;
+    ThrongCameraTotals *totals;
     ThrongCameraTally *tally;
     Entry before, own, after;
 } Counter;
 
-static Entry load(const ThrongCameraTotals *ledger, int index, int after) {
-    const json_t *piece = index < after ? json_array_get(json_object_get(ledger->outline, "pieces"), index) : NULL;
-    return (Entry){piece, piece ? throng_batch_store_record(ledger->store, piece) : NULL,
+static Entry load(const ThrongCameraTotals *totals, int index, int after) {
+    const json_t *piece = index < after ? json_array_get(json_object_get(totals->outline, "pieces"), index) : NULL;
+    return (Entry){piece, piece ? throng_batch_store_record(totals->store, piece) : NULL,
                    throng_number_at(piece, "from_s"), throng_number_at(piece, "to_s")};
 }
 
@@ -40,7 +40,7 @@ static double handover(const Counter *counter, const Entry *before, const Entry 
     if (!is(after->piece, "follows"))
         return NAN;
     double shortest_s = MIN(before->to_s - before->from_s, after->to_s - after->from_s);
-    double reach_s = MIN(REACH_SHARE * throng_number_at(counter->ledger->outline, "lead_s"), shortest_s / 2);
+    double reach_s = MIN(REACH_SHARE * throng_number_at(counter->totals->outline, "lead_s"), shortest_s / 2);
     return throng_seam_handover(line_of(before, line), line_of(after, line), throng_way_name(way), reach_s);
 }
 
@@ -53,7 +53,7 @@ static ThrongPeriod own_period(const Entry *entry, const json_t *periods, size_t
 
 /* Returns how long they last. `cells` may be NULL. */
 static double add_observed(const Counter *counter, const json_t *periods, ThrongTallyCell *cells) {
-    const ThrongCalendar *calendar = &counter->ledger->calendar;
+    const ThrongCalendar *calendar = &counter->totals->calendar;
     double total_s = 0;
     for (size_t i = 0; i < json_array_size(periods) / 2; i++) {
         ThrongPeriod period = own_period(&counter->own, periods, i);
@@ -69,10 +69,10 @@ static double add_observed(const Counter *counter, const json_t *periods, Throng
 }
 
 static void write_crossing(const Counter *counter, const char *line, ThrongWay way, double instant_s) {
-    FILE *file = counter->ledger->crossings;
+    FILE *file = counter->totals->crossings;
     throng_cell_write(file, throng_text_at(counter->own.piece, "camera"));
     throng_cell_write(file, line);
-    fprintf(file, "%s,%s\n", throng_way_name(way), throng_clock_text(counter->ledger->calendar.zone, instant_s).text);
+    fprintf(file, "%s,%s\n", throng_way_name(way), throng_clock_text(counter->totals->calendar.zone, instant_s).text);
 }
 
 /* Where there is no handover, the piece has what happened in its own period. */
@@ -91,7 +91,7 @@ static int add_crossings(const Counter *counter, size_t index, ThrongWay way, Th
             continue;
         people++;
         if (cells)
-            cells[throng_calendar_cell(&counter->ledger->calendar, time_s)].people[way]++;
+            cells[throng_calendar_cell(&counter->totals->calendar, time_s)].people[way]++;
         write_crossing(counter, throng_text_at(line, "name"), way, cells ? time_s : NAN);
     }
     return people;
@@ -102,14 +102,14 @@ static ThrongTallyCell *cells_of(const Counter *counter, const char *name) {
     for (guint i = 0; i < lines->len; i++)
         if (!strcmp(g_array_index(lines, ThrongLineTally, i).name, name))
             return g_array_index(lines, ThrongLineTally, i).cells;
-    ThrongLineTally line = {g_strdup(name), g_new0(ThrongTallyCell, counter->ledger->calendar.starts_s->len)};
+    ThrongLineTally line = {g_strdup(name), g_new0(ThrongTallyCell, counter->totals->calendar.starts_s->len)};
     g_array_append_val(lines, line);
     return line.cells;
 }
 
 static json_t *file_of(const Counter *counter, const char *list, size_t index) {
     const json_t *number = json_array_get(json_object_get(counter->own.piece, list), index);
-    return number ? json_array_get(json_object_get(counter->ledger->outline, "files"), json_integer_value(number))
+    return number ? json_array_get(json_object_get(counter->totals->outline, "files"), json_integer_value(number))
                   : NULL;
 }
 
@@ -119,7 +119,7 @@ static void increase(json_t *object, const char *key, double by) {
 
 /* The pieces of one file add to the same rows, which are the last. */
 static void add_untimed(const Counter *counter, size_t index, ThrongTallyCell sum) {
-    json_t *rows = counter->ledger->untimed, *video = json_object_get(file_of(counter, "own_files", 0), "video");
+    json_t *rows = counter->totals->untimed, *video = json_object_get(file_of(counter, "own_files", 0), "video");
     json_t *row = json_array_get(rows, json_array_size(rows) -
                                            json_array_size(json_object_get(counter->own.record, "lines")) + index);
     const char *line = throng_text_at(line_of(&counter->own, index).line, "name");
@@ -202,9 +202,9 @@ static void mark_files(const Counter *counter, const char *failure) {
 
 static void add_piece(const Counter *counter) {
     const Entry *own = &counter->own;
-    const ThrongCalendar *calendar = &counter->ledger->calendar;
+    const ThrongCalendar *calendar = &counter->totals->calendar;
     bool is_timed = is(own->piece, "is_timed");
-    g_autofree char *failure = own->record ? NULL : throng_batch_store_failure(counter->ledger->store, own->piece);
+    g_autofree char *failure = own->record ? NULL : throng_batch_store_failure(counter->totals->store, own->piece);
     if (!own->record && !failure)
         failure = g_strdup("its analysis did not finish; run the batch again");
     mark_files(counter, failure);
@@ -223,18 +223,18 @@ static void add_piece(const Counter *counter) {
                   "alerts", json_object_get(own->record, "alerts"), "failure", throng_json_text(failure)));
 }
 
-ThrongCameraTally throng_tally_camera(ThrongCameraTotals *ledger, int first, int after) {
+ThrongCameraTally throng_tally_camera(ThrongCameraTotals *totals, int first, int after) {
     ThrongCameraTally tally = {.lines = g_array_new(FALSE, FALSE, sizeof(ThrongLineTally)),
-                               .seen = g_new0(ThrongTallyCell, ledger->calendar.starts_s->len),
+                               .seen = g_new0(ThrongTallyCell, totals->calendar.starts_s->len),
                                .periods = g_array_new(FALSE, FALSE, sizeof(ThrongPeriod)),
                                .runs = json_array(),
                                .warnings = json_object()};
-    Counter counter = {ledger, &tally, .after = load(ledger, first, after)};
+    Counter counter = {totals, &tally, .after = load(totals, first, after)};
     for (int i = first; i < after; i++) {
         json_decref(counter.before.record);
         counter.before = counter.own;
         counter.own = counter.after;
-        counter.after = load(ledger, i + 1, after);
+        counter.after = load(totals, i + 1, after);
         add_piece(&counter);
     }
     json_decref(counter.before.record);

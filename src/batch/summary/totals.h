@@ -29,7 +29,7 @@ typedef struct {
 } ThrongCameraTally;
 
 /* Of the outline's pieces from `first` until before `after`. */
-ThrongCameraTally throng_tally_camera(ThrongCameraTotals *ledger, int first, int after);
+ThrongCameraTally throng_tally_camera(ThrongCameraTotals *totals, int first, int after);
 void throng_camera_tally_clear(ThrongCameraTally *tally);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThrongCameraTally, throng_camera_tally_clear)

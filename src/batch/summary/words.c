@@ -98,15 +98,20 @@ json_t *throng_batch_overview(const json_t *outline, const ThrongCalendar *calen
     return site;
 }
 
+static ThrongWords crossings(double count) {
+    return throng_words_counted((int)count, "crossing", "crossings");
+}
+
 static bool is_complete(const json_t *period) {
     return throng_number_at(period, "observed_share") >= THRONG_COMPLETE_SHARE;
 }
 
 static void tell_peak(const json_t *site, int lines, GString *text) {
     const json_t *peak = json_object_get(site, "peak_hour"), *rival = json_object_get(peak, "rival");
-    g_string_append_printf(text, "The %s was %s, with %s%.0f crossings of %s",
+    g_string_append_printf(text, "The %s was %s, with %s%s of %s",
                            is_complete(site) && is_complete(peak) ? "peak hour" : "peak hour of the time observed",
-                           period_of(peak).text, is_complete(peak) ? "" : "at least ", throng_number_at(peak, "people"),
+                           period_of(peak).text, is_complete(peak) ? "" : "at least ",
+                           crossings(throng_number_at(peak, "people")).text,
                            lines == 1 ? "the line" : throng_words("the %d lines", lines).text);
     if (!is_complete(peak))
         g_string_append_printf(text, ": only %s of that hour was observed",
@@ -135,10 +140,12 @@ static void tell_lines(GArray *lines, GString *text) {
         Told told = g_array_index(lines, Told, i);
         g_string_append_printf(text, "At %s, %s", told.camera, throng_text_at(told.line, "name"));
         if (json_is_object(told.peak))
-            g_string_append_printf(text, ", the peak was %s%.0f people (%.0f forward, %.0f backward) on %s.\n",
-                                   is_complete(told.peak) ? "" : "at least ", throng_number_at(told.peak, "people"),
-                                   throng_number_at(told.peak, "forward"), throng_number_at(told.peak, "backward"),
-                                   period_of(told.peak).text);
+            g_string_append_printf(
+                text, ", the peak was %s%s (%.0f forward, %.0f backward) on %s.\n",
+                is_complete(told.peak) ? "" : "at least ",
+                throng_words_counted((int)throng_number_at(told.peak, "people"), "person", "people").text,
+                throng_number_at(told.peak, "forward"), throng_number_at(told.peak, "backward"),
+                period_of(told.peak).text);
         else
             g_string_append(text, isnan(throng_number_at(told.line, "people")) ? ", nothing was observed.\n"
                                                                                : ", no one was seen to cross.\n");
@@ -170,13 +177,13 @@ static void tell_totals(const json_t *site, GString *text) {
         observed_s += throng_number_at(json_array_get(untimed, i), "observed_s");
     }
     if (!isnan(throng_number_at(site, "people")))
-        g_string_append_printf(text, "From %s (%s) there were %.0f crossings, with %s of the time observed%s.\n",
-                               period_of(site).text, throng_text_at(site, "time_zone"),
-                               throng_number_at(site, "people"),
-                               share_of(throng_number_at(site, "observed_share")).text,
-                               is_complete(site) ? "" : "; a busier hour may lie in the rest");
+        g_string_append_printf(
+            text, "From %s (%s) there %s %s, with %s of the time observed%s.\n", period_of(site).text,
+            throng_text_at(site, "time_zone"), throng_number_at(site, "people") == 1 ? "was" : "were",
+            crossings(throng_number_at(site, "people")).text, share_of(throng_number_at(site, "observed_share")).text,
+            is_complete(site) ? "" : "; a busier hour may lie in the rest");
     if (observed_s > 0)
-        g_string_append_printf(text, "The files with no clock time have %.0f crossings.\n", people);
+        g_string_append_printf(text, "The files with no clock time have %s.\n", crossings(people).text);
 }
 
 /* Returns every line, and notes the cameras that have none. */

@@ -11,7 +11,8 @@ static const struct {
 } FLAWS[THRONG_FLAWS] = {
     [THRONG_FLAW_SICK] = {"motion sickness was noted", "Such trials are pooled unless --exclude names them."},
     [THRONG_FLAW_REPEATED] = {"an earlier attempt had reached the onset", "The participant knew what was coming."},
-    [THRONG_FLAW_STOPPED] = {"the trial was stopped by hand", "Its figures run up to that moment."},
+    [THRONG_FLAW_UNDER_WAY] = {"the participant was on their way out before the onset",
+                               "That is no response to it, so they have no delay there."},
     [THRONG_FLAW_STOOD] = {"the participant never set off",
                            "They have no delay there, so the mean delay is shorter than the truth."},
     [THRONG_FLAW_NO_CROWD_START] = {"the crowd’s start was not recorded", "Delay and speed are unknown there."},
@@ -112,14 +113,26 @@ char *throng_study_answer(const ThrongStudy *study) {
     return g_string_free(text, FALSE);
 }
 
-/* "P01/2, P04/3 and 5 more": the trials of that status, and with that flaw unless it is -1. NULL for none. */
+static bool is_same_trial(const ThrongStudy *study, int index, int other) {
+    return other >= 0 && other < study->trial_count &&
+           study->trials[index].record->number == study->trials[other].record->number &&
+           g_str_equal(study->trials[index].record->participant, study->trials[other].record->participant);
+}
+
+/* "P01/2, P04/3 (attempt 1) and 5 more": the trials of that status, and with that flaw unless it is -1. NULL for none.
+ */
 static char *name_trials(const ThrongStudy *study, ThrongTrialStatus status, int flaw) {
     g_autoptr(GString) names = g_string_new(NULL);
     int count = 0;
-    for (const ThrongTrialFigures *trial = study->trials; trial < study->trials + study->trial_count; trial++)
-        if (trial->status == status && (flaw < 0 || trial->flaws[flaw]) && count++ < TRIALS_NAMED)
-            g_string_append_printf(names, "%s%s/%d", names->len ? ", " : "", trial->record->participant,
-                                   trial->record->number);
+    for (int i = 0; i < study->trial_count; i++) {
+        const ThrongTrialFigures *trial = &study->trials[i];
+        if (trial->status != status || (flaw >= 0 && !trial->flaws[flaw]) || count++ >= TRIALS_NAMED)
+            continue;
+        g_string_append_printf(names, "%s%s/%d", names->len ? ", " : "", trial->record->participant,
+                               trial->record->number);
+        if (is_same_trial(study, i, i - 1) || is_same_trial(study, i, i + 1))
+            g_string_append_printf(names, " (attempt %d)", trial->record->attempt);
+    }
     if (count > TRIALS_NAMED)
         g_string_append_printf(names, " and %d more", count - TRIALS_NAMED);
     return count ? g_strdup(names->str) : NULL;

@@ -4,6 +4,10 @@
 
 /* A shorter halt does not end a walk. */
 static const double LONGEST_HALT_S = 0.5;
+/* Someone stands if they keep within the distance for this long. */
+static const double PAUSE_S = 3, STANDING_M = 0.3;
+/* A shorter walk may be only a step out of the way. */
+static const double SIDESTEP_M = 3;
 static const double PATH_STEP_M = 0.15;
 
 static ThrongCurve curve_of(const GArray *poses, size_t member, double end_s) {
@@ -25,21 +29,59 @@ static ThrongPoint place_at(const ThrongBodyMotion *motion, int index) {
     return (ThrongPoint){motion->x.values[index], motion->y.values[index]};
 }
 
-/* The first walk that is far enough from where it began at some time after the onset, or that ends at the exit. */
+typedef struct {
+    int first, last; /* steps of the speed curve */
+} Walk;
+
+/* The next walk that begins at or after that step. Its first step is -1 if there is none. */
+static Walk next_walk(const ThrongCurve *speed, int from, double moving_m_s) {
+    Walk walk = {-1, 0};
+    for (int i = from; i < speed->count && (walk.first < 0 || (i - walk.last) / speed->rate_hz <= LONGEST_HALT_S); i++)
+        if (speed->values[i] > moving_m_s)
+            walk = (Walk){walk.first < 0 ? i : walk.first, i};
+    return walk;
+}
+
+/* Whether it is far enough from where it began at some time after the onset. */
+static bool goes_far(const ThrongTrialFigures *trial, const ThrongBodyMotion *motion, Walk walk, double least_m) {
+    for (int i = walk.first; i <= walk.last; i++)
+        if (!(throng_curve_time(&motion->x, i) < trial->onset_s) &&
+            throng_distance(place_at(motion, walk.first), place_at(motion, i)) >= least_m)
+            return true;
+    return false;
+}
+
+static bool stands_after(const ThrongBodyMotion *motion, Walk walk) {
+    int until = walk.last + (int)(PAUSE_S * motion->x.rate_hz);
+    for (int i = walk.last; i <= until; i++)
+        if (i >= motion->x.count || !(throng_distance(place_at(motion, walk.last), place_at(motion, i)) < STANDING_M))
+            return false;
+    return true;
+}
+
+/* Someone who steps back or aside, and then stands, has not set off. Once the crowd moves, they may be standing in a
+ * queue instead; they have then set off if the walk was long, or led towards where they ended. */
+static bool is_false_start(const ThrongTrialFigures *trial, const ThrongBodyMotion *motion, Walk walk) {
+    if (!stands_after(motion, walk))
+        return false;
+    ThrongPoint from = place_at(motion, walk.first), to = place_at(motion, walk.last);
+    ThrongPoint end = trial->path.points[trial->path.count - 1];
+    double length_m = throng_distance(from, to), gain_m = throng_distance(from, end) - throng_distance(to, end);
+    return throng_curve_time(&motion->x, walk.last) < trial->crowd_start_s ||
+           (length_m < SIDESTEP_M && gain_m < length_m / 2);
+}
+
+/* The first step of the first walk that goes far and is no false start, or else of the one that ends at the exit. */
 static int find_start(const ThrongTrialFigures *trial, const ThrongBodyMotion *motion,
                       const ThrongStudySettings *settings) {
     const ThrongCurve *speed = &trial->curves[THRONG_CURVE_SPEED];
-    int first = -1, last = 0;
-    for (int i = 0; i < speed->count; i++) {
-        if (!(speed->values[i] > settings->moving_m_s))
-            continue;
-        first = first < 0 || (i - last) / speed->rate_hz > LONGEST_HALT_S ? i : first;
-        last = i;
-        if (!(throng_curve_time(speed, i) < trial->onset_s) &&
-            throng_distance(place_at(motion, first), place_at(motion, i)) >= settings->least_walk_m)
-            return first;
+    int latest = -1;
+    for (Walk walk = {0, -1}; (walk = next_walk(speed, walk.last + 1, settings->moving_m_s)).first >= 0;) {
+        latest = walk.first;
+        if (goes_far(trial, motion, walk, settings->least_walk_m) && !is_false_start(trial, motion, walk))
+            return latest;
     }
-    return trial->exit ? first : -1;
+    return trial->exit ? latest : -1;
 }
 
 /* A gap is crossed in a straight line. */
@@ -57,7 +99,9 @@ static void measure_walk(ThrongTrialFigures *trial, const ThrongBodyMotion *moti
     }
     /* The step before may lie in a gap, and the start anywhere in that. */
     trial->start_s = first && isnan(speed->values[first - 1]) ? NAN : throng_curve_time(speed, first + 0.5);
-    trial->measures[THRONG_STUDY_DELAY] = trial->start_s - trial->crowd_start_s;
+    trial->flaws[THRONG_FLAW_UNDER_WAY] = trial->start_s < trial->onset_s && throng_record_find(trial->record, "onset");
+    if (!trial->flaws[THRONG_FLAW_UNDER_WAY] && trial->status != THRONG_TRIAL_LEFT_BEFORE_ONSET)
+        trial->measures[THRONG_STUDY_DELAY] = trial->start_s - trial->crowd_start_s;
     trial->measures[THRONG_STUDY_WALKING_SPEED] = throng_values_median(walking);
     trial->measures[THRONG_STUDY_PATH] = isnan(trial->start_s) ? NAN : path_m;
 }

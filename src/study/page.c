@@ -3,6 +3,7 @@
 
 #include "core/shape.h"
 #include "core/statistics.h"
+#include "formats/scene/site_json.h"
 #include "run/wording.h"
 #include "study/findings.h"
 
@@ -127,7 +128,7 @@ static json_t *plan_of(const ThrongScenario *scenario) {
         return json_null();
     g_autoptr(ThrongShape) floor = throng_shape_read(scenario->site.walkable_wkt);
     g_autoptr(GArray) rings = throng_shape_rings(floor);
-    json_t *walls = json_array(), *doors = json_array();
+    json_t *walls = json_array(), *doors = json_array(), *exits = json_array();
     for (guint i = 0; i < rings->len; i++)
         json_array_append_new(walls, throng_json_points(g_array_index(rings, ThrongPoints, i)));
     for (guint i = 0; i < scenario->doors->len; i++) {
@@ -135,7 +136,9 @@ static json_t *plan_of(const ThrongScenario *scenario) {
         json_array_append_new(doors, json_pack("{so so so}", "name", throng_json_text(door->name), "from",
                                                throng_json_point(door->from), "to", throng_json_point(door->to)));
     }
-    return json_pack("{so so so}", "walls", walls, "doors", doors, "stage",
+    for (guint i = 0; i < scenario->exits->len; i++)
+        json_array_append_new(exits, throng_zone_to_json(&g_array_index(scenario->exits, ThrongZone, i)));
+    return json_pack("{so so so so}", "walls", walls, "doors", doors, "exits", exits, "stage",
                      throng_json_points(scenario->staging.stage));
 }
 

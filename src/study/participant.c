@@ -19,16 +19,18 @@ static double time_of(const ThrongRecord *record, const char *type) {
     return event && g_str_equal(event->type, type) ? event->time_s : NAN;
 }
 
-/* Someone who steps through a door and back has not left by it. */
-static void read_events(ThrongTrialFigures *trial) {
+/* Returns when they left, or NaN. Someone who steps through a door and back has not left by it. */
+static double read_events(ThrongTrialFigures *trial) {
     const GArray *events = trial->record->events;
     const char *door = NULL;
     bool is_beyond = false;
+    double door_s = NAN;
     for (guint i = 0; i < events->len; i++) {
         const ThrongLogged *event = &g_array_index(events, ThrongLogged, i);
         if (g_str_equal(event->type, "door")) {
             is_beyond = !is_beyond || !g_str_equal(door, event->name);
             door = event->name;
+            door_s = event->time_s;
         } else if (g_str_equal(event->type, "exit")) {
             trial->exit = event->name;
         } else if (g_str_equal(event->type, "end")) {
@@ -40,13 +42,14 @@ static void read_events(ThrongTrialFigures *trial) {
         }
     }
     trial->door = trial->record->training ? NULL : is_beyond ? door : trial->exit;
+    return !trial->exit ? NAN : is_beyond ? door_s : time_of(trial->record, "exit");
 }
 
 static void begin_trial(ThrongTrialFigures *trial, const GArray *poses) {
     const ThrongRecord *record = trial->record;
     for (int measure = 0; measure < THRONG_STUDY_MEASURES; measure++)
         trial->measures[measure] = NAN;
-    read_events(trial);
+    double left_s = read_events(trial);
     trial->start_s = NAN;
     trial->crowd_start_s = time_of(record, "crowd_start");
     trial->onset_s = isnan(time_of(record, "onset")) ? trial->crowd_start_s : time_of(record, "onset");
@@ -57,7 +60,13 @@ static void begin_trial(ThrongTrialFigures *trial, const GArray *poses) {
         trial->status = THRONG_TRIAL_TRAINING;
     else if (!trial->ended_by || g_str_equal(trial->ended_by, "interrupted"))
         trial->status = THRONG_TRIAL_INTERRUPTED;
-    trial->flaws[THRONG_FLAW_STOPPED] = !g_strcmp0(trial->ended_by, "stopped");
+    else if (g_str_equal(trial->ended_by, "stopped"))
+        trial->status = THRONG_TRIAL_STOPPED;
+    else if (left_s < trial->onset_s)
+        trial->status = THRONG_TRIAL_LEFT_BEFORE_ONSET;
+    /* The crowd's start stands for an onset only if the trial got that far; the script's own may have come first. */
+    if (isnan(time_of(record, "onset")) && trial->end_s < trial->crowd_start_s)
+        trial->onset_s = NAN;
     trial->flaws[THRONG_FLAW_LEFT_EARLY] = trial->exit && trial->end_s <= trial->crowd_start_s;
     trial->flaws[THRONG_FLAW_NO_CROWD_START] = isnan(trial->crowd_start_s) && !record->training;
 }

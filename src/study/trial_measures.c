@@ -44,7 +44,8 @@ void throng_trial_figures_clear(ThrongTrialFigures *trial) {
 }
 
 const char *throng_trial_status_name(ThrongTrialStatus status) {
-    static const char *const NAMES[] = {"finished", "interrupted", "training", "excluded"};
+    static const char *const NAMES[] = {"finished", "interrupted", "stopped", "left before the onset",
+                                        "training", "excluded"};
     return NAMES[status];
 }
 

@@ -97,6 +97,10 @@ static void show_replayed(ThrongLiveCrowd *crowd, double time_s) {
     ThrongClock clock = throng_tracks_clock(crowd->setup.replay);
     double frame = fmin((crowd->setup.replay_from_s + time_s) * clock.fps + clock.frame_at_zero + 1e-6, INT_MAX / 2);
     int whole = (int)floor(fmax(frame, INT_MIN / 2)), half_window = MAX((int)round(HALF_WINDOW_S * clock.fps), 1);
+    /* A simulated run ends when its last walker is out. Casualties and those who stay remain where they were. */
+    for (guint i = 0; whole > throng_tracks_last_frame(crowd->setup.replay) && i < crowd->slots->len; i++)
+        if (!slot_at(crowd, (int)i)->motion.under_way)
+            slot_at(crowd, (int)i)->seen_frame = crowd->frame;
     throng_sweep_to(&crowd->sweep, whole);
     for (int i = 0; i < crowd->sweep.count; i++) {
         const ThrongTrack *track = &crowd->sweep.present[i];

@@ -26,7 +26,7 @@ static json_t *describe_stance(ThrongPoint at, double heading_deg) {
 }
 
 static json_t *describe_walkable(const ThrongScenario *scenario) {
-    g_autoptr(ThrongShape) shape = throng_shape_read(scenario->site.walkable_wkt);
+    g_autoptr(ThrongShape) shape = throng_place_ground(scenario);
     g_autoptr(GArray) rings = throng_shape_rings(shape);
     json_t *list = json_array();
     for (guint i = 0; i < rings->len; i++)
@@ -76,6 +76,13 @@ static json_t *describe_room(const ThrongLiveTrial *trial) {
         json_pack("{so so so? so? ss?}", "walkable", describe_walkable(scenario), "height_m",
                   throng_json_number(staging->height_m > 0 ? staging->height_m : NAN, 3), "stage", stage, "robot",
                   robot.given ? describe_stance(robot.at, robot.heading_deg) : NULL, "talk_url", trial->setup.talk_url);
+    const ThrongFloorPicture *picture = &staging->floor_picture;
+    json_object_set_new(room, "is_unwalled", json_boolean(throng_place_is_unwalled(scenario)));
+    json_object_set_new(room, "floor_picture",
+                        trial->setup.floor_url
+                            ? json_pack("{ss so so}", "url", trial->setup.floor_url, "from",
+                                        throng_json_point(picture->low), "to", throng_json_point(picture->high))
+                            : json_null());
     add_ways_out(room, scenario);
     add_fittings(room, staging);
     return room;
@@ -146,6 +153,7 @@ json_t *throng_message_trial(const ThrongLiveTrial *trial) {
                                      "start", describe_stance(trial->visitor.spot.at, trial->start_heading_deg),
                                      "targets", throng_json_points(setup->targets)));
     json_object_set_new(message, "solid_people", json_boolean(!staging->passable));
+    json_object_set_new(message, "follows", throng_json_text(setup->follows));
     return message;
 }
 
@@ -184,13 +192,10 @@ static bool read_numbers(ThrongNode list, double *const *values, int count) {
 }
 
 bool throng_message_read_pose(ThrongNode node, ThrongPoseSample *pose) {
-    ThrongNode gaze = throng_node_key(node, "gaze");
-    *pose = (ThrongPoseSample){.tracks_eyes = gaze.value};
     return throng_node_number(throng_node_key(node, "time_s"), &pose->time_s) &&
            throng_node_point(throng_node_key(node, "at"), &pose->at) &&
            throng_node_number(throng_node_key(node, "heading_deg"), &pose->heading) &&
            read_numbers(
                throng_node_key(node, "head"),
-               (double *[]){&pose->head.x, &pose->head.y, &pose->head.z, &pose->yaw, &pose->pitch, &pose->roll}, 6) &&
-           (!gaze.value || read_numbers(gaze, (double *[]){&pose->gaze_yaw, &pose->gaze_pitch}, 2));
+               (double *[]){&pose->head.x, &pose->head.y, &pose->head.z, &pose->yaw, &pose->pitch, &pose->roll}, 6);
 }

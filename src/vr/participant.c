@@ -1,55 +1,39 @@
 #include "vr/participant.h"
 
 #include "core/error.h"
-#include "sim/routing/ways.h"
+#include "vr/start.h"
 
-static const double FURTHEST_OFF_FLOOR_M = 0.5, SMOOTHING_S = 0.1, FASTEST_M_S = 10;
+static const double FURTHEST_OFF_FLOOR_M = 0.5, SMOOTHING_S = 0.1, FASTEST_M_S = 10, SLIVER_M = 0.01;
 /* Someone who has not been heard of for longer is taken to have stopped. */
 static const double LONGEST_GUESS_S = 0.6;
 
-static ThrongPoint middle_of(ThrongPoints polygon) {
-    ThrongPoint sum = {0, 0};
-    for (int i = 0; i < polygon.count; i++)
-        sum = throng_add(sum, polygon.points[i]);
-    return throng_scale(sum, 1.0 / polygon.count);
+bool throng_place_is_unwalled(const ThrongScenario *scenario) {
+    return !g_strcmp0(scenario->origin.walkable, "derived") && !scenario->doors->len &&
+           !(scenario->staging.height_m > 0);
 }
 
-static bool is_in_exit(const ThrongWorld *world, ThrongPoint at) {
-    for (int exit = 0; exit < (int)world->scenario->exits->len; exit++)
-        if (throng_ways_reaches(world->floors[0].ways, exit, at, at))
-            return true;
-    return false;
+ThrongShape *throng_place_ground(const ThrongScenario *scenario) {
+    ThrongShape *ground = throng_shape_read(scenario->site.walkable_wkt);
+    if (throng_place_is_unwalled(scenario))
+        throng_shape_replace(&ground, GEOSConvexHull_r(throng_geos(), ground));
+    return ground;
 }
 
-/* The largest crowd's middle, a source's, or the floor's: the first of these that is no exit. */
-static ThrongSpot choose_start(const ThrongMesh *mesh, const ThrongWorld *world, ThrongPoint *towards) {
-    const ThrongScenario *scenario = world->scenario;
-    ThrongPoint low, high;
-    throng_shape_extent(mesh->shape, &low, &high);
-    *towards = throng_between(low, high, 0.5);
-    const ThrongCrowd *largest = NULL;
-    for (guint i = 0; i < scenario->crowds->len; i++)
-        if (!largest || g_array_index(scenario->crowds, ThrongCrowd, i).count > largest->count)
-            largest = &g_array_index(scenario->crowds, ThrongCrowd, i);
-    for (int i = largest ? -1 : 0; i < (int)scenario->sources->len; i++) {
-        ThrongPoints polygon = i < 0 ? largest->polygon : g_array_index(scenario->sources, ThrongSource, i).polygon;
-        ThrongSpot spot = throng_mesh_nearest(mesh, middle_of(polygon), NULL);
-        if (is_in_exit(world, spot.at))
-            continue;
-        if (i < 0 && largest->faces)
-            *towards = largest->facing;
-        else if (i < 0 && scenario->exits->len)
-            *towards = middle_of(g_array_index(scenario->exits, ThrongZone, 0).polygon);
-        return spot;
-    }
-    ThrongSpot middle = throng_mesh_nearest(mesh, *towards, NULL);
-    *towards =
-        high.x - low.x > high.y - low.y ? (ThrongPoint){high.x, middle.at.y} : (ThrongPoint){middle.at.x, high.y};
-    return middle;
+/* The crowd's floor as it is now, and in an unwalled place the ground between its paths too. */
+static ThrongShape *open_floor(const ThrongWorld *world) {
+    if (!throng_place_is_unwalled(world->scenario))
+        return GEOSGeom_clone_r(throng_geos(), world->floors[0].shape);
+    g_autoptr(ThrongShape) trodden = throng_shape_read(world->scenario->site.walkable_wkt);
+    g_autoptr(ThrongShape) ground = throng_place_ground(world->scenario);
+    g_autoptr(ThrongShape) blocked = GEOSDifference_r(throng_geos(), trodden, world->floors[0].shape);
+    /* Rounding leaves slivers between the two floors, which are no obstacles. */
+    throng_shape_replace(&blocked, GEOSBuffer_r(throng_geos(), blocked, -SLIVER_M, 1));
+    return GEOSDifference_r(throng_geos(), ground, blocked);
 }
 
 static ThrongMesh *lay_floor(const ThrongWorld *world, ThrongError *error) {
-    ThrongMesh *mesh = throng_mesh_new(world->floors[0].shape, world->settings.ways.clearance_m, false);
+    g_autoptr(ThrongShape) floor = open_floor(world);
+    ThrongMesh *mesh = throng_mesh_new(floor, world->settings.ways.clearance_m, false);
     if (mesh && mesh->triangle_count)
         return mesh;
     throng_mesh_free(mesh);
@@ -64,7 +48,7 @@ bool throng_visitor_start(ThrongVisitor *visitor, const ThrongWorld *world, doub
         return false;
     ThrongStance start = world->scenario->staging.start;
     ThrongPoint towards;
-    visitor->spot = choose_start(visitor->mesh, world, &towards);
+    visitor->spot = throng_start_choose(visitor->mesh, world, &towards);
     if (start.given) {
         visitor->spot = throng_mesh_nearest(visitor->mesh, start.at, NULL);
         if (throng_distance(visitor->spot.at, start.at) > FURTHEST_OFF_FLOOR_M)
@@ -73,7 +57,7 @@ bool throng_visitor_start(ThrongVisitor *visitor, const ThrongWorld *world, doub
     }
     ThrongPoint at = visitor->spot.at, ahead = throng_subtract(towards, at);
     *heading_deg = start.given && !isnan(start.heading_deg) ? start.heading_deg : atan2(ahead.y, ahead.x) * 180 / M_PI;
-    return !is_in_exit(world, at) ||
+    return !throng_start_is_in_exit(world, at) ||
            throng_fail(error, "the participant would start in an exit, at (%.2f, %.2f); give another staging.start",
                        at.x, at.y);
 }

@@ -11,7 +11,12 @@ typedef struct {
     ThrongPoint velocity;
 } ThrongVisitor;
 
-/* Puts them at the staging's start, or else among the crowd. The caller clears `visitor` whatever happens. */
+/* Whether the scenario's floor is only where filmed people walked, so that its edges are no walls. */
+bool throng_place_is_unwalled(const ThrongScenario *scenario);
+/* What the participant can walk on: the scenario's floor or, in an unwalled place, its convex hull. */
+ThrongShape *throng_place_ground(const ThrongScenario *scenario);
+
+/* Puts them at the staging's start, or else where vr/start.h chooses. The caller clears `visitor` whatever happens. */
 bool throng_visitor_start(ThrongVisitor *visitor, const ThrongWorld *world, double *heading_deg, ThrongError *error);
 /* Takes up the world's floor after a change, and steps out from under whatever has come down on them. */
 bool throng_visitor_refloor(ThrongVisitor *visitor, const ThrongWorld *world, ThrongError *error);

@@ -8,6 +8,7 @@
 #include "formats/scenario/sound_file.h"
 #include "sim/doubts.h"
 
+static const size_t LARGEST_PICTURE_MB = 50;
 static const double TRAINING_S = 900, TRAINING_HEIGHT_M = 3;
 /* For a scenario that has no training scene: a room with a pillar to walk round. */
 static const char PLAIN_ROOM[] = "POLYGON ((0 0, 10 0, 10 8, 0 8, 0 0), (4.5 3.5, 5.5 3.5, 5.5 4.5, 4.5 4.5, 4.5 3.5))";
@@ -50,8 +51,8 @@ static bool read_scenario(ThrongProgramme *programme, const ThrongOptions *optio
     return applied;
 }
 
-static void replace_path(char **path, const char *given, const char *from) {
-    char *whole = g_canonicalize_filename(given, from);
+static void replace_path(char **path, const char *given) {
+    char *whole = g_canonicalize_filename(given, NULL);
     g_free(*path);
     *path = whole;
 }
@@ -76,6 +77,12 @@ static void forget_order(ThrongProgramme *programme) {
             g_array_set_size(throng_study_plan_participant(programme->plan, i)->trials, 0);
 }
 
+static char *beside_scenario(const ThrongProgramme *programme, const char *file) {
+    g_autofree char *whole = g_canonicalize_filename(programme->path, NULL);
+    g_autofree char *folder = g_path_get_dirname(whole);
+    return g_canonicalize_filename(file, folder);
+}
+
 static bool make_plan(ThrongProgramme *programme, ThrongVrRequest request, int seed, bool afresh, ThrongError *error) {
     const ThrongScenario *scenario = programme->scenario;
     const char *file = request.study ? request.study : throng_study_progress_plan_file(programme->progress, afresh);
@@ -87,14 +94,11 @@ static bool make_plan(ThrongProgramme *programme, ThrongVrRequest request, int s
     if (!request.study && (request.trials || seed != THRONG_NONE))
         forget_order(programme);
     if (request.replay)
-        replace_path(&plan->replay, request.replay, NULL);
+        replace_path(&plan->replay, request.replay);
     if (request.talk)
-        replace_path(&plan->talk, request.talk, NULL);
-    if (!plan->talk && scenario->staging.talk) {
-        g_autofree char *whole = g_canonicalize_filename(programme->path, NULL);
-        g_autofree char *beside = g_path_get_dirname(whole);
-        replace_path(&plan->talk, scenario->staging.talk, beside);
-    }
+        replace_path(&plan->talk, request.talk);
+    if (!plan->talk && scenario->staging.talk)
+        plan->talk = beside_scenario(programme, scenario->staging.talk);
     return true;
 }
 
@@ -152,6 +156,11 @@ static bool read_replay(ThrongProgramme *programme, ThrongError *error) {
     programme->unpeopled.sources = programme->training->sources;
     programme->unpeopled.crowds = programme->training->crowds;
     programme->unpeopled.people = programme->training->people;
+    /* Filmed people would all vanish where the footage ends, so the trial ends there. */
+    double last_s =
+        throng_clock_time(throng_tracks_clock(run->trajectories), throng_tracks_last_frame(run->trajectories));
+    if (g_strcmp0(run->input.format, "scenario"))
+        programme->unpeopled.duration_s = fmin(programme->scenario->duration_s, last_s - programme->replay_from_s);
     return check_replay(programme, error);
 }
 
@@ -166,6 +175,33 @@ static bool read_talk(ThrongProgramme *programme, ThrongError *error) {
                            programme->path, path);
     programme->talk = path ? throng_sound_read(path, error) : NULL;
     return !path || programme->talk;
+}
+
+/* Every participant must see the same place, so a study does not go on without its picture. */
+static bool read_floor_picture(ThrongProgramme *programme, ThrongError *error) {
+    static const unsigned char JPEG[] = {0xff, 0xd8, 0xff};
+    const char *file = programme->scenario->staging.floor_picture.file;
+    if (!file)
+        return true;
+    g_autofree char *path = beside_scenario(programme, file);
+    g_autoptr(GMappedFile) mapped =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    size_t size = mapped ? g_mapped_file_get_length(mapped) : 0;
+    if (size < sizeof JPEG || size > LARGEST_PICTURE_MB << 20 ||
+        memcmp(g_mapped_file_get_contents(mapped), JPEG, sizeof JPEG) != 0)
+        return throng_fail(error, "%s: %s; correct staging.floor_picture in %s, or remove it", path,
+                           mapped ? "is no JPEG of up to 50 MB" : "cannot be read", programme->path);
+    programme->floor_picture = g_bytes_new(g_mapped_file_get_contents(mapped), size);
+    return true;
+}
+
+/* The page hands over to a newcomer only when it is told to, so that a reload gives no one another's id. */
+static const char *predecessor_of(const ThrongProgramme *programme, int participant) {
+    const ThrongStudyPlan *plan = programme->plan;
+    bool takes_over = programme->only == THRONG_NONE && participant > 0 &&
+                      !throng_study_progress_has_begun(programme->progress, plan, participant) &&
+                      throng_study_progress_has_begun(programme->progress, plan, participant - 1);
+    return takes_over ? throng_study_plan_participant(plan, participant - 1)->id : NULL;
 }
 
 ThrongLiveTrial *throng_programme_trial(const ThrongProgramme *programme, int participant, int trial,
@@ -192,6 +228,8 @@ ThrongLiveTrial *throng_programme_trial(const ThrongProgramme *programme, int pa
         .walk_m_s = plan->walk_m_s,
         .run_m_s = plan->run_m_s,
         .talk_url = programme->talk && !trains ? THRONG_TALK_PATH : NULL,
+        .floor_url = programme->floor_picture && !trains ? THRONG_FLOOR_PATH : NULL,
+        .follows = predecessor_of(programme, participant),
     };
     setup.crowd.simulation.settings.simulation.seed = planned.seed;
     const char *replayed = replays ? programme->replayed_trial : NULL;
@@ -244,7 +282,7 @@ bool throng_programme_open(ThrongProgramme *programme, const char *scenario, con
            throng_study_progress_check_scenario(programme->progress, programme->scenario, error) &&
            make_plan(programme, request, seed, options->force, error) &&
            settle_plan(programme, request.participant, error) && read_replay(programme, error) &&
-           read_talk(programme, error) && dry_run(programme, error);
+           read_talk(programme, error) && read_floor_picture(programme, error) && dry_run(programme, error);
 }
 
 bool throng_programme_call(ThrongProgramme *programme, int *participant, ThrongError *error) {
@@ -260,7 +298,14 @@ bool throng_programme_call(ThrongProgramme *programme, int *participant, ThrongE
     return true;
 }
 
+bool throng_programme_has_next(const ThrongProgramme *programme) {
+    return programme->only == THRONG_NONE &&
+           (programme->plan->open ||
+            throng_study_progress_next_participant(programme->progress, programme->plan) != THRONG_NONE);
+}
+
 void throng_programme_clear(ThrongProgramme *programme) {
+    g_clear_pointer(&programme->floor_picture, g_bytes_unref);
     g_clear_pointer(&programme->talk, g_bytes_unref);
     throng_run_free(programme->replay);
     g_free(programme->replayed_trial);

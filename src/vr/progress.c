@@ -123,7 +123,7 @@ static ThrongTrialProgress progress_of(const ThrongStudyProgress *progress, cons
 /* How many trials there are up to the last that they have tried. */
 static int count_begun(const ThrongStudyProgress *progress, const ThrongStudyPlan *plan, int participant) {
     int count = (int)throng_study_plan_participant(plan, participant)->trials->len;
-    while (count && progress_of(progress, plan, participant, count - 1) == THRONG_TRIAL_UNTRIED)
+    while (count && progress_of(progress, plan, participant, count - 1) == THRONG_PROGRESS_UNTRIED)
         count--;
     return count;
 }
@@ -206,7 +206,7 @@ bool throng_study_progress_save(ThrongStudyProgress *progress, const ThrongStudy
 int throng_study_progress_next_trial(const ThrongStudyProgress *progress, const ThrongStudyPlan *plan,
                                      int participant) {
     for (int trial = 0; trial < (int)throng_study_plan_participant(plan, participant)->trials->len; trial++)
-        if (progress_of(progress, plan, participant, trial) != THRONG_TRIAL_FINISHED)
+        if (progress_of(progress, plan, participant, trial) != THRONG_PROGRESS_FINISHED)
             return trial;
     return THRONG_NONE;
 }

@@ -104,15 +104,20 @@ static void dismiss(Session *session, const char *type, const char *words) {
     g_clear_pointer(&session->trial, throng_trial_close);
 }
 
+static void tell_end(Session *session) {
+    const ThrongLiveTrial *trial = session->trial;
+    send_json(json_pack("{ss so ss ss? sb}", "type", "end", "time_s", throng_json_number(trial->end_s, 4), "reason",
+                        trial->reason, "exit", trial->exit, "may_repeat", throng_trial_may_repeat(trial)),
+              session);
+}
+
 /* Follows whatever may have ended the trial, or failed. */
 static void take_stock(Session *session) {
     const ThrongLiveTrial *trial = session->trial;
     if (is_running(session) && trial->reason) {
         store(session);
         if (!session->failure.status)
-            send_json(json_pack("{ss so ss ss?}", "type", "end", "time_s", throng_json_number(trial->end_s, 4),
-                                "reason", trial->reason, "exit", trial->exit),
-                      session);
+            tell_end(session);
     }
     if (session->failure.status) {
         dismiss(session, "fault", session->failure.message);
@@ -127,7 +132,7 @@ static void offer_next(Session *session) {
                    ? THRONG_NONE
                    : throng_study_progress_next_trial(programme->progress, programme->plan, session->participant);
     if (next == THRONG_NONE) {
-        send_json(json_pack("{ss}", "type", "done"), session);
+        send_json(json_pack("{ss sb}", "type", "done", "has_next", throng_programme_has_next(programme)), session);
         if (session->participant != THRONG_NONE)
             report(session, THRONG_VR_DONE);
         return;
@@ -137,6 +142,12 @@ static void offer_next(Session *session) {
         return;
     throng_trial_show(session->trial, (ThrongPageLink){send_json, send_frame, session});
     report(session, THRONG_VR_WAITING);
+}
+
+static void call_participant(Session *session) {
+    if (!session->failure.status &&
+        throng_programme_call(&session->programme, &session->participant, &session->failure))
+        offer_next(session);
 }
 
 /* Each of these returns false if the message is malformed, and ignores one that comes at the wrong time: it may have
@@ -194,7 +205,7 @@ static bool hear_poses(Session *session, ThrongNode message) {
 }
 
 static bool hear_note(Session *session, ThrongNode message) {
-    static const char *const names[] = {"motion sickness", "note", "marker", "hidden", "visible", NULL};
+    static const char *const names[] = {"motion sickness", "note", "marker", "hidden", "visible", "draft", NULL};
     const char *name = NULL;
     g_autofree char *text = NULL;
     if (!throng_value_required(message, "name", "the kind of note") ||
@@ -202,9 +213,13 @@ static bool hear_note(Session *session, ThrongNode message) {
         return false;
     if (text && g_utf8_strlen(text, -1) > THRONG_LONGEST_NOTE)
         return throng_node_fail(message, "has a note of over %d characters, which is the limit", THRONG_LONGEST_NOTE);
-    if (session->trial && session->trial->log) {
-        throng_trial_log_event(session->trial->log, fmax(trial_time_s(session), 0), "note", name, text);
-        throng_trial_log_flush(session->trial->log, false, &session->failure);
+    ThrongTrialLog *log = session->trial ? session->trial->log : NULL;
+    if (log && g_str_equal(name, "draft")) {
+        throng_trial_log_draft(log, text, &session->failure);
+    } else if (log) {
+        throng_trial_log_event(log, fmax(trial_time_s(session), 0), "note", name, text);
+        if (throng_trial_log_flush(log, false, &session->failure) && g_str_equal(name, "note"))
+            throng_trial_log_draft(log, NULL, &session->failure);
     }
     return true;
 }
@@ -221,17 +236,32 @@ static bool hear_next(Session *session, G_GNUC_UNUSED ThrongNode message) {
     return true;
 }
 
+static bool hear_repeat(Session *session, G_GNUC_UNUSED ThrongNode message) {
+    if (!session->trial || !throng_trial_may_repeat(session->trial))
+        return true;
+    throng_trial_log_event(session->trial->log, fmax(trial_time_s(session), 0), "repeat", NULL, NULL);
+    if (throng_trial_log_flush(session->trial->log, true, &session->failure))
+        offer_next(session);
+    return true;
+}
+
+static bool hear_newcomer(Session *session, G_GNUC_UNUSED ThrongNode message) {
+    if (!session->trial)
+        call_participant(session);
+    return true;
+}
+
 static bool hear(Session *session, ThrongNode message) {
     static const struct {
         const char *type;
         Hear *hear;
-    } kinds[] = {{"poses", hear_poses}, {"ping", hear_ping}, {"begin", hear_begin},
-                 {"note", hear_note},   {"stop", hear_stop}, {"next", hear_next}};
+    } kinds[] = {{"poses", hear_poses}, {"ping", hear_ping}, {"begin", hear_begin},   {"note", hear_note},
+                 {"stop", hear_stop},   {"next", hear_next}, {"repeat", hear_repeat}, {"newcomer", hear_newcomer}};
     ThrongNode type = throng_node_key(message, "type");
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (!g_strcmp0(kinds[i].type, json_string_value(type.value)))
             return kinds[i].hear(session, message);
-    return throng_node_expect(type, "poses, ping, begin, note, stop or next");
+    return throng_node_expect(type, "poses, ping, begin, note, stop, next, repeat or newcomer");
 }
 
 static void on_json(ThrongSocket *socket, json_t *message, void *user) {
@@ -251,18 +281,25 @@ static void on_opened(ThrongSocket *socket, void *user) {
         turn_away(socket, "busy", "The study is open in another tab or headset. Close it there, and reload this page.");
         return;
     }
-    dismiss(session, "busy", "The study has been opened in another tab or headset.");
+    if (session->page)
+        dismiss(session, "busy", "The study has been opened in another tab or headset.");
     session->page = socket;
     session->heard_s = now_s();
-    if (!session->failure.status &&
-        throng_programme_call(&session->programme, &session->participant, &session->failure))
-        offer_next(session);
+    if (session->trial) {
+        throng_trial_show(session->trial, (ThrongPageLink){send_json, send_frame, session});
+        tell_end(session);
+    } else {
+        call_participant(session);
+    }
     take_stock(session);
 }
 
+/* A trial that has ended is kept, so that a reload shows its last card again. */
 static void on_closed(ThrongSocket *socket, void *user) {
     Session *session = user;
-    if (socket == session->page)
+    if (socket == session->page && session->trial && session->trial->reason)
+        session->page = NULL;
+    else if (socket == session->page)
         dismiss(session, NULL, NULL);
     take_stock(session);
 }
@@ -284,6 +321,10 @@ static void serve_talk(ThrongRequest *request, void *talk) {
     throng_reply_bytes(request, "application/octet-stream", g_bytes_get_data(talk, NULL), g_bytes_get_size(talk));
 }
 
+static void serve_picture(ThrongRequest *request, void *picture) {
+    throng_reply_bytes(request, "image/jpeg", g_bytes_get_data(picture, NULL), g_bytes_get_size(picture));
+}
+
 bool throng_vr(const char *scenario, const char *folder, ThrongVrRequest request, const ThrongServeSettings *serve,
                const ThrongOptions *options, ThrongError *error) {
     g_autoptr(ThrongServer) server = throng_server_new(serve, error);
@@ -296,6 +337,8 @@ bool throng_vr(const char *scenario, const char *folder, ThrongVrRequest request
         throng_server_page(server, "/", "Throng VR", throng_vr_js, throng_vr_css);
         if (programme->talk)
             throng_server_route(server, "GET", "/" THRONG_TALK_PATH, serve_talk, programme->talk);
+        if (programme->floor_picture)
+            throng_server_route(server, "GET", "/" THRONG_FLOOR_PATH, serve_picture, programme->floor_picture);
         throng_server_socket(server, "/socket",
                              (ThrongSocketHandlers){.opened = on_opened, .json = on_json, .closed = on_closed},
                              &session);
@@ -305,6 +348,7 @@ bool throng_vr(const char *scenario, const char *folder, ThrongVrRequest request
         throng_server_run(server);
         g_source_destroy(timer);
     }
+    throng_trial_close(session.trial);
     throng_programme_clear(programme);
     if (session.failure.status)
         *error = session.failure;

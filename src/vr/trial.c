@@ -113,6 +113,7 @@ bool throng_trial_begin(ThrongLiveTrial *trial, const char *study, const char *d
                         ThrongError *error) {
     trial->setup.heading.device = device;
     trial->setup.heading.origin_unix_s = origin_unix_s;
+    trial->setup.follows = NULL;
     trial->log = throng_trial_log_open(study, &trial->setup.heading, error);
     if (!trial->log)
         return false;
@@ -151,6 +152,10 @@ static void await_crowd(ThrongLiveTrial *trial) {
         throng_trial_log_event(trial->log, crowd->started_s, "crowd_start", NULL, NULL);
 }
 
+static bool is_before_onset(const ThrongLiveTrial *trial) {
+    return trial->onset && trial->end_s < trial->onset->time_s;
+}
+
 void throng_trial_end(ThrongLiveTrial *trial, double time_s, const char *reason) {
     if (trial->reason)
         return;
@@ -158,8 +163,15 @@ void throng_trial_end(ThrongLiveTrial *trial, double time_s, const char *reason)
     trial->end_s = fmax(time_s, 0);
     record_script(trial, trial->end_s);
     throng_trial_log_event(trial->log, trial->end_s, "end", reason, NULL);
-    if (g_str_equal(reason, "exit"))
-        await_crowd(trial);
+    if (!g_str_equal(reason, "exit"))
+        return;
+    if (is_before_onset(trial))
+        throng_trial_log_event(trial->log, trial->onset->time_s, "onset", trial->onset->name, NULL);
+    await_crowd(trial);
+}
+
+bool throng_trial_may_repeat(const ThrongLiveTrial *trial) {
+    return !g_strcmp0(trial->reason, "stopped") || (trial->exit && is_before_onset(trial));
 }
 
 static void correct(ThrongLiveTrial *trial, double time_s) {

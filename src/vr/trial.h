@@ -19,7 +19,8 @@ typedef struct {
     int count;                  /* of the participant's trials */
     ThrongPoints targets;
     double walk_m_s, run_m_s;
-    const char *talk_url; /* or NULL */
+    const char *talk_url, *floor_url; /* or NULL */
+    const char *follows; /* before a participant's first trial, the id of the one who finished before them; or NULL */
 } ThrongTrialSetup;
 
 typedef struct {
@@ -57,6 +58,8 @@ bool throng_trial_advance(ThrongLiveTrial *trial, double time_s, ThrongError *er
 void throng_trial_pose(ThrongLiveTrial *trial, const ThrongPoseSample *pose, int correction);
 /* Does nothing if it has ended. `reason` is static. */
 void throng_trial_end(ThrongLiveTrial *trial, double time_s, const char *reason);
+/* Whether it ended without giving what the study is after: it was stopped, or left before its onset. */
+bool throng_trial_may_repeat(const ThrongLiveTrial *trial);
 void throng_trial_close(ThrongLiveTrial *trial);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongLiveTrial, throng_trial_close)

@@ -86,7 +86,12 @@ def test_what_did_not_happen_is_unknown_and_said(trials, analysis):
     assert trials.status["P1", 1, 1] == "training"
     assert trials[["pulse_bpm", "conductance_change_us"]].isna().all().all()
     notes = " ".join(analysis["notes"])
-    for words in ("as interrupted: P2/1", "P3/1, the participant never", "P3/3, the participant was out", "Only 3"):
+    for words in (
+        "as interrupted: P2/1 (attempt 1)",
+        "P3/1, the participant never",
+        "P3/3, the participant was out",
+        "Only 3",
+    ):
         assert words in notes
 
 
@@ -148,6 +153,46 @@ def test_swaying_and_a_stroll_during_the_talk_are_not_the_start(throng, tmp_path
     )
 
 
+def shifted(folder, times_s, across_m, along_m):
+    poses = pd.read_csv(folder / "pose.csv")
+    poses.x_m += np.interp(poses.time_s, times_s, across_m)
+    poses.y_m += np.interp(poses.time_s, times_s, along_m)
+    poses.to_csv(folder / "pose.csv", index=False)
+
+
+def test_a_step_back_or_aside_is_not_the_start_but_a_few_steps_into_a_queue_are(throng, tmp_path):
+    study = write_study(tmp_path / "one", {"A": [Trial("emergency", "side left", 13) for _ in range(3)]})
+    back, aside, queue = sorted(study.glob("A/*"))
+    shifted(back, [18.5, 20], [1.5, 0], [0, 0])
+    shifted(aside, [30, 31], [0, 0], [1.3, 0])
+    shifted(queue, [30, 32], [2, 0], [0, 0])
+    throng("study", study, "-o", tmp_path / "found")
+    assert pd.read_csv(tmp_path / "found" / "trials.csv").delay_s.tolist() == pytest.approx([13, 13, 2.6], abs=0.1)
+
+
+def test_only_a_trial_that_was_seen_through_from_its_onset_is_pooled(throng, tmp_path):
+    delays_s = {"whole": 2, "early": -25, "early in an older folder": -25, "on the way": -11, "stopped": 2}
+    study = write_study(
+        tmp_path / "some", {name: [Trial("emergency", delay_s=delay)] for name, delay in delays_s.items()}
+    )
+    for name, old, new in ("early in an older folder", ",onset,", ",cue,"), ("stopped", ",end,exit", ",end,stopped"):
+        path = study / name / "01-emergency" / "events.csv"
+        path.write_text(path.read_text().replace(old, new))
+    result = json.loads(throng("study", study, "-o", tmp_path / "found", "--json").stdout)
+    found = {
+        trial["participant"]: (trial["status"], trial["onset_s"], trial["measures"]["delay_s"])
+        for trial in result["trials"]
+    }
+    assert found == {
+        "whole": ("finished", 18, pytest.approx(2, abs=0.1)),
+        "early": ("left before the onset", 18, None),
+        "early in an older folder": ("left before the onset", None, None),
+        "on the way": ("finished", 18, None),
+        "stopped": ("stopped", 18, pytest.approx(2, abs=0.1)),
+    }
+    assert (result["conditions"][0]["trials"], result["conditions"][0]["pooled"]["delay_s"]["n"]) == (2, 1)
+
+
 def test_a_gap_in_the_recording_is_neither_standing_nor_a_start(throng, tmp_path):
     study = write_study(tmp_path / "one", {"A": [Trial(rate_hz=20) for _ in range(3)]})
     for path, gap_s in zip(sorted(study.glob("A/*/pose.csv")), [(37, 39), (34, 37), (3, 99)], strict=True):
@@ -178,6 +223,7 @@ def test_a_damaged_or_newer_folder_is_refused_with_its_place(throng, tmp_path):
     assert not (tmp_path / "found").exists()
 
 
+@pytest.mark.firefox
 def test_the_report_draws_it_all_and_a_note_stays_text(show, found):
     assert "'" + HOSTILE in pd.read_csv(found / "events.csv").detail.tolist()
     page = show(found, viewport={"width": 390, "height": 800})
@@ -187,6 +233,7 @@ def test_the_report_draws_it_all_and_a_note_stays_text(show, found):
     assert page.locator("#body").count() == 0
     assert page.locator("#movement canvas").count() == 5
     assert page.locator("#doors .way").count() == 9
+    assert page.locator("#doors svg").first.locator(".exit").count() == 4
     page.locator(".participant summary").nth(1).click()
     page.locator(".participant canvas").nth(2).wait_for()
     assert "interrupted" in page.locator(".participant table").inner_text()

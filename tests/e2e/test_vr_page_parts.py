@@ -84,10 +84,9 @@ GAITS = {"shuffle": (0.15, 0), "walk": (1.3, 0), "bend": (1.3, 1.2), "run": (3, 
 
 @pytest.fixture(scope="module")
 def soles(browsers):
-    browser = browsers("chromium")
     """Where the GPU puts the heel and the ball of each foot: by gait, frame, foot, those two, and x, up and z."""
     places = in_browser(
-        browser,
+        browsers("chromium"),
         {
             "three": "WebGLRenderer, Vector3, Quaternion",
             "./people/figures": "Figures",
@@ -212,3 +211,17 @@ def test_sounds_come_on_cue_and_from_their_side(browser):
         before = np.array(loudness)[:, 8 + 20 * n : 10 + 20 * n].max()
         near, far = (left, right) if n % 2 else (right, left)
         assert near > 1.15 * far and near > 3 * before, name
+
+
+def test_every_collar_closes_against_its_neck():
+    """The neck is the trunk's own upper end. The inner edge of a collar must lie within it, all round."""
+    clearances_m = in_node(
+        {"./people/body": "bodyTubes", "./people/cuts": "CUTS"},
+        """return CUTS.flatMap(cut => {
+             const [top, collar] = ["top", "collar"].map(part => bodyTubes(cut).find(tube => tube.part === part));
+             const reach = ([x, , z]) => Math.hypot(x, z + 0.013);
+             const gap = angle => reach(collar.rings.at(-1).at(angle)) - reach(top.rings.at(-3).at(angle));
+             return collar.isAbsent ? [] : [0, 1, 2, 3].map(gap);
+           });""",
+    )
+    assert len(clearances_m) > 80 and max(clearances_m) < 0

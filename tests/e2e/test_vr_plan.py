@@ -116,6 +116,8 @@ def test_a_folder_of_the_users_own_files_is_never_taken(throng, tmp_path):
         ({"replay": "nowhere"}, {}, "nowhere"),
         ({}, {"start": {"at": [8, 13]}}, "start, (8, 13), is off the floor"),
         ({}, {"start": {"at": [3.6, -2.2]}}, "would start in an exit"),
+        ({}, {"floor_picture": {"file": "plan.json", "from": [0, 0], "to": [9, 9]}}, "plan.json: is no JPEG"),
+        ({}, {"floor_picture": {"file": "floor.jpg", "from": [0, 9], "to": [9, 0]}}, "top right corner"),
         ({}, {"cues": [{"name": "bang"}]}, 'staging.cues[0].name is "bang"'),
         ({}, {"cues": [{"name": "talk", "lights": "red"}]}, "one of house, talk, off, flicker"),
         ({}, {"training": {"walkable": "POLYGON ((0 0, 4 0, 4 4, 0 0))", "targets": [[9, 9]]}}, "target (9, 9)"),

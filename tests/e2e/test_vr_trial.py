@@ -1,6 +1,7 @@
 """A VR trial, through its protocol: the crowd, the walls, the script and the recording."""
 
 import contextlib
+import io
 import json
 import re
 import resource
@@ -11,6 +12,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import shapely
+from PIL import Image
 from vr_client import STATES, Tab, events, paths, rows
 from websockets.exceptions import ConnectionClosed
 
@@ -48,7 +51,7 @@ def test_a_walk_is_recorded_on_one_clock_and_is_a_run_like_any_other(enter, anal
     server, tab, trial = enter()
     heading = json.loads((trial / "trial.json").read_text())
     assert before < heading["origin_unix_s"] < time.time() + 1
-    tab.pose(0, [4, 1], gaze=[200, 20])
+    tab.pose(0, [4, 1])
     tab.send("note", name="marker", text='=1+1, "sync"\n2,end,exit,')
     tab.walk([4, 5], [9.5, 5], speed=5, step_s=0.02)
     assert tab.expect("end") == {
@@ -56,20 +59,22 @@ def test_a_walk_is_recorded_on_one_clock_and_is_a_run_like_any_other(enter, anal
         "time_s": pytest.approx(1.81, abs=0.02),
         "reason": "exit",
         "exit": "street",
+        "may_repeat": True,
     }
     tab.send("note", name="motion sickness")
     tab.settle()
 
-    assert events(trial, "door", "exit", "end", "crowd_start") == [
+    assert events(trial, "door", "exit", "end", "onset", "crowd_start") == [
         (pytest.approx(1, abs=0.001), "door", "inner"),
         (pytest.approx(1.81, abs=0.02), "exit", "street"),
         (pytest.approx(1.81, abs=0.02), "end", "exit"),
+        (300, "onset", ""),
         (300, "crowd_start", ""),
     ]
     notes = [(row["name"], row["detail"]) for row in rows(trial / "events.csv") if row["type"] == "note"]
     assert notes == [("marker", '\'=1+1, "sync" 2,end,exit,'), ("motion sickness", "")]
     gaze = [(float(row["yaw_deg"]), float(row["pitch_deg"]), row["source"]) for row in rows(trial / "gaze.csv")]
-    assert gaze[:2] == [(-160, 20, "eye"), (10, -5, "head")]
+    assert gaze[:2] == 2 * [(10, -5, "head")]
     assert len(gaze) == len(rows(trial / "pose.csv"))
     assert paths(trial)[1][[0, 4, 8, 13], 1:] == pytest.approx(
         np.array([[0, 4, 1], [4, 4, 3], [8, 4, 5], [13, 6.5, 5]])
@@ -149,7 +154,7 @@ def test_the_lecture_hall_plays_its_script(serve, tmp_path):
     assert (len(room["exits"]), len(room["exit_signs"]), room["robot"]["heading_deg"]) == (4, 4, -90)
     assert server.get(f"/{room['talk_url']}") == (tmp_path / "talk.wav").read_bytes()
     assert (cues["talk"]["until_s"], cues["lights fail"]["lights"], cues["siren"]["at"]) == (0.3, "off", [8, -25, 1.5])
-    assert tab.expect("end") == {"type": "end", "time_s": 4.5, "reason": "time", "exit": None}
+    assert tab.expect("end") == {"type": "end", "time_s": 4.5, "reason": "time", "exit": None, "may_repeat": False}
 
     protocol = re.search(r"STATES = (\[.*?\])", (ROOT / "web" / "vr" / "protocol.ts").read_text())
     assert json.loads(protocol[1]) == STATES
@@ -186,6 +191,37 @@ def test_a_run_is_replayed_between_its_frames_and_its_scenario_can_be_walked(ser
         ("walk", 0, 1000)
     }
     assert set(paths(tmp_path / "study" / "P01" / "01-trial")[0][:, 0]) == {0, 1, 2}
+
+
+def test_a_filmed_place_has_its_own_floor_no_made_up_walls_and_a_start_with_a_view(serve, throng, vtest_run, tmp_path):
+    throng("export", vtest_run, "--to", "scenario", "--start", 110, "-o", tmp_path / "last.json")
+    throng("export", vtest_run, "--to", "scenario", "-o", tmp_path / "place.json")
+    server = serve("vr", tmp_path / "place.json", "-o", tmp_path / "whole", "--trials", "trial", "--replay", vtest_run)
+    trial = Tab(server).expect("trial")
+    (outline,) = trial["room"]["walkable"]
+    ground, start = shapely.Polygon(outline), np.array(trial["start"]["at"])
+    assert trial["room"]["is_unwalled"] and ground.area == pytest.approx(ground.convex_hull.area)
+    assert ground.exterior.distance(shapely.Point(start)) > 1.5
+    people = np.loadtxt(vtest_run / "trajectories.txt")[:, 2:4]
+    bearings = np.arctan2(*(people - start).T[::-1]) - np.radians(trial["start"]["heading_deg"])
+    assert np.mean(np.cos(bearings) > np.cos(np.radians(45))) > 0.5
+
+    # The clip has a grey road across its middle, and a lawn in its bottom left corner.
+    picture = trial["room"]["floor_picture"]
+    pixels = np.array(Image.open(io.BytesIO(server.get(f"/{picture['url']}"))), float)[::-1]
+    projection = np.array(json.loads((vtest_run / "run.json").read_text())["camera"]["projection"])[:, [0, 1, 3]]
+
+    def greenness(*pixel):
+        *at, depth = np.linalg.solve(projection, [*pixel, 1])
+        share = (np.divide(at, depth) - picture["from"]) / np.subtract(picture["to"], picture["from"])
+        _, green, blue = pixels[int(share[1] * pixels.shape[0]), int(share[0] * pixels.shape[1])]
+        return green - blue
+
+    assert greenness(150, 480) > 30 > 15 > greenness(550, 260)
+
+    tab = Tab(serve("vr", tmp_path / "last.json", "-o", tmp_path / "end", "--trials", "trial", "--replay", vtest_run))
+    tab.begin()
+    assert tab.expect("end")["time_s"] < 3.7 and len(tab.frames[-2].people) > 2
 
 
 def test_a_simulated_emergency_is_replayed_with_its_casualties_and_in_no_other_trial(serve, throng, tmp_path):
@@ -269,7 +305,7 @@ def test_a_malformed_message_is_named_and_costs_only_that_attempt(enter):
         ({"type": "poses", "poses": 3}, "poses is 3"),
         ({"type": "poses", "poses": [pose | {"at": [None, 1]}]}, "poses[0].at"),
         ({"type": "poses", "poses": [pose | {"head": [1]}]}, "poses[0].head"),
-        ({"type": "poses", "poses": [pose | {"gaze": [1e300, 0]}]}, "poses[0].gaze[0]"),
+        ({"type": "poses", "poses": [pose | {"head": [1e300, 0, 0, 0, 0, 0]}]}, "poses[0].head[0]"),
         ({"type": "poses", "poses": [pose | {"time_s": 1e6}]}, "yet to come"),
         ({"type": "note", "name": "note", "text": "x" * 1001}, "over 1000 characters"),
         ({"type": "begin", "device": "toaster"}, "headset, desktop"),

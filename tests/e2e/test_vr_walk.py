@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from page_code import UNFILLED, emulated_headset
 from vr_client import events, rows
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -71,17 +72,15 @@ class Headset:
     device = "headset"
 
     def __init__(self, visit, server):
-        emulator = (ROOT / "web" / "node_modules" / "iwer" / "build" / "iwer.min.js").read_text()
-        install = "window.headset = new IWER.XRDevice(IWER.metaQuest3); headset.installRuntime({forceInstall: true});"
-        self.page = visit(server, init_script=f"{emulator}\n;{install}", **WINDOW)
+        self.page = visit(server, init_script=UNFILLED + emulated_headset(), **WINDOW)
         await_phase(self.page, "waiting")
         self.page.click("#enter")
-        self.page.wait_for_function("() => throng.state().device === 'headset'")
+        self.page.wait_for_function("() => seen().device === 'headset'")
 
     def hold(self, change):
         """Long enough for the page to see it."""
-        frames = self.page.evaluate(f"() => {{ {change}; return throng.state().frames }}")
-        self.page.wait_for_function("frames => throng.state().frames > frames + 1", arg=frames, polling=20)
+        frames = self.page.evaluate(f"() => {{ {change}; return seen().frames }}")
+        self.page.wait_for_function("frames => seen().frames > frames + 1", arg=frames, polling=20)
 
     def proceed(self):
         self.hold("headset.controllers.right.updateButtonValue('trigger', 0)")

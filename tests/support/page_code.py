@@ -29,17 +29,22 @@ def in_browser(browser, imports, body, given=None):
         return context.new_page().evaluate(bundled(imports, body), given)
 
 
-def emulated_headset(tracks_eyes=False):
+def emulated_headset():
     """A script that installs a Quest 3 as `headset`, to run before the page's own."""
     emulator = (WEB / "node_modules" / "iwer" / "build" / "iwer.min.js").read_text()
-    features = f"[...IWER.metaQuest3.supportedFeatures, ...{json.dumps(['gaze-tracking'] * tracks_eyes)}]"
-    device = f"new IWER.XRDevice({{...IWER.metaQuest3, supportedFeatures: {features}}}, {{stereoEnabled: true}})"
+    device = "new IWER.XRDevice(IWER.metaQuest3, {stereoEnabled: true})"
     return f"{emulator}\n;window.headset = {device}; headset.installRuntime({{forceInstall: true}});"
 
 
+# Gives the page a function `seen`, which tells what can be observed of it from outside.
+SPY = (Path(__file__).parent / "vr_spy.js").read_text()
+
 # Without a GPU a frame of the full hall takes seconds. With this, the page does all but the filling of triangles.
-UNFILLED = """
+UNFILLED = (
+    """
 for (const name of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"]) {
     WebGL2RenderingContext.prototype[name] = () => {};
 }
 """
+    + SPY
+)

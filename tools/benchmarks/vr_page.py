@@ -15,10 +15,10 @@ WARM_UP_FRAMES, TIMED_FRAMES = 200, 300
 
 def script_s(page: Page, meter, after_frames: int) -> tuple[float, int]:
     """The CPU time of the page's script and its count of frames, once it has drawn so many more."""
-    frames = page.evaluate("() => throng.state().frames") + after_frames
-    page.wait_for_function(f"() => throng.state().frames > {frames}", polling=500)
+    frames = page.evaluate("() => seen().frames") + after_frames
+    page.wait_for_function(f"() => seen().frames > {frames}", polling=500)
     metrics = {metric["name"]: metric["value"] for metric in meter.send("Performance.getMetrics")["metrics"]}
-    return metrics["ScriptDuration"], page.evaluate("() => throng.state().frames")
+    return metrics["ScriptDuration"], page.evaluate("() => seen().frames")
 
 
 def timed(page: Page, url: str, in_headset: bool) -> str:
@@ -28,14 +28,14 @@ def timed(page: Page, url: str, in_headset: bool) -> str:
     page.goto(url)
     if in_headset:
         page.click("#enter")
-        page.wait_for_function("() => throng.state().device == 'headset'")
-    page.wait_for_function("() => throng.state().phase == 'waiting'")
+        page.wait_for_function("() => seen().device == 'headset'")
+    page.wait_for_function("() => seen().phase == 'waiting'")
     page.keyboard.press("Enter")
     meter = page.context.new_cdp_session(page)
     meter.send("Performance.enable", {"timeDomain": "threadTicks"})
     before_s, before = script_s(page, meter, WARM_UP_FRAMES)
     after_s, after = script_s(page, meter, TIMED_FRAMES)
-    state = page.evaluate("() => throng.state()")
+    state = page.evaluate("() => seen()")
     assert (state["phase"], state["people"]) == ("running", PEOPLE), state
     each_ms = 1000 * (after_s - before_s) / (after - before)
     return f"{each_ms:.2f} ms of script a frame; {state['draw_calls']} draw calls; {state['triangles']:,} triangles"

@@ -25,7 +25,7 @@ static void print_end(const ThrongVrNews *news) {
 
 static void print_news(const ThrongVrNews *news, G_GNUC_UNUSED void *user) {
     if (news->phase == THRONG_VR_DONE)
-        printf("%s has finished. Reload the page for whoever is next, or stop with Ctrl-C.\n", news->participant);
+        printf("%s has finished. Press \"Next participant\" on the page, or stop with Ctrl-C.\n", news->participant);
     else
         printf("%s, trial %d of %d, %s: ", news->participant, news->number, news->count, news->trial);
     if (news->phase == THRONG_VR_WAITING)

@@ -65,7 +65,7 @@ export interface Trial {
   number: number;
   attempt: number;
   name: string;
-  status: "finished" | "interrupted" | "training" | "excluded";
+  status: "finished" | "interrupted" | "stopped" | "left before the onset" | "training" | "excluded";
   door: string | null;
   door_used_before: boolean | null;
   remarks: string;
@@ -85,7 +85,12 @@ export interface Study {
   curves: Quantity[];
   conditions: Condition[];
   trials: Trial[];
-  plan: { walls: Point[][]; stage: Point[]; doors: { name: string; from: Point; to: Point }[] } | null;
+  plan: {
+    walls: Point[][];
+    stage: Point[];
+    doors: { name: string; from: Point; to: Point }[];
+    exits: { name: string; polygon: Point[] }[];
+  } | null;
 }
 
 export const study: Study = JSON.parse(document.getElementById("data")?.textContent ?? "");

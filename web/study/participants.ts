@@ -1,5 +1,6 @@
 // Each participant's trials. Their charts are made only when they are opened.
 
+import { folded } from "../common/folded";
 import { block, type Column, type Content, element, note, sideBySide, table } from "../report/dom";
 import { fixed, UNKNOWN } from "../report/numbers";
 import { trialCourses } from "./curves";
@@ -30,13 +31,13 @@ function participant(id: string): HTMLElement {
   const trials = study.trials.filter((trial) => trial.participant === id);
   const staged = trials.filter(({ status }) => status !== "training");
   const doors = staged.map((trial) => (trial.status === "finished" ? doorOf(trial) : trial.status)).join(" · ");
-  const folded = element("details", "participant", element("summary", "", id, element("span", "unit", doors)));
   const courses = (trial: Trial) =>
     block(label(trial), trialCourses(trial, staged), trial.remarks && note(`Note: ${trial.remarks}.`));
-  const fill = () =>
-    folded.append(element("div", "stack", figures(trials), sideBySide(staged.map(courses), ways("Ways", staged))));
-  folded.addEventListener("toggle", fill, { once: true });
-  return folded;
+  const details = folded([id, element("span", "unit", doors)], () =>
+    element("div", "stack", figures(trials), sideBySide(staged.map(courses), ways("Ways", staged))),
+  );
+  details.classList.add("participant");
+  return details;
 }
 
 export function participants(): Content {

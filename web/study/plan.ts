@@ -13,9 +13,9 @@ function shape(tag: string, attributes: Record<string, string | number>, ...cont
 export function ways(title: string, trials: Trial[]): Content {
   const walked = trials.filter(({ path }) => path.length > 0);
   if (!study.plan || walked.length === 0) return null;
-  const { walls, stage, doors } = study.plan;
+  const { walls, stage, doors, exits } = study.plan;
   const extent = (axis: number) =>
-    [...walls.flat(), ...stage].reduce(
+    [...walls.flat(), ...stage, ...walked.flatMap(({ path }) => path)].reduce(
       ([low, high], at) => [Math.min(low, at[axis]), Math.max(high, at[axis])],
       [Infinity, -Infinity],
     );
@@ -38,9 +38,18 @@ export function ways(title: string, trials: Trial[]): Content {
     const [x, y] = place([(from[0] + to[0]) / 2, Math.max(from[1], to[1]) + letter / 2]);
     return [shape("path", { class: "door", d: line([from, to]) }), shape("text", { x, y, "font-size": letter }, name)];
   };
+  const exit = ({ name, polygon }: (typeof exits)[number]) => {
+    const mean = (axis: number) => polygon.reduce((sum, at) => sum + at[axis], 0) / polygon.length;
+    const [x, y] = place([mean(0), mean(1)]);
+    const label = doors.some((door) => door.name === name) ? [] : [shape("text", { x, y, "font-size": letter }, name)];
+    return [shape("path", { class: "exit", d: `${line(polygon)}Z` }), ...label];
+  };
   const box = [-letter, -letter, right - left + 2 * letter, top - bottom + 2 * letter];
   const floor = shape("path", { class: "ground", d: walls.map((ring) => `${line(ring)}Z`).join("") });
   const platform = stage.length > 0 ? [shape("path", { class: "platform", d: `${line(stage)}Z` })] : [];
   const attributes = { class: "ways", viewBox: box.join(" "), role: "img", "aria-label": title };
-  return block(title, shape("svg", attributes, floor, ...platform, ...walked.map(way), ...doors.flatMap(door)));
+  return block(
+    title,
+    shape("svg", attributes, floor, ...platform, ...exits.flatMap(exit), ...walked.map(way), ...doors.flatMap(door)),
+  );
 }

@@ -46,7 +46,7 @@ export class Attempt {
   }
 
   /** To be called once the camera is in place. */
-  record(gaze: [number, number] | null): void {
+  record(): void {
     const { time_s, walker, origin } = this;
     if (time_s < 0 || time_s <= this.recorded_s) return;
     this.recorded_s = time_s;
@@ -58,7 +58,6 @@ export class Attempt {
       heading_deg: inDegrees(walker.heading),
       head: [...at, this.world.camera.getWorldPosition(new Vector3()).y, yaw, pitch, roll],
     };
-    if (gaze) pose.gaze = [inDegrees(gaze[0]), inDegrees(gaze[1])];
     this.poses.push(pose);
     if (time_s - this.sent_s >= SEND_EVERY_S) this.flush();
   }

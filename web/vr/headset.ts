@@ -1,6 +1,6 @@
 // A headset and its controllers, through WebXR.
 
-import { Quaternion, Vector3 } from "three";
+import { Quaternion, type Vector3 } from "three";
 import { DEGREE, drawnAt, wrapped } from "./maths";
 import { anglesOf, type Walker, type Wish } from "./walker";
 import type { World } from "./world";
@@ -11,8 +11,6 @@ const [SNAP_FROM, SNAP_AGAIN_BELOW] = [0.7, 0.3];
 const DEAD_ZONE = 0.15;
 /** Someone who sets off with their head further round than this has turned on their own feet. */
 const BODY_FOLLOWS_FROM = 45 * DEGREE;
-/** A "gaze" that has never left the head's axis by this much is the head's direction, and no eye tracker's. */
-const EYES_MOVE_BY = 0.5 * DEGREE;
 const HOLD_TO_STOP_S = 2;
 /** Buttons of the standard WebXR gamepad: the trigger, the grip, A or X, and B or Y. */
 const [TRIGGER, GRIP, LOWER, UPPER] = [0, 1, 4, 5];
@@ -35,12 +33,9 @@ function stickOf({ axes }: Gamepad): [number, number] {
 }
 
 export class Headset {
-  /** Yaw and pitch in the room, while an eye tracker gives them. */
-  gaze: [number, number] | null = null;
   private session: XRSession | null = null;
   /** Where the head last was in the real room; null if it must be found afresh. */
   private head: Vector3 | null = null;
-  private tracksEyes = false;
   private wasPressed = true;
   private wasWalking = false;
   private hasSnapped = false;
@@ -62,18 +57,16 @@ export class Headset {
 
   async enter(): Promise<void> {
     if (this.session) return;
-    const features = { requiredFeatures: ["local-floor"], optionalFeatures: ["gaze-tracking", "eye-tracking"] };
+    const features = { requiredFeatures: ["local-floor"] };
     const session = await (navigator.xr as XRSystem).requestSession("immersive-vr", features);
     const { xr } = this.world.renderer;
     this.session = session;
-    this.tracksEyes = false;
     this.recentre();
     await xr.setSession(session);
     xr.getReferenceSpace()?.addEventListener("reset", () => this.recentre());
     session.addEventListener("visibilitychange", () => this.handlers.shown(session.visibilityState === "visible"));
     session.addEventListener("end", () => {
       this.session = null;
-      this.gaze = null;
       this.handlers.changed();
     });
     this.handlers.changed();
@@ -84,12 +77,11 @@ export class Headset {
     this.head = null;
   }
 
-  /** Reads the head, the eyes and the controllers. Real steps move the walker as the stick does, up to the walls. */
+  /** Reads the head and the controllers. Real steps move the walker as the stick does, up to the walls. */
   steer(frame: XRFrame, elapsed_s: number): Wish {
     const { rig, camera, renderer } = this.world;
     const space = renderer.xr.getReferenceSpace() as XRReferenceSpace;
     const viewer = frame.getViewerPose(space);
-    this.gaze = null;
     if (!viewer) return { ahead: 0, left: 0, runs: false };
     const { position, orientation } = viewer.transform;
     camera.position.set(position.x, position.y, position.z);
@@ -103,7 +95,6 @@ export class Headset {
 
     const sources = [...frame.session.inputSources];
     const wish = this.readSticks(sources, headYaw);
-    this.readEyes(frame, space, sources);
     this.readButtons(sources, elapsed_s);
     return wish;
   }
@@ -136,17 +127,6 @@ export class Headset {
       left: -right * gain,
       runs: sources.some((source) => source.gamepad?.buttons[GRIP]?.pressed),
     };
-  }
-
-  private readEyes(frame: XRFrame, space: XRReferenceSpace, sources: XRInputSource[]): void {
-    const eyes = sources.find((source) => source.targetRayMode === "gaze" && !source.hand);
-    const pose = eyes && frame.getPose(eyes.targetRaySpace, space);
-    if (!pose) return;
-    const turn = turnOf(pose.transform.orientation);
-    const ahead = (by: Quaternion) => new Vector3(0, 0, -1).applyQuaternion(by);
-    this.tracksEyes ||= ahead(turn).angleTo(ahead(this.world.camera.quaternion)) > EYES_MOVE_BY;
-    const [yaw, pitch] = anglesOf(turn.premultiply(this.world.rig.quaternion));
-    if (this.tracksEyes) this.gaze = [yaw, pitch];
   }
 
   private readButtons(sources: XRInputSource[], elapsed_s: number): void {

@@ -21,6 +21,5 @@ function makeWorld(): World | null {
 const world = makeWorld();
 if (world) {
   document.body.append(world.renderer.domElement);
-  const session = new Session(world);
-  Object.assign(window, { throng: { state: () => session.state() } });
+  new Session(world);
 }

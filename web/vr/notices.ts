@@ -20,6 +20,9 @@ export interface Situation {
   /** Training markers that have been reached. */
   reached: number;
   feltSick: boolean;
+  /** In the phase "done": who has finished, and whether someone else can follow. */
+  finished?: string;
+  hasNext: boolean;
   inHeadset: boolean;
   /** Why it is lost, busy or at fault. */
   trouble: string;

@@ -33,6 +33,11 @@ export function trialFrom(origin: Point, trial: Trial): Trial {
       walkable: room.walkable.map(ring),
       exits: room.exits.map(outlined),
       doors: room.doors.map((door) => ({ ...door, from: from(origin, door.from), to: from(origin, door.to) })),
+      floor_picture: room.floor_picture && {
+        ...room.floor_picture,
+        from: from(origin, room.floor_picture.from),
+        to: from(origin, room.floor_picture.to),
+      },
       stage: room.stage && outlined(room.stage),
       robot: room.robot && placed(room.robot),
       spotlights: room.spotlights.map((light) => ({ ...placed(light), target: from(origin, light.target) })),

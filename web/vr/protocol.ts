@@ -3,7 +3,8 @@
 //
 //   server: trial, a frame    page: begin    server: start, frames...    page: poses...    server: end    page: next
 //
-// After `next` comes another `trial`, or `done`. Lengths are metres on the scenario's ground: x and y, with z up.
+// After `next` comes another `trial`, or `done`. A page that connects before `next` gets the ended trial and its
+// `end` again. Lengths are metres on the scenario's ground: x and y, with z up.
 // Headings and yaws are degrees anticlockwise from +x, seen from above. Pitch is positive upwards, and roll is positive
 // with the right ear down. `time_s` is always the trial's clock, which is the server's clock minus `Start.origin_s`.
 
@@ -26,6 +27,10 @@ export interface Room {
   robot: { at: Point; heading_deg: number } | null;
   spotlights: { at: Place; target: Place; colour: string }[];
   exit_signs: { at: Place; heading_deg: number }[];
+  /** The floor's edges are only the end of the filmed ground, and no walls. */
+  is_unwalled: boolean;
+  /** The ground from above, with its bottom left and top right corners. */
+  floor_picture: { url: string; from: Point; to: Point } | null;
   /** The address of the researcher's recording, which replaces the made-up voice of the sound "talk". */
   talk_url: string | null;
 }
@@ -60,6 +65,8 @@ export interface Floor {
 export interface Trial {
   type: "trial";
   participant: string;
+  /** Before a newcomer's first trial, the participant who finished before them. */
+  follows: string | null;
   /** From 1, of the participant's `count`. */
   number: number;
   count: number;
@@ -109,6 +116,8 @@ export interface End {
   time_s: number;
   reason: "exit" | "targets" | "time" | "stopped";
   exit: string | null;
+  /** It was stopped, or left before its onset. */
+  may_repeat: boolean;
 }
 
 /** The server's clock read `server_s` about half way between `page_ms` and now. Trust the quickest round trip. */
@@ -127,7 +136,7 @@ export type ServerMessage =
   | Correction
   | End
   | Pong
-  | { type: "done" }
+  | { type: "done"; has_next: boolean }
   | { type: "busy"; message: string }
   | { type: "fault"; message: string };
 
@@ -139,8 +148,6 @@ export interface Pose {
   /** The virtual body's: where "forward" on the stick or keys leads. */
   heading_deg: number;
   head: [x: number, y: number, z: number, yaw_deg: number, pitch_deg: number, roll_deg: number];
-  /** In the room, not relative to the head. Only from an eye tracker; without, the server records the head's. */
-  gaze?: [yaw_deg: number, pitch_deg: number];
 }
 
 export type PageMessage =
@@ -149,11 +156,14 @@ export type PageMessage =
   | { type: "begin"; device: "headset" | "desktop" }
   /** Every frame, or at least 20 times a second. `correction` is the serial of the last one obeyed, or 0. */
   | { type: "poses"; correction: number; poses: Pose[] }
-  /** For the trial that is running, or else the one that has just ended. Up to 1,000 characters. */
-  | { type: "note"; name: "motion sickness" | "note" | "marker" | "hidden" | "visible"; text?: string }
-  /** Ends the trial early, for good. */
+  /** For the trial that is running, or else the one that has just ended. Up to 1,000 characters.
+   * A "draft" is a note that is still being typed. */
+  | { type: "note"; name: "motion sickness" | "note" | "marker" | "hidden" | "visible" | "draft"; text?: string }
   | { type: "stop" }
-  | { type: "next" };
+  /** After `end`: the next trial, or the same one again. */
+  | { type: "next" | "repeat" }
+  /** After `done`: the next participant's first trial. */
+  | { type: "newcomer" };
 
 /** The server decides the state. The page blends between them, and leans into turns by the heading's rate. */
 export const STATES = ["idle", "applaud", "startled", "shuffle", "walk", "run", "turn", "fallen"] as const;

@@ -11,7 +11,10 @@ export interface ScreenHandlers {
   enterHeadset(): void;
   feelsSick(): void;
   note(text: string): void;
+  draft(text: string): void;
   stop(): void;
+  repeat(): void;
+  welcomeNext(): void;
 }
 
 export class Screens {
@@ -21,6 +24,7 @@ export class Screens {
   private readonly notes = Object.assign(element("textarea", ""), { maxLength: LONGEST_NOTE, rows: 3 });
 
   constructor(private readonly handlers: ScreenHandlers) {
+    this.notes.oninput = () => handlers.draft(this.notes.value.trim());
     this.notes.onchange = () => this.sendNote();
     document.body.append(this.warning.element, this.holder);
   }
@@ -33,10 +37,12 @@ export class Screens {
     if (text) this.handlers.note(text);
   }
 
-  show(notice: Notice | null, { phase, trial, feltSick, inHeadset }: Situation): void {
+  show(notice: Notice | null, { phase, trial, end, feltSick, inHeadset, finished, hasNext }: Situation): void {
     const { handlers } = this;
     document.body.dataset.phase = phase;
-    if (phase === "waiting") this.notes.placeholder = "";
+    // The server has the draft, which must not pass for a note on a later trial.
+    if (phase !== "ended") Object.assign(this.notes, { value: "", placeholder: "" });
+    const participant = phase === "done" ? finished : trial?.participant;
     if (phase === "running" || !notice) {
       const hint = notice && element("p", "hint", element("b", "", notice.title), ". ", notice.text);
       const advice = !inHeadset && element("span", "", "Click the scene to look with the mouse.");
@@ -51,7 +57,7 @@ export class Screens {
     const card = element(
       "div",
       "card",
-      element("p", "brand", trial ? `Participant ${trial.participant}` : "Throng"),
+      element("p", "brand", participant ? `Participant ${participant}` : "Throng"),
       element("h1", "", notice.title),
       element("p", "", notice.text),
       controls.length > 0 && element("dl", "", controls),
@@ -62,6 +68,8 @@ export class Screens {
         notice.action && button(notice.action, handlers.proceed, "primary"),
         mayEnter && Object.assign(button("Enter the headset", handlers.enterHeadset), { id: "enter" }),
         phase === "ended" && !feltSick && button("I felt motion sick", handlers.feelsSick),
+        phase === "ended" && end?.may_repeat && button("Repeat this trial", handlers.repeat),
+        phase === "done" && hasNext && button("Next participant", handlers.welcomeNext),
       ),
     );
     this.holder.replaceChildren(Object.assign(card, { role: "dialog", ariaLabel: notice.title }));

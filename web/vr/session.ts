@@ -12,13 +12,15 @@ import { Screens } from "./screens";
 import { prepareSounds } from "./sound/library";
 import { Soundscape } from "./sound/soundscape";
 import { Visor } from "./visor";
-import { inDegrees, Walker, type Wish } from "./walker";
+import { Walker, type Wish } from "./walker";
 import type { World } from "./world";
 
 /** Keys are read and poses sent at least this often, however slowly the monitor is drawn. */
 const SAMPLE_EVERY_MS = 40;
 /** A page that was frozen for longer does not make up the distance. */
 const LONGEST_STEP_S = 2;
+/** A card takes no press for this long after the last, so that a double click cannot begin the next trial. */
+const PAUSE_MS = 1000;
 const STILL: Wish = { ahead: 0, left: 0, runs: false };
 
 type NoteName = Extract<PageMessage, { type: "note" }>["name"];
@@ -28,6 +30,7 @@ export class Session {
     phase: "loading",
     reached: 0,
     feltSick: false,
+    hasNext: false,
     inHeadset: false,
     trouble: "",
   };
@@ -43,12 +46,13 @@ export class Session {
   private origin: Point = [0, 0];
   /** The server has been asked to go on, and has not yet answered. */
   private hasAsked = false;
+  private asked_ms = Number.NEGATIVE_INFINITY;
+  /** The researcher has asked for the next participant. */
+  private expectsNewcomer = false;
   private moved_ms = performance.now();
   private drawn_ms = performance.now();
   /** Outside a trial, a monitor is drawn only when this is set. */
   private hasChanged = true;
-  private frames = 0;
-  private script_ms = 0;
 
   constructor(private readonly world: World) {
     const proceed = () => this.proceed();
@@ -75,6 +79,9 @@ export class Session {
       stop,
       enterHeadset: () => this.enterHeadset(),
       note: (text) => this.note("note", text),
+      draft: (text) => this.note("draft", text),
+      repeat: () => this.proceed("repeat"),
+      welcomeNext: () => this.welcomeNext(),
     });
     this.visor = new Visor(world.camera);
     world.scene.add(this.visor.group);
@@ -134,11 +141,12 @@ export class Session {
     const { trial } = this.situation;
     if (message.type === "trial") this.load(message);
     else if (message.type === "busy" || message.type === "fault") this.fail(message.type, message.message);
-    else if (message.type === "done") this.enter("done");
+    else if (message.type === "done") this.finish(trial?.participant, message.has_next);
     else if (message.type === "end") this.enter("ended", { end: message });
     else if (message.type === "start" && trial) {
       const sounds = this.audio && new Soundscape(this.audio, trial, this.recording);
       this.attempt = new Attempt(link, world, walker, trial, origin, message.origin_s, sounds);
+      this.expectsNewcomer = false;
       this.goToStart(trial);
       this.enter("running");
     } else if (message.type === "floor") {
@@ -162,14 +170,33 @@ export class Session {
     this.attempt = null;
     const isStillWanted = () => this.situation.trial === trial && this.situation.phase === "loading";
     try {
-      this.world.show(trial, this.origin);
+      const painting = this.world.show(trial, this.origin);
       this.walker.bounds = trial.floor.bounds;
       this.goToStart(trial);
-      this.recording = await prepareSounds(trial);
-      if (isStillWanted()) this.enter("waiting");
+      [this.recording] = await Promise.all([prepareSounds(trial), painting]);
+      await new Promise((done) => setTimeout(done, this.asked_ms + PAUSE_MS - performance.now()));
+      if (!isStillWanted()) return;
+      if (trial.follows !== null && !this.expectsNewcomer)
+        this.enter("done", { finished: trial.follows, hasNext: true });
+      else this.enter("waiting");
     } catch (error) {
       if (isStillWanted()) this.fail("fault", (error as Error).message);
     }
+  }
+
+  private finish(finished: string | undefined, hasNext: boolean): void {
+    this.expectsNewcomer = false;
+    this.enter("done", { trial: undefined, finished, hasNext });
+  }
+
+  /** After a reload, the server has offered the newcomer's first trial already. */
+  private welcomeNext(): void {
+    this.expectsNewcomer = true;
+    this.asked_ms = performance.now();
+    const { trial } = this.situation;
+    this.enter("loading");
+    if (trial) setTimeout(() => this.situation.phase === "loading" && this.enter("waiting"), PAUSE_MS);
+    else this.link.send({ type: "newcomer" });
   }
 
   private goToStart({ start }: Trial): void {
@@ -185,7 +212,9 @@ export class Session {
   }
 
   private lose(reason: string, willRetry: boolean): void {
-    if (["done", "busy", "fault"].includes(this.situation.phase)) return;
+    const { phase, hasNext } = this.situation;
+    if (phase === "done" && hasNext) this.enter(phase, { hasNext: false });
+    if (["done", "busy", "fault"].includes(phase)) return;
     const kept =
       "What was recorded is kept. The page carries on when the server is back, and a broken-off trial starts afresh.";
     this.enter("lost", { trouble: willRetry ? kept : `The server closed it: ${reason}. Reload the page to go on.` });
@@ -198,15 +227,16 @@ export class Session {
     this.audio.resume();
   }
 
-  private proceed(): void {
+  private proceed(after: "next" | "repeat" = "next"): void {
     const { phase } = this.situation;
     if (this.hasAsked || (phase !== "waiting" && phase !== "ended")) return;
     this.hasAsked = true;
+    this.asked_ms = performance.now();
     this.allowSound();
     this.screens.sendNote();
     if (phase === "waiting" && !this.headset.isOn) this.desktop.takeMouse();
     this.link.send(
-      phase === "ended" ? { type: "next" } : { type: "begin", device: this.headset.isOn ? "headset" : "desktop" },
+      phase === "ended" ? { type: after } : { type: "begin", device: this.headset.isOn ? "headset" : "desktop" },
     );
   }
 
@@ -253,7 +283,7 @@ export class Session {
     const wish = frame ? this.headset.steer(frame, elapsed_s) : attempt ? this.desktop.steer(elapsed_s) : STILL;
     attempt?.walk(now_ms, elapsed_s, wish);
     (frame ? this.headset : this.desktop).placeCamera();
-    attempt?.record(this.headset.gaze);
+    attempt?.record();
   }
 
   private draw(frame?: XRFrame): void {
@@ -275,27 +305,5 @@ export class Session {
         this.isRunning,
       );
     world.draw();
-    this.frames++;
-    this.script_ms = performance.now() - now_ms;
-  }
-
-  /** A copy of what tests and benchmarks want to know. Counts and `script_ms` are those of the last frame. */
-  state() {
-    const { world, walker, origin, attempt } = this;
-    return {
-      phase: this.situation.phase,
-      time_s: attempt && Number.isFinite(attempt.time_s) ? attempt.time_s : null,
-      at: [walker.at[0] + origin[0], walker.at[1] + origin[1]],
-      heading_deg: inDegrees(walker.heading),
-      device: this.headset.isOn ? "headset" : "desktop",
-      people: world.people.length,
-      draw_calls: world.renderer.info.render.calls,
-      triangles: world.renderer.info.render.triangles,
-      script_ms: this.script_ms,
-      frames: this.frames,
-      lights: { ...world.venue?.levels },
-      sounds: [...(attempt?.sounds?.played ?? [])],
-      panel: this.visor.words,
-    };
   }
 }

@@ -80,8 +80,6 @@ const OVER_EVERYTHING = { transparent: true, depthTest: false, depthWrite: false
 
 export class Visor {
   readonly group = new Group();
-  /** The words on the panel, for tests. */
-  words = "";
   private readonly panel = new Mesh(
     new PlaneGeometry(PANEL_WIDTH_M, (PANEL_WIDTH_M * HEIGHT) / WIDTH),
     new MeshBasicMaterial(OVER_EVERYTHING),
@@ -121,7 +119,6 @@ export class Visor {
     material.map = notice && painted(WIDTH, HEIGHT, (pen) => paintNotice(pen, notice));
     material.needsUpdate = true;
     this.panel.visible = notice !== null;
-    this.words = notice ? `${notice.title}\n${notice.text}` : "";
     this.heading = Number.NaN;
   }
 

@@ -45,8 +45,8 @@ export class World {
     this.scene.add(this.rig.add(this.camera), this.figures.group);
   }
 
-  /** The trial's places are given from `origin`, and the frames' are not. */
-  show(trial: Trial, origin: Point): void {
+  /** The trial's places are given from `origin`, and the frames' are not. It settles once all pictures are there. */
+  show(trial: Trial, origin: Point): Promise<void> {
     const former = this.venue;
     former?.group.removeFromParent();
     this.venue = new Venue(trial.room, trial.cues);
@@ -62,6 +62,7 @@ export class World {
     this.renderer.compile(this.scene, this.camera);
     // Only now, so that the shaders that both use are kept.
     former?.dispose();
+    return this.venue.layPicture();
   }
 
   resize(width: number, height: number): void {

@@ -4,6 +4,7 @@
 
 #include "core/limits.h"
 #include "formats/json_read.h"
+#include "formats/scenario/trial_log.h"
 #include "formats/table/cells.h"
 #include "formats/table/number.h"
 #include "formats/version.h"
@@ -169,6 +170,17 @@ static bool read_count(ThrongNode node, int *count) {
     return (value >= 1 && value <= INT_MAX) || throng_node_expect(node, "a whole number from 1");
 }
 
+/* A note that was being typed when the server stopped follows the trial's last event. */
+static void add_draft(ThrongRecord *record) {
+    g_autofree char *path = g_build_filename(record->folder, THRONG_DRAFT_FILE, NULL), *text = NULL;
+    if (!record->events->len || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(path, &text, NULL, NULL))
+        return;
+    ThrongLogged note = {g_array_index(record->events, ThrongLogged, record->events->len - 1).time_s, g_strdup("note"),
+                         g_strdup("note"), g_utf8_make_valid(text, -1)};
+    g_array_append_val(record->events, note);
+}
+
 static bool read_record(ThrongRecord *record, const char *path, ThrongError *error) {
     static const Log EVENTS = {"events.csv", {"time_s", "type", "name", "detail"}, 1, false, keep_event};
     g_autoptr(json_t) json = throng_json_load(path, 1, error);
@@ -187,6 +199,7 @@ static bool read_record(ThrongRecord *record, const char *path, ThrongError *err
     g_autoptr(GDateTime) moment = origin ? g_date_time_new_from_iso8601(origin, NULL) : NULL;
     record->utc_offset_s = moment ? (double)g_date_time_get_utc_offset(moment) / G_USEC_PER_SEC : 0;
     g_array_sort(record->events, by_time);
+    add_draft(record);
     return true;
 }
 

@@ -46,7 +46,9 @@ static bool is_finished(const char *folder) {
     g_autofree char *path = g_build_filename(folder, NAMES[EVENTS], NULL);
     g_autofree char *text = NULL;
     return g_file_get_contents(path, &text, NULL, NULL) &&
-           g_regex_match_simple("^[0-9.]+,end,(exit|targets|time|stopped),", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+           g_regex_match_simple("^[0-9.]+,end,(exit|targets|time|stopped),", text, G_REGEX_MULTILINE | G_REGEX_RAW,
+                                0) &&
+           !g_regex_match_simple("^[0-9.]+,repeat,", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
 /* The highest attempt that has a folder, or 0. Earlier ones may have been cleared away. */
@@ -70,7 +72,7 @@ static int survey_attempts(const char *study, const ThrongTrialHeading *heading,
 ThrongTrialProgress throng_trial_log_progress(const char *study, const ThrongTrialHeading *heading) {
     bool finished = false;
     int attempts = survey_attempts(study, heading, &finished);
-    return finished ? THRONG_TRIAL_FINISHED : attempts ? THRONG_TRIAL_INTERRUPTED : THRONG_TRIAL_UNTRIED;
+    return finished ? THRONG_PROGRESS_FINISHED : attempts ? THRONG_PROGRESS_TRIED : THRONG_PROGRESS_UNTRIED;
 }
 
 static bool write_heading(const char *folder, const ThrongTrialHeading *heading, int attempt, ThrongError *error) {
@@ -156,9 +158,9 @@ void throng_trial_log_pose(ThrongTrialLog *log, const ThrongPoseSample *pose) {
     put_angle(poses, pose->pitch, ',');
     put_angle(poses, pose->roll, '\n');
     put(gazes, pose->time_s, 4, ',');
-    put_angle(gazes, pose->tracks_eyes ? pose->gaze_yaw : pose->yaw, ',');
-    put_angle(gazes, pose->tracks_eyes ? pose->gaze_pitch : pose->pitch, ',');
-    g_string_append(gazes, pose->tracks_eyes ? "eye\n" : "head\n");
+    put_angle(gazes, pose->yaw, ',');
+    put_angle(gazes, pose->pitch, ',');
+    g_string_append(gazes, "head\n");
 }
 
 /* An event keeps to one line. */
@@ -180,6 +182,12 @@ void throng_trial_log_event(ThrongTrialLog *log, double time_s, const char *type
     cells[size - 1] = '\n';
     g_string_append(log->rows[EVENTS], cells);
     free(cells);
+}
+
+bool throng_trial_log_draft(const ThrongTrialLog *log, const char *text, ThrongError *error) {
+    g_autofree char *path = g_build_filename(log->folder, THRONG_DRAFT_FILE, NULL);
+    bool is_done = text && *text ? g_file_set_contents(path, text, -1, NULL) : !g_unlink(path) || errno == ENOENT;
+    return is_done || fail_to_write(log->folder, THRONG_DRAFT_FILE, error);
 }
 
 void throng_trial_log_place(ThrongTrialLog *log, int id, int frame, ThrongPoint at) {

@@ -5,6 +5,8 @@
 #include "core/error.h"
 #include "core/staging.h"
 
+#define THRONG_DRAFT_FILE "note.txt"
+
 /* Angles are in degrees. */
 typedef struct {
     double time_s;
@@ -12,8 +14,6 @@ typedef struct {
     double heading;
     ThrongPoint3 head;
     double yaw, pitch, roll;
-    bool tracks_eyes;
-    double gaze_yaw, gaze_pitch; /* if `tracks_eyes` */
 } ThrongPoseSample;
 
 typedef struct {
@@ -31,15 +31,17 @@ const char *throng_trial_log_folder(const ThrongTrialLog *log);
 void throng_trial_log_pose(ThrongTrialLog *log, const ThrongPoseSample *pose);
 /* `name` and `detail` may be NULL. */
 void throng_trial_log_event(ThrongTrialLog *log, double time_s, const char *type, const char *name, const char *detail);
+/* Keeps a note that is still being typed in the trial's THRONG_DRAFT_FILE. NULL or "" removes it. */
+bool throng_trial_log_draft(const ThrongTrialLog *log, const char *text, ThrongError *error);
 void throng_trial_log_place(ThrongTrialLog *log, int id, int frame, ThrongPoint at);
 /* With `to_disc`, it also waits until they would outlast a power cut. After a failure nothing more is written. */
 bool throng_trial_log_flush(ThrongTrialLog *log, bool to_disc, ThrongError *error);
 void throng_trial_log_close(ThrongTrialLog *log);
 
 typedef enum {
-    THRONG_TRIAL_UNTRIED,
-    THRONG_TRIAL_INTERRUPTED,
-    THRONG_TRIAL_FINISHED,
+    THRONG_PROGRESS_UNTRIED,
+    THRONG_PROGRESS_TRIED, /* and interrupted, or to be repeated */
+    THRONG_PROGRESS_FINISHED,
 } ThrongTrialProgress;
 
 /* Of the best attempt in the study's folder. Only the heading's participant, number and name count. */

@@ -56,6 +56,28 @@ const across =
   (lower: Bone, upper: Bone, joint_m: number, band_m: number) =>
   (spot: Spot): Binding => [lower, upper, ramp(joint_m - band_m, joint_m + band_m, spot[1])];
 
+const neckRadius = (cut: Cut) => (cut.isWoman ? 0.045 : 0.053) + 0.007 * cut.weight;
+
+/** The neck is the upper end of the trunk's tube, so that no seam lies between the two. */
+function neck(cut: Cut): Ring[] {
+  const base_m = cut.isWoman ? 1.488 : 1.495;
+  const rows: [y: number, z: number, wider_m: number, level: number, bind: Ring["bind"]][] = [
+    [base_m, -0.017, 0.008, 3, rigid("chest")],
+    [base_m + 0.017, -0.013, 0, 0, across("chest", "neck", 1.495, 0.04)],
+    [1.54, -0.008, -0.001, 1, across("neck", "head", 1.54, 0.04)],
+    [1.59, -0.006, 0.007, 3, rigid("head")],
+  ];
+  return rows.map(([y, z, wider_m, level, bind]) => {
+    const radius = neckRadius(cut) + wider_m;
+    const at = (angle: number): Spot => [
+      radius * Math.sin(angle),
+      y,
+      z + (radius - 0.5 * Math.max(wider_m, 0)) * Math.cos(angle),
+    ];
+    return { level, at, bind };
+  });
+}
+
 function top(cut: Cut): Tube {
   const { hem_m, topEase_m } = cut;
   const low = across("pelvis", "belly", JOINT.waist, 0.08);
@@ -65,7 +87,7 @@ function top(cut: Cut): Tube {
     at: (angle) => trunkAt(cut, y, angle, ease_m * ramp(1.53, 1.4, y)),
     bind,
   });
-  const shoulders = (cut.isWoman ? WOMANS_TRUNK : MANS_TRUNK).slice(-4).map(([y]) => y);
+  const shoulders = (cut.isWoman ? WOMANS_TRUNK : MANS_TRUNK).slice(-4, -1).map(([y]) => y);
   const rings = [
     ring(hem_m + 0.002, 0, low, -0.012),
     ring(hem_m, 3, low, topEase_m + 0.006),
@@ -73,7 +95,8 @@ function top(cut: Cut): Tube {
     ring(mix(hem_m, 1.1, 0.66), 1, low, topEase_m + 0.003),
     ring(1.1, 2, low),
     ...[1.16, 1.21, 1.245, 1.28, 1.325, 1.37].map((y, index) => ring(y, [0, 1, 0, 3, 0, 1][index], high)),
-    ...shoulders.map((y, index) => ring(y, [1, 3, 0, 3][index], high)),
+    ...shoulders.map((y, index) => ring(y, [1, 3, 0][index], high)),
+    ...neck(cut),
   ];
   return { part: "top", columns: [24, 12, 6, 4], rings };
 }
@@ -99,44 +122,26 @@ function hips(cut: Cut): Tube {
   return { part: "hips", columns: [24, 12, 6, 4], rings, linedRings: 3 };
 }
 
-function neck(cut: Cut): Tube {
-  const radius = (cut.isWoman ? 0.045 : 0.053) + 0.007 * cut.weight;
-  const beads: Bead[] = [
-    [0, 1.455, -0.016, radius + 0.013, 3],
-    [0, 1.5, -0.014, radius, 1],
-    [0, 1.535, -0.008, radius - 0.001, 0],
-    [0, 1.59, -0.006, radius + 0.007, 3],
-  ];
-  const binds = [
-    rigid("chest"),
-    across("chest", "neck", 1.49, 0.04),
-    across("neck", "head", 1.54, 0.04),
-    rigid("head"),
-  ];
-  const rings = pipe(beads, rigid("neck")).map((ring, index) => ({ ...ring, bind: binds[index] }));
-  return { part: "neck", columns: [12, 6, 4, 3], rings };
-}
-
 /** A shirt's or a jacket's collar, or a hood that lies on the back. */
 function collar(cut: Cut): Tube {
   const isHood = cut.top === "hoodie";
-  const radius = (cut.isWoman ? 0.055 : 0.063) + 0.007 * cut.weight;
-  // How far out from the neck, and how high.
+  const radius = neckRadius(cut) + 0.01;
+  // How far out from the neck, and how high. It begins inside the shoulders, and ends inside the neck.
   const outline = isHood
     ? [
         [0.03, 1.455],
         [0.046, 1.485],
         [0.028, 1.522],
-        [0, 1.505],
+        [-0.025, 1.505],
       ]
     : [
-        [0.022, 1.474],
+        [0.027, 1.462],
         [0.014, 1.498],
         [0.005, 1.522],
-        [-0.002, 1.515],
+        [-0.025, 1.514],
       ];
   const rings = outline.map(([out, y], index) => ({
-    level: [1, 1, 1, 0][index],
+    level: 1,
     at: (angle: number): Spot => {
       const [front, back] = [bell(angle, 1), isHood ? bell(Math.abs(angle) - Math.PI, 1) : 0];
       // At the throat it dips into the body, and so stands open.
@@ -323,5 +328,5 @@ function backpack(cut: Cut): Tube {
 
 export function bodyTubes(cut: Cut): Tube[] {
   const limbs = bothSides([arm(cut), ...hand(cut), leg(cut), shoe(cut)]);
-  return [top(cut), hips(cut), neck(cut), collar(cut), backpack(cut), ...limbs];
+  return [top(cut), hips(cut), collar(cut), backpack(cut), ...limbs];
 }

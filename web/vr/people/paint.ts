@@ -189,12 +189,15 @@ void paintTop() {
   bool isKnit = top() == TOP_JUMPER || top() == TOP_HOODIE, isOpen = top() == TOP_SHIRT;
   colour *= 1. - (isKnit ? .22 : .08) * within(y - cut.y - (isKnit ? .05 : .02));
   float scoop = isOpen ? .075 * max(1. - side / .04, 0.) : (cut.z + .02) * sqrt(max(1. - side * side / .0046, 0.));
-  float neckline = 1.487 - .009 * extras.x - scoop * ramp(-.03, .02, rest.z) - y;
+  // Under a collar, cloth reaches up to it.
+  float collared = top() == TOP_TEE || top() == TOP_JUMPER ? 0. : .02 * ramp(.03, .01, rest.z);
+  float neckline = 1.487 + collared - .009 * extras.x - scoop * ramp(-.03, .02, rest.z) - y;
   colour *= 1. - .2 * within(neckline - .012);
-  paint(.88 * bare(), within(neckline));
+  paint(mix(.88, 1., ramp(1.45, 1.52, y)) * bare(), within(neckline));
   creases *= 1. - within(neckline);
   paint(vec3(.02), extras.y * line(side - .1 - 2.2 * pow(max(1.36 - y, 0.), 2.), .017) * step(1.17, y));
   openness = 1. - .45 * ramp(.1, .17, side) * ramp(1.42, 1.33, y) * ramp(.09, .03, abs(rest.z));
+  openness *= 1. - .36 * ramp(1.49, 1.56, y + .25 * rest.z);
 }
 
 void paintLegs() {
@@ -249,7 +252,6 @@ void main() {
     creases = .4 + .6 * spot(vec2(rest.y - 1.12, 0.), vec2(.08));
   } else {
     colour = bare(), gloss = .03, creases = 0.;
-    if (part == PART_NECK) openness = 1. - .36 * ramp(1.49, 1.56, rest.y + .25 * rest.z);
     if (part == PART_EAR) colour *= vec3(.95, .8, .78) * (1. - .5 * spot(rest.yz - vec2(1.619, -.005), vec2(.013, .007)));
   }
 

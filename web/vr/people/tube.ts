@@ -9,7 +9,6 @@ import type { Bone } from "./skeleton";
 export const PARTS = [
   "head",
   "hair",
-  "neck",
   "top",
   "collar",
   "arm",

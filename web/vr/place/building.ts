@@ -15,6 +15,9 @@ const STREET_M = 22;
 const PLASTER: Coat = ["wall", 0xcfc6b6];
 const FRAME: Coat = ["glossy", 0x3a3d42];
 const STONE: Coat = ["masonry", 0x9c9284];
+/** Daylight on it is about 1.6, so this leaves the picture as bright as it was filmed. */
+const PICTURED: Coat = ["pictured", 0xc4c4c4];
+const EXIT_GREEN = 0x1f8a4c;
 const COPING: Coat = ["plain", 0xaaa498];
 
 const reversed = ({ from, to }: Edge): Edge => ({ from: to, to: from });
@@ -36,13 +39,13 @@ function addFrame(builder: Builder, edge: Edge, height_m: number): void {
 
 function addRoom(builder: Builder, room: Room, plan: Plan, height_m: number): void {
   const door_m = Math.min(DOOR_HEIGHT_M, height_m);
-  for (const floor of plan.floors) builder.level(floor, 0, ["boards", 0x96734e]);
+  for (const floor of plan.floors) builder.level(floor, 0, room.floor_picture ? PICTURED : ["boards", 0x96734e]);
   for (const rings of [...plan.floors, ...(room.stage ? [[room.stage.polygon]] : [])]) {
     builder.level(rings, height_m, ["ceiling", 0xb4b2ac], -1);
   }
   for (const wall of wallsBeside(plan.walls, plan.openings)) builder.wall(wall, 0, height_m, PLASTER);
   for (const opening of plan.openings) {
-    builder.wall(opening, 0, door_m, ["outside", 0]);
+    builder.wall(opening, 0, door_m, ["lobby", 0xcfc6b6]);
     builder.wall(opening, door_m, height_m, PLASTER);
     addFrame(builder, opening, door_m);
   }
@@ -53,7 +56,7 @@ function addRoom(builder: Builder, room: Room, plan: Plan, height_m: number): vo
   }
 }
 
-function addTown(builder: Builder, plan: Plan): void {
+function addTown(builder: Builder, plan: Plan, ground: Coat): void {
   const dice = new Dice(5);
   const [[west, south], [east, north]] = [plan.low.map((at) => at - STREET_M), plan.high.map((at) => at + STREET_M)];
   const streets = edgesOf([
@@ -74,14 +77,14 @@ function addTown(builder: Builder, plan: Plan): void {
   }
   const [middle, horizon_m] = [between(plan.low, plan.high, 0.5), horizonOf(plan)];
   const rim = Array.from({ length: 12 }, (_, index) => stepFrom(middle, (index * TURN) / 12, horizon_m));
-  builder.level([rim, ...plan.floors.map(([outline]) => outline)], -0.05, ["ground", 0x55663a]);
+  builder.level([rim, ...plan.floors.map(([outline]) => outline)], -0.05, ground);
   builder.solid(insideOut(new SphereGeometry(horizon_m, 12, 6)), ["sky", 0], standing(middle, 0, 0));
 }
 
 const insideOut = (shape: BufferGeometry) => shape.scale(-1, 1, 1);
 
 function addOpenPlace(builder: Builder, room: Room, plan: Plan): void {
-  for (const floor of plan.floors) builder.level(floor, 0, ["paving", 0x98948c]);
+  for (const floor of plan.floors) builder.level(floor, 0, room.floor_picture ? PICTURED : ["paving", 0x98948c]);
   for (const hole of plan.floors.flatMap((floor) => floor.slice(1))) builder.level([hole], PARAPET_M - 0.03, COPING);
   for (const wall of wallsBeside(plan.walls, plan.openings)) {
     const middle = moved(wall, -PARAPET_THICKNESS_M / 2);
@@ -93,7 +96,16 @@ function addOpenPlace(builder: Builder, room: Room, plan: Plan): void {
     builder.level([[opening.from, far.from, far.to, opening.to]], -0.01, ["paving", 0x85827c]);
   }
   for (const door of room.doors) addFrame(builder, door, DOOR_HEIGHT_M + 0.3);
-  addTown(builder, plan);
+  addTown(builder, plan, ["ground", 0x55663a]);
+}
+
+/** A filmed place whose walls are unknown. A kerb shows how far one can go, and exits are only outlined. */
+function addUnwalledPlace(builder: Builder, room: Room, plan: Plan): void {
+  for (const floor of plan.floors) builder.level(floor, 0, room.floor_picture ? PICTURED : ["paving", 0x98948c]);
+  for (const edge of plan.walls) builder.beam(moved(edge, -0.08), -0.05, 0.08, 0.16, COPING);
+  for (const side of room.exits.flatMap(({ polygon }) => edgesOf(polygon)))
+    builder.beam(side, -0.01, 0.004, 0.08, ["plain", EXIT_GREEN]);
+  addTown(builder, plan, room.floor_picture ? PICTURED : ["ground", 0x55663a]);
 }
 
 function addStage(
@@ -115,11 +127,13 @@ function addStage(
 export const curtainTopOf = (room: Room) => room.height_m ?? (room.stage?.height_m ?? 0) + 4;
 
 export function addBuilding(builder: Builder, room: Room, plan: Plan): void {
-  if (room.height_m === null) addOpenPlace(builder, room, plan);
+  if (room.is_unwalled) addUnwalledPlace(builder, room, plan);
+  else if (room.height_m === null) addOpenPlace(builder, room, plan);
   else addRoom(builder, room, plan, room.height_m);
   if (room.stage) addStage(builder, plan, room.stage, curtainTopOf(room));
   // An exit that leads through no wall, such as a stair in the middle of a square, is painted on the floor.
-  for (const { polygon } of plan.bareExits) builder.level([polygon], 0.003, ["hazard", 0x1f8a4c]);
+  for (const { polygon } of room.is_unwalled ? [] : plan.bareExits)
+    builder.level([polygon], 0.003, ["hazard", EXIT_GREEN]);
 }
 
 /** What the script changes: doors that are shut, and obstacles. */

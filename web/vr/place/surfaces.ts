@@ -1,6 +1,7 @@
 // The finishes of everything that is not a person. They are painted by the shader, so a whole room is one draw call.
 
-import { CanvasTexture, type ShaderMaterial, Vector4 } from "three";
+import { CanvasTexture, type ShaderMaterial, SRGBColorSpace, TextureLoader, Vector4 } from "three";
+import type { Room } from "../protocol";
 import { constants, litMaterial } from "../shading";
 import type { Plan } from "./plan";
 
@@ -17,7 +18,8 @@ export const FINISHES = [
   "ceiling",
   "curtain",
   "hazard",
-  "outside",
+  "pictured",
+  "lobby",
   "sky",
   "glowing",
   "house",
@@ -50,8 +52,8 @@ void main() {
 const FRAGMENT_SHADER = /* glsl */ `
 ${PASSED}
 ${constants("FINISH", FINISHES)}
-uniform sampler2D nearWalls;
-uniform vec4 planFrame;
+uniform sampler2D nearWalls, picture;
+uniform vec4 planFrame, pictureFrame;
 vec3 colour, glow, normal;
 float gloss, openness;
 vec2 pixel;
@@ -114,13 +116,14 @@ void main() {
   pixel = .6 * fwidth(spread) + 1e-5;
   colour = tint, glow = vec3(0.), normal = normalize(facing), gloss = .01, openness = 1.;
   vec4 fine = grain(spread * 70.), broad = grain(spread * .7);
-  vec3 at = place;
+  vec3 at = place, pictured = texture(picture, (spread - pictureFrame.xy) * pictureFrame.zw).rgb;
 
   if (finish == FINISH_GLOSSY) gloss = .25;
   else if (finish == FINISH_BOARDS) {
     colour *= laid(spread, vec2(1.3, .12), .0012, .32) * (1. + .3 * grain(spread * vec2(2.5, 70.)).x + .12 * broad.x);
     gloss = .07;
   } else if (finish == FINISH_PAVING) colour *= laid(spread, vec2(.9, .6), .005, .2) * (1. + .16 * fine.x + .2 * broad.x);
+  else if (finish == FINISH_PICTURED) colour *= pictured * (1. + .3 * fine.x + .15 * grain(spread * 9.).y);
   else if (finish == FINISH_GROUND) colour *= 1. + .5 * fine.x + .4 * broad.x + .4 * grain(spread * 9.).y;
   else if (finish == FINISH_MASONRY) colour *= laid(spread, vec2(.5, .2), .005, .3) * (1. + .2 * fine.x);
   else if (finish == FINISH_WALL) paintWall(fine);
@@ -136,10 +139,12 @@ void main() {
     float fold = spread.x * 24. + 7. * grain(vec2(spread.x * 2.2, spread.y * .15)).x;
     normal = normalize(normal + .8 * sin(fold) * cross(normal, vec3(0., 1., 0.)));
     openness = .7 + .3 * cos(fold), colour *= openness;
-  } else if (finish == FINISH_OUTSIDE) {
-    float trees = inside(spread.y - 1.75 - .7 * grain(spread * 4.).x, .15), path = inside(spread.y - 1.05, .12);
-    glow = mix(mix(vec3(1.5, 1.7, 2.), vec3(.4, .55, .36) * (1. + grain(spread * 9.).y), trees), vec3(1., .98, .92), path);
-    colour *= 0.;
+  } else if (finish == FINISH_LOBBY) {
+    // Its lamps are on the hall's circuits, so that in a blackout no door looks brighter than its sign makes it.
+    float isWall = inside(.75 - spread.y, .03), lit = circuits.x + .15 * circuits.y;
+    colour *= mix(.45 + .3 * spread.y, 1. - .25 * joints(spread.x, .6, .006, pixel.x), isWall);
+    glow = colour * lit * (.5 + .5 * ramp(.8, 2.1, spread.y));
+    openness = .35;
   } else if (finish == FINISH_SKY) glow = skyColour(), colour *= 0., at = cameraPosition, gloss = 0.;
   else if (finish >= FINISH_GLOWING) {
     glow = 4. * tint * (finish == FINISH_GLOWING ? 1. : circuits[finish - FINISH_HOUSE]);
@@ -176,6 +181,22 @@ function nearWalls({ walls, risers, low, high }: Plan) {
 export function surfaceMaterial(plan: Plan): ShaderMaterial {
   const { canvas, frame } = nearWalls(plan);
   const texture = Object.assign(new CanvasTexture(canvas), { flipY: false });
-  const uniforms = { nearWalls: { value: texture }, planFrame: { value: frame } };
+  const uniforms = {
+    nearWalls: { value: texture },
+    planFrame: { value: frame },
+    picture: { value: null },
+    pictureFrame: { value: new Vector4() },
+  };
   return litMaterial({ vertexShader: VERTEX_SHADER, fragmentShader: FRAGMENT_SHADER, uniforms });
+}
+
+/** Gives the finish "pictured" its picture. */
+export async function layFloorPicture({ uniforms }: ShaderMaterial, picture: Room["floor_picture"]): Promise<void> {
+  if (!picture) return;
+  const { url, from, to } = picture;
+  const texture = await new TextureLoader().loadAsync(url).catch(() => {
+    throw new Error("This browser cannot show the picture of the floor.");
+  });
+  uniforms.picture.value = Object.assign(texture, { colorSpace: SRGBColorSpace, anisotropy: 8 });
+  uniforms.pictureFrame.value.set(...from, 1 / (to[0] - from[0]), 1 / (to[1] - from[1]));
 }

@@ -2,7 +2,7 @@
 
 import { type BufferGeometry, Group, Mesh, type ShaderMaterial, Texture, type Vector3 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import { Circuits, type Levels } from "../circuits";
+import { Circuits } from "../circuits";
 import { between, DEGREE, distance, drawnAt, headingTo, nearestOn, stepFrom } from "../maths";
 import type { Cue, Floor, Place, Point, Room } from "../protocol";
 import { light } from "../shading";
@@ -15,7 +15,7 @@ import { marker } from "./marker";
 import { luminous, paintExitSign, painted, paintSlide } from "./pictures";
 import { contains, type Plan, planOf } from "./plan";
 import { Robot } from "./robot";
-import { surfaceMaterial } from "./surfaces";
+import { layFloorPicture, surfaceMaterial } from "./surfaces";
 
 /** Where an explosion shows. One that is heard from outside a room comes in by the nearest wall. */
 function blastPlace({ at }: Cue, room: Room, plan: Plan): Place {
@@ -37,7 +37,6 @@ export class Venue {
   readonly group = new Group();
   /** How far the eye must be able to see. */
   readonly depth_m: number;
-  levels: Levels;
   private readonly material: ShaderMaterial;
   private readonly circuits: Circuits;
   private readonly lamps: Lamps;
@@ -53,9 +52,8 @@ export class Venue {
   ) {
     const plan = planOf(room);
     this.depth_m = 2 * horizonOf(plan);
-    this.material = surfaceMaterial(plan);
+    this.material = surfaceMaterial(room.is_unwalled ? { ...plan, walls: [] } : plan);
     this.circuits = new Circuits(cues);
-    this.levels = this.circuits.at(0);
 
     const builder = new Builder();
     addBuilding(builder, room, plan);
@@ -101,6 +99,10 @@ export class Venue {
     this.showTarget(undefined);
   }
 
+  layPicture(): Promise<void> {
+    return layFloorPicture(this.material, this.room.floor_picture);
+  }
+
   private meshOf(builder: Builder): Mesh<BufferGeometry> {
     return new Mesh(builder.geometry(), this.material);
   }
@@ -120,13 +122,13 @@ export class Venue {
 
   /** `time_s` is the trial's clock, and `voice` the loudness of the talk. */
   update(time_s: number, elapsed_s: number, eye: Vector3, voice: number): void {
-    this.levels = this.circuits.at(time_s);
-    this.lamps.shine(this.levels, eye);
-    this.screen?.brightness.setScalar(1.1 * Math.min(2.5 * this.levels.stage, 1));
+    const levels = this.circuits.at(time_s);
+    this.lamps.shine(levels, eye);
+    this.screen?.brightness.setScalar(1.1 * Math.min(2.5 * levels.stage, 1));
     const isTalking = this.cues.some(
       (cue) => cue.sound === "talk" && cue.time_s < time_s && time_s < (cue.until_s ?? time_s + 1),
     );
-    this.robot?.update(light.clock.value, elapsed_s, isTalking, this.levels.stage > 0.1, voice);
+    this.robot?.update(light.clock.value, elapsed_s, isTalking, levels.stage > 0.1, voice);
     if (this.aftermath) {
       this.aftermath.age_s.value = time_s - this.aftermath.time_s;
       this.aftermath.group.visible = time_s > this.aftermath.time_s;

@@ -40,8 +40,6 @@ function moveTo(target: PannerNode, { x, y, z }: Vector3): void {
 }
 
 export class Soundscape {
-  /** The cues that have been played, for tests. */
-  readonly played: Sound[] = [];
   private readonly waiting: Cue[];
   private readonly mixer: GainNode;
   private readonly output: GainNode;
@@ -109,7 +107,6 @@ export class Soundscape {
 
   private playCue(cue: Cue, sound: Sound, time_s: number): void {
     const { room } = this.trial;
-    this.played.push(sound);
     if (sound === "applause" && !cue.at) {
       if (this.applause.length === 0) this.applause = this.fromEachQuarter(sound);
       return;

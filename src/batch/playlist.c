@@ -1,6 +1,6 @@
 #include "batch/playlist.h"
 
-#include "pipeline/survey_file.h"
+#include "pipeline/survey/file.h"
 
 enum {
     THUMB_SHRINK = 4

@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 #include <time.h>
 
 static double seconds_on(clockid_t clock) {
@@ -23,6 +24,17 @@ void throng_work_alone(void) {
 
 double throng_process_cpu_s(void) {
     return seconds_on(works_alone ? CLOCK_THREAD_CPUTIME_ID : CLOCK_PROCESS_CPUTIME_ID);
+}
+
+void throng_give_way(void) {
+    enum {
+        NICENESS = 5
+    };
+    static _Thread_local bool has_given_way;
+    /* On Linux this is the thread's own. */
+    if (!has_given_way)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    has_given_way = true;
 }
 
 typedef struct {

@@ -8,6 +8,8 @@ double throng_thread_cpu_s(void);
 double throng_process_cpu_s(void);
 /* The calling thread has a job of its own beside others: from now on, its process's CPU time is only its own. */
 void throng_work_alone(void);
+/* Lowers the calling thread's priority for good. */
+void throng_give_way(void);
 
 /* Calls `work` once for each index below `count`, in no set order, and waits for them all. */
 void throng_for_each(int threads, int count, void (*work)(void *shared, int index), void *shared);

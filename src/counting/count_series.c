@@ -10,7 +10,6 @@ struct ThrongCountSeries {
     GArray *recent;
     guint settled; /* of the recent ones, those that are in the spill already */
     ThrongSpill *spill;
-    double sum, observed;
     int index; /* of `pair`, the two that were last read */
     ThrongCountSample pair[2];
 };
@@ -24,28 +23,29 @@ ThrongCountSeries *throng_count_series_new(void) {
 static void settle_until(ThrongCountSeries *series, double time_s) {
     const ThrongCountSample *recent = (const ThrongCountSample *)series->recent->data;
     guint stale = 0;
-    for (; series->settled < series->recent->len && recent[series->settled].time_s < time_s; series->settled++) {
+    for (; series->settled < series->recent->len && recent[series->settled].smooth.time_s < time_s; series->settled++) {
         ThrongCountSample sample = recent[series->settled];
-        while (recent[stale].time_s < sample.time_s - REACH_S)
+        double middle_s = sample.smooth.time_s, total = 0;
+        while (recent[stale].smooth.time_s < middle_s - REACH_S)
             stale++;
-        double sum = 0, total = 0;
-        for (guint i = stale; i < series->recent->len && recent[i].time_s <= sample.time_s + REACH_S; i++) {
-            double weight = exp(-throng_square((recent[i].time_s - sample.time_s) / SMOOTHING_S) / 2);
-            sum += isnan(recent[i].shown) ? 0 : weight * recent[i].shown;
-            total += isnan(recent[i].shown) ? 0 : weight;
+        ThrongCountReading mean = {.time_s = middle_s};
+        for (guint i = stale; i < series->recent->len && recent[i].smooth.time_s <= middle_s + REACH_S; i++) {
+            double weight = exp(-throng_square((recent[i].smooth.time_s - middle_s) / SMOOTHING_S) / 2);
+            if (isnan(recent[i].smooth.still))
+                continue;
+            total += weight;
+            throng_reading_approach(&mean, &recent[i].smooth, weight / total);
         }
-        sample.smooth = isnan(sample.shown) ? NAN : (float)(sum / total);
+        sample.smooth = isnan(sample.smooth.still) ? sample.smooth : mean;
         throng_spill_append(series->spill, &sample, sizeof sample);
     }
     g_array_remove_range(series->recent, 0, stale);
     series->settled -= stale;
 }
 
-void throng_count_series_add(ThrongCountSeries *series, double time_s, double shown) {
-    g_array_append_val(series->recent, ((ThrongCountSample){time_s, (float)shown, NAN}));
-    series->sum += isnan(shown) ? 0 : shown;
-    series->observed += !isnan(shown);
-    settle_until(series, time_s - REACH_S);
+void throng_count_series_add(ThrongCountSeries *series, const ThrongCountReading *reading, double mapped) {
+    g_array_append_val(series->recent, ((ThrongCountSample){*reading, (float)mapped}));
+    settle_until(series, reading->time_s - REACH_S);
 }
 
 static void read_pair(ThrongCountSeries *series, int index) {
@@ -57,27 +57,26 @@ static void read_pair(ThrongCountSeries *series, int index) {
 
 bool throng_count_series_finish(ThrongCountSeries *series, ThrongError *error) {
     if (!series->recent->len)
-        throng_count_series_add(series, 0, NAN);
+        throng_count_series_add(series, &(ThrongCountReading){.still = NAN}, 0);
     settle_until(series, INFINITY);
     read_pair(series, 0);
     return throng_spill_check(series->spill, error);
 }
 
 ThrongCountSample throng_count_series_at(ThrongCountSeries *series, double time_s) {
-    const ThrongCountSample *pair = series->pair;
-    if (time_s < pair[0].time_s && series->index > 0)
+    const ThrongCountReading *before = &series->pair[0].smooth, *after = &series->pair[1].smooth;
+    if (time_s < before->time_s && series->index > 0)
         read_pair(series, 0);
-    while (time_s >= pair[1].time_s && pair[1].time_s > pair[0].time_s)
+    while (time_s >= after->time_s && after->time_s > before->time_s)
         read_pair(series, series->index + 1);
-    if (time_s <= pair[0].time_s || pair[1].time_s <= pair[0].time_s)
-        return (ThrongCountSample){time_s, pair[0].shown, pair[0].smooth};
-    float share = (float)((time_s - pair[0].time_s) / (pair[1].time_s - pair[0].time_s));
-    return (ThrongCountSample){time_s, pair[0].shown + share * (pair[1].shown - pair[0].shown),
-                               pair[0].smooth + share * (pair[1].smooth - pair[0].smooth)};
-}
-
-double throng_count_series_mean(const ThrongCountSeries *series) {
-    return series->observed > 0 ? series->sum / series->observed : 0;
+    ThrongCountSample sample = series->pair[0];
+    sample.smooth.time_s = time_s;
+    if (time_s > before->time_s && after->time_s > before->time_s) {
+        double share = (time_s - before->time_s) / (after->time_s - before->time_s);
+        throng_reading_approach(&sample.smooth, after, share);
+        sample.mapped += (float)share * (series->pair[1].mapped - sample.mapped);
+    }
+    return sample;
 }
 
 void throng_count_series_free(ThrongCountSeries *series) {

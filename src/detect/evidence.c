@@ -46,12 +46,15 @@ static ThrongBox moved(ThrongBox box, ThrongPoint velocity, double elapsed_s) {
     return throng_box_moved(box, throng_scale(velocity, elapsed_s));
 }
 
+ThrongPoint throng_flow_under(const ThrongMotion *motion, const ThrongDetection *person, double elapsed_s) {
+    ThrongPoint guess = isnan(person->velocity.x) ? throng_trunk_velocity(motion, person->box) : person->velocity;
+    return throng_trunk_velocity(motion, moved(person->box, guess, elapsed_s));
+}
+
 void throng_carry_detections(GArray *detections, const ThrongMotion *motion, double elapsed_s) {
     for (guint i = 0; i < detections->len; i++) {
         ThrongDetection *detection = &g_array_index(detections, ThrongDetection, i);
-        ThrongPoint guess =
-            isnan(detection->velocity.x) ? throng_trunk_velocity(motion, detection->box) : detection->velocity;
-        detection->velocity = throng_trunk_velocity(motion, moved(detection->box, guess, elapsed_s));
+        detection->velocity = throng_flow_under(motion, detection, elapsed_s);
         detection->box = moved(detection->box, detection->velocity, elapsed_s);
     }
 }

@@ -10,6 +10,8 @@ ThrongNeighbours *throng_detection_neighbours(const ThrongDetection *detections,
 
 /* The flow at the trunk of the person in the box, in pixels a second. */
 ThrongPoint throng_trunk_velocity(const ThrongMotion *motion, ThrongBox box);
+/* The velocity of someone whose box is from `elapsed_s` before the flow. */
+ThrongPoint throng_flow_under(const ThrongMotion *motion, const ThrongDetection *person, double elapsed_s);
 /* Moves an array of ThrongDetection on by `elapsed_s` with the flow, which is placed where they arrive, and
  * gives them its velocity. */
 void throng_carry_detections(GArray *detections, const ThrongMotion *motion, double elapsed_s);

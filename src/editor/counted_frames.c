@@ -4,7 +4,6 @@
 
 #include "editor/store.h"
 #include "pipeline/counted.h"
-#include "pipeline/model.h"
 
 /* The analysis goes on for this long past the last counted frame, so that its tracks are whole. */
 static const double AFTERMATH_S = 60;
@@ -15,11 +14,8 @@ ThrongLessons *throng_lessons_open(const char *path, const ThrongOptions *option
         content ? throng_scene_of(content, path, options->camera, options->settings.camera, error) : NULL;
     if (!scene)
         return NULL;
-    ThrongLessons lessons = {g_steal_pointer(&content),
-                             scene,
-                             throng_counted_basis(scene, options),
-                             g_array_new(FALSE, FALSE, sizeof(double)),
-                             {.uncertainty = 0}};
+    ThrongLessons lessons = {g_steal_pointer(&content), scene, throng_counted_basis(scene, options),
+                             g_array_new(FALSE, FALSE, sizeof(double))};
     while (lessons.shown->len < throng_scene_counted(scene)->len)
         g_array_append_vals(lessons.shown, &(double){NAN}, 1);
     return g_memdup2(&lessons, sizeof lessons);
@@ -81,10 +77,6 @@ bool throng_lessons_study(ThrongLessons *lessons, ThrongSceneRequest request, co
         ThrongSpotted spotted = g_array_index(run->spotted, ThrongSpotted, i);
         g_array_index(lessons->shown, double, spotted.index) = spotted.shown;
     }
-    double factor = (double)throng_scene_width(lessons->scene, run->input.width) / run->input.width;
-    if (run->counted_size.uncertainty < THRONG_GUESSED_SIZE)
-        lessons->size = run->counted_size;
-    lessons->size.perspective = throng_perspective_scaled(lessons->size.perspective, factor);
     const char *obstacle = throng_run_partial(run) ? throng_run_partial(run) : run->stages[THRONG_STAGE_COUNTS].skipped;
     bool is_done = !obstacle || throng_fail(error, "%s: nothing was learnt. %s", request.video, obstacle);
     throng_run_free(run);
@@ -97,8 +89,7 @@ int throng_lessons_keep(const ThrongLessons *lessons, const char *path, ThrongEr
     for (guint i = 0; content && json_object_size(content) && i < lessons->shown->len; i++) {
         double shown = g_array_index(lessons->shown, double, i);
         if (!isnan(shown) && !throng_lessons_has(lessons, i)) {
-            throng_learnt_set(content, picture_of(lessons, i)->picture,
-                              &(ThrongLearnt){lessons->basis, shown, lessons->size});
+            throng_learnt_set(content, picture_of(lessons, i)->picture, &(ThrongLearnt){lessons->basis, shown});
             kept++;
         }
     }

@@ -8,8 +8,7 @@ typedef struct {
     json_t *content; /* of the scene file, as it was */
     ThrongScene *scene;
     ThrongDigest basis;
-    GArray *shown;   /* of double, one for each counted picture: what the study found, or NaN */
-    ThrongSize size; /* that the study went by */
+    GArray *shown; /* of double, one for each counted picture: what the study found, or NaN */
 } ThrongLessons;
 
 /* NULL if the stored scene cannot be analysed. */

@@ -307,14 +307,14 @@ THRONG_KERNEL static void average_winners(void *shared, int y) {
     }
 }
 
-static ThrongBackground background_new(int width, int height) {
+ThrongBackground throng_background_new(int width, int height) {
     ThrongPicture picture = throng_picture_new(width, height);
     return (ThrongBackground){picture, throng_plane_new(picture.cb.width, picture.cb.height),
                               throng_plane_new(picture.cb.width, picture.cb.height)};
 }
 
 ThrongBackground throng_background_learn(const ThrongSample *samples, int count, int threads) {
-    ThrongBackground background = background_new(samples->picture.y.width, samples->picture.y.height);
+    ThrongBackground background = throng_background_new(samples->picture.y.width, samples->picture.y.height);
     Election election = {.samples = samples, .count = count, .background = &background};
     ThrongImagePlane *tallies[] = {&election.first, &election.rival, &election.first_support, &election.rival_support,
                                    &election.whole};
@@ -342,7 +342,7 @@ ThrongBackground throng_background_learn(const ThrongSample *samples, int count,
 
 ThrongBackground throng_background_shrunk(const ThrongBackground *background, int factor) {
     ThrongBackground shrunk =
-        background_new(background->picture.y.width / factor, background->picture.y.height / factor);
+        throng_background_new(background->picture.y.width / factor, background->picture.y.height / factor);
     throng_picture_shrink(&shrunk.picture, &background->picture, factor);
     throng_plane_shrink(&shrunk.spread, &background->spread, factor);
     throng_plane_shrink(&shrunk.seen, &background->seen, factor);

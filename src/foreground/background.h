@@ -16,6 +16,7 @@ enum {
 typedef struct {
     ThrongPicture picture;
     ThrongImagePlane later;
+    int frame;
     double time_s, gap_s;
     /* Once the background is known: the exposure beside it, and the foreground. */
     float gain;
@@ -29,6 +30,7 @@ typedef struct {
     ThrongImagePlane seen;   /* the mask of where the floor showed */
 } ThrongBackground;
 
+ThrongBackground throng_background_new(int width, int height);
 ThrongBackground throng_background_learn(const ThrongSample *samples, int count, int threads);
 ThrongBackground throng_background_shrunk(const ThrongBackground *background, int factor);
 void throng_background_clear(ThrongBackground *background);

@@ -4,7 +4,7 @@ enum {
     PROBES = 40 /* to a side */
 };
 
-static const double BLIND_CONTRAST_SHARE = 0.15, RENEW_S = 8;
+static const double RENEW_S = 8;
 /* Those who were in view at a reset leave marks, which the mixture takes for background in half its absorbing time. */
 static const double SETTLE_ABSORPTIONS = 0.75;
 
@@ -12,8 +12,7 @@ static int probe(int index, int length) {
     return (2 * index + 1) * length / (2 * PROBES);
 }
 
-/* The standard deviation of brightness. */
-static double contrast(const ThrongImagePlane *luma) {
+double throng_contrast(const ThrongImagePlane *luma) {
     double sum = 0, squares = 0, count = PROBES * PROBES;
     for (int row = 0; row < PROBES; row++) {
         for (int column = 0; column < PROBES; column++) {
@@ -41,7 +40,7 @@ ThrongLight throng_light_new(const ThrongBackground *background, double covered,
     const ThrongImagePlane *luma = &background->picture.y;
     return (ThrongLight){.reference = throng_plane_new(luma->width, luma->height),
                          .seen = &background->seen,
-                         .usual_contrast = contrast(luma),
+                         .usual_contrast = throng_contrast(luma),
                          .settle_s = SETTLE_ABSORPTIONS * settings.absorb_s,
                          .gain = 1,
                          .changed = covered,
@@ -50,7 +49,7 @@ ThrongLight throng_light_new(const ThrongBackground *background, double covered,
 
 ThrongLightState throng_light_classify(ThrongLight *light, ThrongMixture *mixture, const ThrongPicture *picture,
                                        double time_s, ThrongEvidence *evidence) {
-    if (contrast(&picture->y) <= BLIND_CONTRAST_SHARE * light->usual_contrast)
+    if (throng_contrast(&picture->y) <= THRONG_BLIND_SHARE * light->usual_contrast)
         return THRONG_LIGHT_BLIND;
     if (time_s > light->renewed_s + RENEW_S) {
         throng_mixture_brightness(mixture, &light->reference);

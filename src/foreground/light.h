@@ -6,6 +6,12 @@
 /* No crowd covers this much more of the picture from one moment to the next. */
 #define THRONG_SUDDEN_SHARE 0.4
 
+/* A picture with no more than this share of the usual contrast shows nothing. */
+#define THRONG_BLIND_SHARE 0.15
+
+/* The standard deviation of brightness. */
+double throng_contrast(const ThrongImagePlane *luma);
+
 typedef enum {
     THRONG_LIGHT_STEADY,
     THRONG_LIGHT_SETTLING, /* it changed at a stroke, and the mixture is learning the scene again */

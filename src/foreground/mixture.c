@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/kernel.h"
+#include "foreground/masks.h"
 
 const ThrongSetting throng_foreground_settings[] = {
     THRONG_NUMBER(ThrongForegroundSettings, threshold_sd, 3.5, 1, 20,
@@ -183,6 +184,16 @@ THRONG_KERNEL void throng_mixture_classify(const ThrongMixture *mixture, const T
             memcpy(throng_row(&evidence->shade, y) + left, shade, RUN);
         }
     }
+}
+
+void throng_sample_classify(ThrongSample *sample, const ThrongBackground *background, const ThrongMixture *mixture) {
+    sample->gain = throng_exposure_gain(&sample->picture.y, &background->picture.y, 1);
+    ThrongEvidence evidence = throng_evidence_new(sample->picture.y.width, sample->picture.y.height);
+    throng_mixture_classify(mixture, &sample->picture, sample->gain, &evidence);
+    throng_plane_clear(&evidence.shade);
+    throng_mask_above(&evidence.solid, &evidence.solid, 127);
+    throng_mask_filter(&evidence.solid, THRONG_CV_CLOSE, 1, MAX(sample->picture.y.height / 160, 1));
+    sample->mask = evidence.solid;
 }
 
 typedef struct {

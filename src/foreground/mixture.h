@@ -36,6 +36,8 @@ ThrongMixture *throng_mixture_new(const ThrongBackground *background, ThrongFore
 /* `gain` is the picture's exposure relative to the background that the mixture began with. */
 void throng_mixture_classify(const ThrongMixture *mixture, const ThrongPicture *picture, float gain,
                              ThrongEvidence *evidence);
+/* Gives the sample its gain, and its mask: the foreground without shadows, and with small gaps closed. */
+void throng_sample_classify(ThrongSample *sample, const ThrongBackground *background, const ThrongMixture *mixture);
 /* Learns from every pixel outside the mask `held`. */
 void throng_mixture_learn(ThrongMixture *mixture, const ThrongPicture *picture, float gain,
                           const ThrongImagePlane *held, double elapsed_s);

@@ -6,7 +6,8 @@
 #include "pipeline/model.h"
 #include "pipeline/save.h"
 #include "pipeline/stream.h"
-#include "pipeline/survey_file.h"
+#include "pipeline/survey/file.h"
+#include "pipeline/survey/stored.h"
 #include "run/wording.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongReader, throng_reader_close)
@@ -15,6 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongRun, throng_run_free)
 
 /* For the estimate of time left: what a second of the survey's window costs beside a second of the stream. */
 static const double SURVEY_EFFORT = 0.6, STREAM_SHARE = 0.95;
+static const double SURVEY_LEAD_S = 2;
 
 typedef struct {
     const char *input;
@@ -57,6 +59,7 @@ static ThrongRun *stream_video(Job *job, const ThrongModel *model) {
         stream ? throng_reader_open(job->input, (ThrongReaderSettings){.fps = job->options->fps}, job->error) : NULL;
     if (!reader)
         return NULL;
+    throng_reader_thin(reader, throng_stream_stride(stream));
     double decoding_s = 0;
     int analysed = 0;
     for (ThrongDecoded decoded; !job->is_stopped;) {
@@ -85,6 +88,15 @@ static ThrongRun *stream_video(Job *job, const ThrongModel *model) {
     if (trouble)
         g_ptr_array_add(run->warnings, trouble);
     return run;
+}
+
+/* The stream has the job's options, and the survey may have others. */
+static ThrongRun *survey_and_stream(Job *job, const ThrongOptions *surveyed) {
+    g_autoptr(ThrongModel) model = throng_survey_file(job->input, surveyed, report_survey, job, job->error);
+    g_autoptr(ThrongRun) run = model ? stream_video(job, model) : NULL;
+    /* The background may show people who stood in it, which blurring is meant to prevent. */
+    bool keeps = run && job->output && !run->blur_people;
+    return !keeps || throng_stored_survey_write(model, job->output, job->error) ? g_steal_pointer(&run) : NULL;
 }
 
 static bool report_overlay(void *job, double share) {
@@ -119,8 +131,16 @@ static ThrongRun *analyze_video(Job *job) {
                       option_for_trajectories(job->options), job->input);
         return NULL;
     }
-    g_autoptr(ThrongModel) model = throng_survey_file(job->input, job->options, report_survey, job, job->error);
-    g_autoptr(ThrongRun) run = model ? stream_video(job, model) : NULL;
+    /* Only so that a download shows its progress: the survey finds out by itself whether there are weights. */
+    throng_reference_open(&(ThrongReference){0}, job->progress, &(bool){false}, &(ThrongError){0});
+    g_autoptr(ThrongRun) run = survey_and_stream(job, job->options);
+    /* People who came only between the survey's windows are surveyed where the stream found them. */
+    if (run && !run->partial && run->unsized_s > job->options->start_s + SURVEY_LEAD_S) {
+        ThrongOptions later = *job->options;
+        later.start_s = run->unsized_s - SURVEY_LEAD_S;
+        throng_run_free(run);
+        run = survey_and_stream(job, &later);
+    }
     if (run && !run->partial && job->options->overlay && job->output && !write_overlay(job, run))
         return NULL;
     return g_steal_pointer(&run);
@@ -131,6 +151,7 @@ static const char *option_for_video(const ThrongOptions *options) {
            : options->roi        ? "--roi"
            : options->detections ? "--detections"
            : options->model      ? "--model"
+           : options->survey     ? "--survey"
            : options->save_flow  ? "--save-flow"
            : options->save_masks ? "--save-masks"
            : options->overlay    ? "--overlay"

@@ -19,18 +19,8 @@ ThrongDigest throng_counted_basis(const ThrongScene *scene, const ThrongOptions 
     add_file(text, options->roi);
     add_file(text, options->model);
     g_string_append(text, options->detections ? " detections" : "");
+    g_string_append(text, " audited");
     return throng_text_digest(text->str);
-}
-
-ThrongSize throng_counted_size(const ThrongScene *scene, const ThrongOptions *options) {
-    const GArray *all = throng_scene_counted(scene);
-    ThrongDigest basis = all->len ? throng_counted_basis(scene, options) : (ThrongDigest){""};
-    for (guint i = 0; i < all->len; i++) {
-        const ThrongLearnt *learnt = &g_array_index(all, ThrongCountedPicture, i).learnt;
-        if (learnt->size.uncertainty > 0 && g_str_equal(learnt->basis.digits, basis.digits))
-            return learnt->size;
-    }
-    return (ThrongSize){0};
 }
 
 static bool is_spotted(const GArray *spotted, guint index) {
@@ -64,20 +54,20 @@ double throng_counted_people(const ThrongContext *context, int index) {
     return isnan(counted->count) ? people : counted->count;
 }
 
-GArray *throng_counted_lessons(const ThrongContext *context, const GArray *spotted, int *unlearnt) {
+GArray *throng_counted_elsewhere(const ThrongContext *context, const GArray *spotted, int *unlearnt) {
     const GArray *all = throng_scene_counted(context->model->scene);
     ThrongDigest basis = all->len ? throng_counted_basis(context->model->scene, context->options) : (ThrongDigest){""};
-    GArray *lessons = g_array_new(FALSE, FALSE, sizeof(ThrongCountPair));
+    GArray *elsewhere = g_array_new(FALSE, FALSE, sizeof(ThrongUserCount));
     *unlearnt = 0;
     for (guint i = 0; i < all->len; i++) {
         const ThrongCountedPicture *counted = &g_array_index(all, ThrongCountedPicture, i);
         if (is_spotted(spotted, i))
             continue;
         if (g_str_equal(counted->learnt.basis.digits, basis.digits))
-            g_array_append_val(lessons,
-                               ((ThrongCountPair){counted->learnt.shown, throng_counted_people(context, (int)i), 0}));
+            g_array_append_val(elsewhere,
+                               ((ThrongUserCount){throng_counted_people(context, (int)i), counted->learnt.shown, 0}));
         else
             ++*unlearnt;
     }
-    return lessons;
+    return elsewhere;
 }

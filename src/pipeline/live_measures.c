@@ -9,7 +9,6 @@ enum {
     MINUTE_S = 60
 };
 
-static const double COUNT_SMOOTHING_S = 0.7;
 /* A flow over a line is told once this much of the last minute was observed. */
 static const double LEAST_FLOW_S = 5;
 
@@ -32,8 +31,7 @@ struct ThrongLiveMeasures {
     void *user;
     ThrongLiveFigures now;
     ThrongAlertMonitor *watch;
-    ThrongBlobSize calibration;
-    double shown;   /* smoothed; NaN after a break */
+    double factor;
     double until_s; /* the end of the last slice; NaN after a break */
     GArray *parcels, *over;
     Gate *gates;
@@ -55,7 +53,7 @@ struct ThrongLiveMeasures {
 static void forget_figures(ThrongLiveMeasures *live) {
     ThrongLiveFigures *now = &live->now;
     now->count = (ThrongCountEstimate){NAN, NAN, NAN};
-    now->density = now->speed_m_s = live->shown = live->until_s = NAN;
+    now->density = now->speed_m_s = live->until_s = NAN;
     now->flows.count = 0;
     now->is_observed = false;
     for (int i = 0; i < live->zone_count; i++)
@@ -72,7 +70,7 @@ ThrongLiveMeasures *throng_live_measures_new(ThrongAlertSettings settings, Thron
         .alarm = alarm,
         .user = user,
         .now.alerts = g_array_new(FALSE, FALSE, sizeof(ThrongAlert)),
-        .calibration.factor = 1,
+        .factor = 1,
         .parcels = g_array_new(FALSE, FALSE, sizeof(ThrongParcel)),
         .over = g_array_new(FALSE, FALSE, sizeof(ThrongAlert)),
     };
@@ -193,11 +191,6 @@ void throng_live_measures_interrupt(ThrongLiveMeasures *live) {
     sound_alarms(live);
 }
 
-static double people_for(const ThrongLiveMeasures *live, double shown) {
-    const ThrongBlobSize *calibration = &live->calibration;
-    return shown > 0 ? throng_field_factor(calibration, throng_estimate_count(calibration, shown, 0).count, shown) : 1;
-}
-
 static void measure_people(ThrongLiveMeasures *live, const GArray *locals) {
     ThrongLiveFigures *now = &live->now;
     const ThrongSite *site = live->site;
@@ -259,7 +252,7 @@ void throng_live_measures_slice(ThrongLiveMeasures *live, const ThrongField *fie
     if (period.end_s <= period.start_s)
         return;
     live->until_s = end_s;
-    float factor = (float)people_for(live, throng_field_people(field, slice));
+    float factor = (float)live->factor;
     for (guint i = 0; i < live->parcels->len; i++)
         g_array_index(live->parcels, ThrongParcel, i).people *= factor;
     const GArray *locals =
@@ -277,29 +270,26 @@ void throng_live_measures_segments(ThrongLiveMeasures *live, const ThrongSegment
     ThrongSegmentation *flows = &live->now.flows;
     *flows = *segmentation;
     for (int i = 0; i < flows->count; i++)
-        flows->segments[i].people *= (float)people_for(live, flows->people);
+        flows->segments[i].people *= (float)live->factor;
 }
 
-void throng_live_measures_count(ThrongLiveMeasures *live, const ThrongPacket *packet,
-                                const ThrongBlobSize *calibration) {
+void throng_live_measures_count(ThrongLiveMeasures *live, const ThrongPacket *packet, double factor) {
     ThrongLiveFigures *now = &live->now;
-    double time_s = live->origin_s + packet->time_s, elapsed_s = time_s - now->time_s;
+    double time_s = live->origin_s + packet->time_s;
     now->time_s = time_s;
     now->covered = throng_mask_share(&packet->mask);
     now->is_in_gap = packet->after_gap;
     now->has_moved = packet->has_moved;
     now->shake_px = throng_length(packet->shake);
-    live->calibration = *calibration;
+    live->factor = factor;
     if (packet->unobserved) {
         throng_live_measures_interrupt(live);
         return;
     }
     now->version += !now->is_observed;
     now->is_observed = true;
-    live->shown = isnan(live->shown)
-                      ? packet->shown
-                      : packet->shown + (live->shown - packet->shown) * exp(-elapsed_s / COUNT_SMOOTHING_S);
-    now->count = throng_estimate_count(calibration, live->shown, 0);
+    now->count =
+        (ThrongCountEstimate){factor * packet->count.count, factor * packet->count.low, factor * packet->count.high};
 }
 
 void throng_live_measures_free(ThrongLiveMeasures *live) {

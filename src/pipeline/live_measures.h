@@ -3,7 +3,6 @@
  * streams of its camera, so that an alert goes on from one into the next. Its times are on the camera's clock. */
 #pragma once
 
-#include "counting/blob_size.h"
 #include "pipeline/stage.h"
 
 typedef struct {
@@ -46,6 +45,5 @@ void throng_live_measures_begin(ThrongLiveMeasures *live, const ThrongSite *site
 /* The field has a new slice. */
 void throng_live_measures_slice(ThrongLiveMeasures *live, const ThrongField *field);
 void throng_live_measures_segments(ThrongLiveMeasures *live, const ThrongSegmentation *segmentation);
-/* The calibration has no pairs. */
-void throng_live_measures_count(ThrongLiveMeasures *live, const ThrongPacket *packet,
-                                const ThrongBlobSize *calibration);
+/* The packet's people are multiplied by `factor`. */
+void throng_live_measures_count(ThrongLiveMeasures *live, const ThrongPacket *packet, double factor);

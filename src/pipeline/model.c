@@ -1,5 +1,12 @@
 #include "pipeline/model.h"
 
+/* People move too little in less time for another look to add anything. */
+static const double MOST_PACKETS_A_S = 10.1;
+
+double throng_step_s(double pictures_a_s) {
+    return ceil(pictures_a_s / MOST_PACKETS_A_S) / pictures_a_s;
+}
+
 bool throng_frame_picture(const ThrongFrame *frame, const ThrongFootage *footage, ThrongPicture *picture,
                           ThrongError *error) {
     ThrongImagePlane *planes[] = {&picture->y, &picture->cb, &picture->cr};
@@ -27,6 +34,9 @@ void throng_model_free(ThrongModel *model) {
     throng_background_clear(&model->background);
     throng_plane_clear(&model->region);
     throng_perceptron_free(model->perceptron);
+    for (guint i = 0; i < model->looks->len; i++)
+        throng_look_clear(&g_array_index(model->looks, ThrongSurveyedLook, i).look);
+    g_array_unref(model->looks);
     throng_scene_free(model->scene);
     g_ptr_array_unref(model->warnings);
     g_free(model);

@@ -2,12 +2,17 @@
 #pragma once
 
 #include "detect/learnt/training.h"
+#include "detect/reference/reference.h"
 #include "foreground/background.h"
 #include "formats/scene/scene_file.h"
 #include "throng/stream.h"
 
-/* The uncertainty of people's size when the survey saw no one. */
-#define THRONG_GUESSED_SIZE 0.6
+/* A look of the survey's. If the stream meets the same frame, it has an audit for nothing. */
+typedef struct {
+    double time_s;
+    ThrongDigest digest;
+    ThrongReferenceLook look;
+} ThrongSurveyedLook;
 
 /* Pixels are working pixels, the footage's divided by `shrink`, except in `camera`. */
 struct ThrongModel {
@@ -18,17 +23,22 @@ struct ThrongModel {
     ThrongImagePlane region;
     ThrongPerspective perspective;
     double size_uncertainty; /* of the perspective, as a share */
+    bool is_sized;           /* false if neither people nor the user's files told their size: it is then a guess */
+    bool saw_people;
+    bool is_stored;            /* it comes from --survey */
+    ThrongReference reference; /* zeroed if there are no weights */
     ThrongCamera camera;
     ThrongBodySizes bodies;
-    double largest_crowd; /* the area of a large blob, in lone people */
-    bool is_colourless;
-    ThrongPerceptron *perceptron;
-    double covered;  /* the mean share of the picture that people covered in the first window */
-    double usual_px; /* the height of a person */
+    ThrongPerceptron *perceptron; /* NULL unless it is sized */
+    double covered;               /* the mean share of the picture that people covered in the first window */
+    GArray *looks;                /* of ThrongSurveyedLook */
     ThrongScene *scene;
     GPtrArray *warnings;
     double cpu_s;
 };
+
+/* The time between the frames that are analysed, of footage with so many pictures a second. */
+double throng_step_s(double pictures_a_s);
 
 /* A view of the frame's planes. Fails if they cannot be a picture of the footage. */
 bool throng_frame_picture(const ThrongFrame *frame, const ThrongFootage *footage, ThrongPicture *picture,

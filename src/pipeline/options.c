@@ -1,5 +1,6 @@
 #include "pipeline/options.h"
 
+#include "counting/audit_schedule.h"
 #include "sim/settings.h"
 
 typedef struct {
@@ -62,6 +63,10 @@ static const Option OPTIONS[] = {
     TEXT_OPTION("detections", "FILE", detections, "track another detector's boxes (MOTChallenge)"),
     TEXT_OPTION("classes", "LIST", classes, "those of --detections that are people, as 0 or 1,7 or all"),
     TEXT_OPTION("model", "FILE.onnx", model, "detect people with your own YOLO or DETR network"),
+    TEXT_OPTION("survey", "RUN", survey, "start from what an earlier run learnt of this camera"),
+    {"effort", "LEVEL", VALUE,
+     THRONG_CHOICE(ThrongOptions, effort, THRONG_EFFORT_NAMES,
+                   "how often the reference network looks: quick, normal or best")},
     {"fps", "N", VALUE,
      THRONG_NUMBER(ThrongOptions, fps, 0, 0.001, 10000, "frames a second, if the file lacks or misstates it")},
     {"start", "SECONDS", VALUE, THRONG_NUMBER(ThrongOptions, start_s, 0, 0, 1e9, "where in the input to begin")},

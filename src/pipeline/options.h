@@ -12,7 +12,7 @@
 #include "formats/scene/scene_file.h"
 #include "formats/simulators/export.h"
 #include "formats/tracks/trajectory_file.h"
-#include "pipeline/sampler.h"
+#include "pipeline/survey/sampler.h"
 #include "pipeline/watch_settings.h"
 #include "report/overlay.h"
 #include "run/run.h"
@@ -44,13 +44,14 @@ typedef struct {
 } ThrongSettings;
 
 struct ThrongOptions {
-    char *scene, *camera, *roi, *counts, *detections, *model; /* paths, or NULL */
+    char *scene, *camera, *roi, *counts, *detections, *model, *survey; /* paths, or NULL */
     char *classes, *format, *columns, *unit, *align, *start_time;
     double time_offset_s;  /* NaN: none was given */
     double fps;            /* 0: the input's own */
     double start_s, end_s; /* the period to analyse */
     int frames;            /* 0: all */
     int threads;
+    int effort; /* a ThrongAuditEffort */
     bool stages[THRONG_STAGE_COUNT];
     bool save_flow, save_masks, overlay, force;
     ThrongSettings settings;

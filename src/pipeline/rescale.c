@@ -1,13 +1,10 @@
 #include "pipeline/rescale.h"
 
+#include "detect/size_fit.h"
 #include "flow/segments/footing.h"
-#include "foreground/walkers.h"
-#include "measure/track_field.h"
 #include "pipeline/model.h"
 
 static const double STRIDE_S = 1;
-/* A box this near the picture's edge, in its own heights, may be cut by it. */
-static const double EDGE_HEIGHTS = 0.03;
 /* Velocities are carried over as steps of this length in time. */
 static const double MOMENT_S = 0.01;
 
@@ -17,10 +14,7 @@ enum {
 };
 
 static bool is_whole(ThrongSighting seen, const ThrongInput *input) {
-    double edge = EDGE_HEIGHTS * seen.box.height;
-    return seen.confidence > 0 && MIN(seen.box.left, seen.box.top) > edge &&
-           seen.box.left + seen.box.width < input->width - edge &&
-           seen.box.top + seen.box.height < input->height - edge;
+    return seen.confidence > 0 && throng_box_is_inside(seen.box, input->width, input->height);
 }
 
 static double time_of(const ThrongRun *run, int frame) {
@@ -30,7 +24,7 @@ static double time_of(const ThrongRun *run, int frame) {
 }
 
 /* Evenly over all the tracks' frames. */
-static void collect_strides(const ThrongRun *run, GArray *strides, GArray *walkers) {
+static void collect_strides(const ThrongRun *run, GArray *strides) {
     int frames = (int)MAX(round(STRIDE_S * run->input.fps), 1), people = throng_tracks_count(run->boxes);
     int64_t total = 0, next = 0;
     for (int i = 0; i < people; i++)
@@ -49,7 +43,6 @@ static void collect_strides(const ThrongRun *run, GArray *strides, GArray *walke
             ThrongStride stride = {throng_between(first, last, 0.5),
                                    throng_scale(throng_subtract(last, first), 1 / elapsed_s)};
             g_array_append_val(strides, stride);
-            g_array_append_vals(walkers, &(ThrongWalker){.box = from.box}, 1);
         }
         next -= starts;
         throng_track_clear(&track);
@@ -58,24 +51,12 @@ static void collect_strides(const ThrongRun *run, GArray *strides, GArray *walke
 
 static bool estimate_again(const ThrongContext *context, ThrongRun *run) {
     g_autoptr(GArray) strides = g_array_new(FALSE, FALSE, sizeof(ThrongStride));
-    g_autoptr(GArray) walkers = g_array_new(FALSE, FALSE, sizeof(ThrongWalker));
-    collect_strides(run, strides, walkers);
-    ThrongScaleSource source = run->camera.source;
-    double uncertainty = context->model->size_uncertainty;
-    /* Our own boxes take their size from the survey, but another detector's know better than the grain of a crowd. */
-    if (source == THRONG_SCALE_TEXTURE && (context->options->detections || context->options->model)) {
-        ThrongWalkerFit fit = throng_walkers_fit(walkers, run->input.height, NULL);
-        if (fit.agreeing) {
-            run->perspective = fit.perspective;
-            uncertainty = fit.uncertainty;
-            source = THRONG_SCALE_HEIGHTS;
-        }
-    }
-    if (strides->len < FEWEST_STRIDES && source == run->camera.source)
+    collect_strides(run, strides);
+    if (strides->len < FEWEST_STRIDES)
         return false;
-    run->camera = throng_camera_estimate(run->input.width, run->input.height, &run->perspective, uncertainty,
-                                         (const ThrongStride *)strides->data, (int)strides->len);
-    run->camera.source = source;
+    run->camera =
+        throng_camera_estimate(run->input.width, run->input.height, &run->perspective, context->model->size_uncertainty,
+                               (const ThrongStride *)strides->data, (int)strides->len);
     return true;
 }
 
@@ -150,19 +131,14 @@ static ThrongSegments *carry_segments(Change change, const ThrongSegments *old) 
 
 bool throng_rescale(const ThrongContext *context, ThrongRun *run, ThrongError *error) {
     ThrongCamera before = run->camera;
-    if (!throng_camera_is_estimated(&before) || !run->trajectories || !estimate_again(context, run))
+    if (before.source != THRONG_SCALE_HEIGHTS || !run->trajectories || !estimate_again(context, run))
         return true;
     throng_tracks_free(g_steal_pointer(&run->trajectories));
     if (!throng_put_on_ground(run, context->clock, error))
         return false;
     Change change = {&before, &run->camera};
     if (run->field) {
-        /* If the survey mistook people's size, it mistook how many of them the foreground holds. */
-        ThrongField *field = run->camera.source == before.source || !throng_tracks_count(run->trajectories)
-                                 ? carry_field(change, context, run->field)
-                                 : throng_track_field(run->trajectories, throng_tracks_first_frame(run->trajectories),
-                                                      throng_tracks_last_frame(run->trajectories),
-                                                      context->options->settings.measures.speed_window_s);
+        ThrongField *field = carry_field(change, context, run->field);
         throng_field_free(run->field);
         run->field = field;
     }

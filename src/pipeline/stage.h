@@ -4,10 +4,16 @@
 
 #include "core/files/output.h"
 #include "core/image.h"
+#include "pipeline/audit.h"
 #include "pipeline/options.h"
 #include "run/run.h"
 
 typedef struct ThrongLiveMeasures ThrongLiveMeasures;
+
+/* The longer side of a frame that is kept for the report is no more than this. */
+enum {
+    THRONG_PORTRAIT_PX = 1400
+};
 
 /* What every stage may read. Pixels are working pixels: the video's divided by `shrink`. */
 typedef struct {
@@ -16,7 +22,6 @@ typedef struct {
     int width, height, shrink;
     ThrongClock clock; /* the video's nominal one */
     double step_s;     /* the usual time between packets: frames beyond about ten a second are passed over */
-    bool finds;        /* whether the detector can tell people apart, or only count them */
     bool follows;      /* whether people are followed singly */
     ThrongPerspective perspective;
     ThrongCamera camera;      /* always usable, and it knows height; it may be an estimate */
@@ -34,7 +39,7 @@ typedef struct {
     double time_s;
     double elapsed_s;      /* since the packet before; 0 in the first */
     ThrongPicture picture; /* at the working size, and steadied */
-    ThrongPicture full;    /* at the video's size; only with a network */
+    ThrongPicture full;    /* at the video's size, and as filmed */
     ThrongPoint shake;     /* add it to a position in `picture` to get that in the frame as filmed */
     bool unobserved;       /* the view is lost, to a change of light or a turn of the camera: draw no conclusion */
     bool after_gap;        /* frames are missing before it, or it is missing itself; it is also unobserved */
@@ -47,11 +52,12 @@ typedef struct {
     ThrongMotion motion;   /* from the packet before to this one, placed in this one; empty if the stage is off */
     bool has_motion;       /* false, with `motion` all zero, if it is unknown: at the start, or at too low a rate */
     ThrongImagePlane mask; /* the foreground */
-    ThrongMap people;      /* how many people show in each cell, before calibration */
-    double shown;          /* their sum */
-    double packed;         /* the share of them who lately stood too close to be told apart */
-    bool is_crowded;       /* too much for them to be found singly */
-    GArray *detections;    /* of ThrongDetection */
+    ThrongMap bodies;      /* its area in each cell, in bodies */
+    ThrongMap people;      /* how many have their chest in each cell; after the audit stage, they add up to `count` */
+    ThrongCountReading reading;
+    ThrongCountEstimate count; /* as well as can be told without hindsight */
+    ThrongAudit *audit;        /* one that has just ended, or NULL. In a live stream it is of an earlier frame. */
+    GArray *detections;        /* of ThrongDetection */
 } ThrongPacket;
 
 typedef struct {
@@ -81,6 +87,7 @@ extern const ThrongStageKind throng_stage_segments;
 extern const ThrongStageKind throng_stage_people;
 extern const ThrongStageKind throng_stage_given;
 extern const ThrongStageKind throng_stage_network;
+extern const ThrongStageKind throng_stage_audit;
 extern const ThrongStageKind throng_stage_track;
 extern const ThrongStageKind throng_stage_ground;
 extern const ThrongStageKind throng_stage_count;

@@ -2,11 +2,11 @@
 #include "pipeline/stream.h"
 #include "core/threads.h"
 #include "detect/detection.h"
+#include "flow/segments/footing.h"
 #include "pipeline/cadence.h"
 #include "pipeline/conclude.h"
 #include "pipeline/counted.h"
 #include "pipeline/model.h"
-#include "pipeline/reliability.h"
 #include "pipeline/rescale.h"
 #include "pipeline/stage.h"
 #include "video/timeline.h"
@@ -18,6 +18,7 @@ static const ThrongStageKind *const KINDS[] = {
     &throng_stage_people,
     &throng_stage_given,
     &throng_stage_network,
+    &throng_stage_audit,
     &throng_stage_track,
     &throng_stage_ground,
     &throng_stage_segments,
@@ -30,11 +31,10 @@ enum {
     KIND_COUNT = G_N_ELEMENTS(KINDS),
     SLOTS_A_THREAD = 6,
     MOST_SLOTS = 24,
-    LONGEST_PORTRAIT_PX = 1400,
 };
 
-/* People move too little in less time for another look to add anything. */
-static const double MOST_PACKETS_A_S = 10.1;
+/* In a longer step a walker leaves their own box, and could as well be their neighbour. */
+static const double LONGEST_TRACKED_STEP_S = 0.35;
 
 typedef struct {
     const ThrongStageKind *kind;
@@ -72,7 +72,6 @@ static bool work(void *shared, int station, int slot) {
 static ThrongContext context_of(const ThrongModel *model, const ThrongOptions *options, const ThrongOutput *output) {
     const ThrongFootage *footage = &model->footage;
     int width = model->region.width, height = model->region.height;
-    double pictures_a_s = footage->fps / model->picture_frames;
     return (ThrongContext){
         .options = options,
         .video_width = footage->width,
@@ -81,7 +80,7 @@ static ThrongContext context_of(const ThrongModel *model, const ThrongOptions *o
         .height = height,
         .shrink = model->shrink,
         .clock = {footage->fps, 1},
-        .step_s = ceil(pictures_a_s / MOST_PACKETS_A_S) / pictures_a_s,
+        .step_s = throng_step_s(footage->fps / model->picture_frames),
         .perspective = model->perspective,
         .camera = throng_camera_scaled(&model->camera, 1.0 / model->shrink, width, height),
         .region = model->region,
@@ -122,18 +121,29 @@ static bool open_stages(ThrongStream *stream, ThrongError *error) {
     return true;
 }
 
+static void skip_what_cannot_be_told(const ThrongContext *context, ThrongRun *run) {
+    const ThrongOptions *options = context->options;
+    bool has_boxes = options->detections || options->model;
+    if (!context->model->reference.crowd && !has_boxes) {
+        const char *reason =
+            "Without the reference network's weights, nothing tells people from other things that move.";
+        throng_run_skip_tracks(run, reason);
+        bool has_counts = options->counts || throng_scene_counted(context->model->scene)->len;
+        for (int stage = THRONG_STAGE_SEGMENTS; !has_counts && stage < THRONG_STAGE_REPORT; stage++)
+            throng_run_skip(run, stage, "%s", reason);
+    }
+    if (context->step_s > LONGEST_TRACKED_STEP_S)
+        throng_run_skip_tracks(
+            run,
+            "The frame rate is too low to follow people from one frame to the next; that takes 3 frames a second.");
+}
+
 ThrongStream *throng_stream_open_into(const ThrongModel *model, const ThrongOptions *options,
                                       const ThrongOutput *output, ThrongError *error) {
     ThrongStream *stream = g_new0(ThrongStream, 1);
     stream->context = context_of(model, options, output);
     ThrongRun *run = stream->run = run_of(model, options);
-    const char *illegible = options->detections || options->model ? NULL : throng_obstacle_to_counts(model);
-    for (int stage = THRONG_STAGE_SEGMENTS; illegible && stage < THRONG_STAGE_REPORT; stage++)
-        throng_run_skip(run, stage, "%s", illegible);
-    const char *obstacle = throng_obstacle_to_tracks(&stream->context);
-    if (obstacle)
-        throng_give_up_tracks(run, obstacle);
-    stream->context.finds = throng_can_tell_apart(model);
+    skip_what_cannot_be_told(&stream->context, run);
     stream->context.follows = throng_run_has(run, THRONG_STAGE_TRACKS);
     if (!throng_scene_site(model->scene, &run->camera, &run->site, run->warnings, error) ||
         !open_stages(stream, error)) {
@@ -198,7 +208,7 @@ static void take_picture(ThrongPicture *to, const ThrongPicture *from, int width
 static void take_portrait(ThrongPacket *packet, const ThrongPicture *from, const ThrongContext *context) {
     int shrink = 1;
     while (shrink < context->shrink &&
-           (context->shrink % shrink || MAX(from->y.width, from->y.height) / shrink > LONGEST_PORTRAIT_PX))
+           (context->shrink % shrink || MAX(from->y.width, from->y.height) / shrink > THRONG_PORTRAIT_PX))
         shrink++;
     int zoom = context->shrink / shrink;
     take_picture(&packet->portrait, from, zoom * context->width, zoom * context->height, shrink);
@@ -239,9 +249,12 @@ static bool send_packet(ThrongStream *stream, const ThrongFrame *frame, const Th
     /* A live picture that has frozen must not pass even for an empty scene. */
     packet->unobserved = after_gap || (packet->is_frozen && context->live);
     packet->has_motion = packet->has_moved = false;
+    packet->reading = (ThrongCountReading){frame->time_s, {NAN, NAN, NAN, NAN}, NAN};
+    packet->count = (ThrongCountEstimate){NAN, NAN, NAN};
+    g_clear_pointer(&packet->audit, throng_audit_free);
     take_picture(&packet->picture, picture ? picture : &context->background, context->width, context->height,
                  picture ? context->shrink : 1);
-    if (picture && context->options->model)
+    if (picture && (context->options->model || context->model->reference.crowd))
         take_picture(&packet->full, picture, context->video_width, context->video_height, 1);
     packet->has_portrait = picture && (!stream->sent_frame || floor(frame->time_s) > floor(stream->sent_s));
     if (packet->has_portrait)
@@ -272,6 +285,14 @@ static void list_frame(ThrongRun *run, const ThrongFrame *frame) {
         ThrongCountRow row = {input->last_frame, NAN, NAN, NAN, input->end_s};
         throng_spill_append(run->counts, &row, sizeof row);
     }
+}
+
+int throng_stream_stride(const ThrongStream *stream) {
+    const ThrongContext *context = &stream->context;
+    /* Repeated pictures, and those that a scene has counts for, are known only by seeing every frame. */
+    bool needs_all = context->model->picture_frames > 1 || throng_scene_counted(context->model->scene)->len ||
+                     context->options->frames || context->options->start_s > 0 || isfinite(context->options->end_s);
+    return needs_all ? 1 : (int)lround(context->step_s * context->clock.fps);
 }
 
 bool throng_stream_wants(const ThrongStream *stream, double time_s) {
@@ -329,6 +350,16 @@ bool throng_stream_miss(ThrongStream *stream, int number, double time_s, ThrongE
            take_frame(stream, &frame, NULL, error);
 }
 
+/* Ground that the camera lost from its view is unknown, not empty. */
+static void narrow_field(ThrongRun *run) {
+    for (int cell = 0; run->field && run->kept_view.width > 0 && cell < throng_grid_size(&run->field->grid); cell++) {
+        ThrongPoint px;
+        run->field->in_view[cell] &=
+            throng_camera_project(&run->camera, throng_grid_centre(&run->field->grid, cell), THRONG_CHEST_M, &px) &&
+            throng_box_shared_area(run->kept_view, (ThrongBox){(float)px.x, (float)px.y, 1, 1}) > 0;
+    }
+}
+
 static bool finish_stages(ThrongStream *stream, ThrongRun *run, ThrongError *error) {
     if (run->input.last_frame <= run->input.first_frame)
         return throng_fail(error, "%s: has fewer than two frames%s", run->input.path,
@@ -347,6 +378,7 @@ static bool finish_stages(ThrongStream *stream, ThrongRun *run, ThrongError *err
     double started_s = throng_process_cpu_s();
     bool rescaled = throng_rescale(&stream->context, run, error);
     run->stages[THRONG_STAGE_TRACKS].cpu_s += throng_process_cpu_s() - started_s;
+    narrow_field(run);
     return rescaled && throng_spill_check(run->counts, error);
 }
 
@@ -375,7 +407,9 @@ static void clear_packet(ThrongPacket *packet) {
     throng_map_clear(&packet->motion.u);
     throng_map_clear(&packet->motion.v);
     throng_plane_clear(&packet->mask);
+    throng_map_clear(&packet->bodies);
     throng_map_clear(&packet->people);
+    throng_audit_free(packet->audit);
     g_clear_pointer(&packet->detections, g_array_unref);
 }
 

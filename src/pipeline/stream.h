@@ -17,5 +17,7 @@ ThrongStream *throng_stream_open_live(const ThrongModel *model, const ThrongOpti
 void throng_stream_refresh(ThrongStream *stream, const ThrongModel *later);
 /* The run so far, which has its input, camera and site; NULL once the stream has ended. */
 ThrongRun *throng_stream_run(const ThrongStream *stream);
+/* The stream needs only one frame in so many. */
+int throng_stream_stride(const ThrongStream *stream);
 /* False once the frame at that time, and every later one, is past what the options ask for. */
 bool throng_stream_wants(const ThrongStream *stream, double time_s);

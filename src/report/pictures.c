@@ -21,7 +21,8 @@ typedef enum {
     PLAN,
     BUSIEST,
     SOCIABLE, /* the frame with the most people in groups */
-    GROUNDS,
+    AUDITED,
+    GROUNDS = AUDITED + THRONG_AUDITED_FRAMES,
 } GroundKind;
 
 typedef struct {
@@ -37,6 +38,9 @@ static const Kind KINDS[] = {
     {"groups", "Groups", throng_draw_groups, SOCIABLE},
     {"alerts", "Alerts", throng_draw_alerts, BUSIEST},
     {"scale", "Scale", throng_draw_scale, BUSIEST},
+    {"audit-1", "First audit", throng_draw_audit, AUDITED},
+    {"audit-2", "A full audit", throng_draw_audit, AUDITED + 1},
+    {"audit-3", "A late audit", throng_draw_audit, AUDITED + 2},
     {"density", "Mean density", throng_draw_density, PLAN},
     {"peak-density", "Highest density", throng_draw_peak_density, PLAN},
     {"speed", "Speed", throng_draw_speed, PLAN},
@@ -122,7 +126,7 @@ static bool write_png(const Album *album, const Kind *kind, const Ground *ground
 
 static bool add_picture(Album *album, const Kind *kind, ThrongError *error) {
     const ThrongRun *run = album->run;
-    const Ground *ground = &album->grounds[run->input.is_video ? kind->ground : PLAN];
+    const Ground *ground = &album->grounds[run->input.is_video || kind->ground >= AUDITED ? kind->ground : PLAN];
     if (kind->ground == SOCIABLE && run->input.is_video && !ground->backdrop)
         ground = &album->grounds[BUSIEST];
     const ThrongLayout *layout = &ground->layout;
@@ -217,6 +221,9 @@ bool throng_pictures_write(const ThrongRun *run, const ThrongSummary *summary, c
     album.grounds[PLAN] = plan_ground(run, summary, plan);
     album.grounds[BUSIEST] = footage_ground(run, "footage", &run->busiest);
     album.grounds[SOCIABLE] = sociable_ground(run);
+    static const char *const audit_names[THRONG_AUDITED_FRAMES] = {"audit-1", "audit-2", "audit-3"};
+    for (int i = 0; i < THRONG_AUDITED_FRAMES; i++)
+        album.grounds[AUDITED + i] = footage_ground(run, audit_names[i], &run->audited[i].still);
     json_t *backdrops = json_object();
     json_object_set_new(page, "backdrops", backdrops);
     json_object_set_new(page, "pictures", album.pictures);

@@ -49,6 +49,13 @@ void throng_run_skip(ThrongRun *run, ThrongStage stage, const char *format, ...)
     va_end(values);
 }
 
+void throng_run_skip_tracks(ThrongRun *run, const char *reason) {
+    throng_tracks_free(g_steal_pointer(&run->boxes));
+    throng_tracks_free(g_steal_pointer(&run->trajectories));
+    throng_run_skip(run, THRONG_STAGE_TRACKS, "%s", reason);
+    throng_run_skip(run, THRONG_STAGE_GROUPS, "Groups are found in tracks, and there are none.");
+}
+
 GDateTime *throng_run_clock(const ThrongRun *run, double time_s) {
     g_autoptr(GDateTime) start =
         run->input.start_time ? g_date_time_new_from_iso8601(run->input.start_time, NULL) : NULL;
@@ -61,6 +68,11 @@ ThrongPoint throng_run_shake(const ThrongRun *run, int frame) {
     if (count > 0)
         throng_spill_get(run->shakes, CLAMP(frame - run->input.first_frame, 0, count - 1), &shake);
     return shake;
+}
+
+void throng_audited_frame_clear(ThrongAuditedFrame *audited) {
+    throng_picture_clear(&audited->still.picture);
+    g_clear_pointer(&audited->heads, g_array_unref);
 }
 
 void throng_run_free(ThrongRun *run) {
@@ -89,6 +101,8 @@ void throng_run_free(ThrongRun *run) {
     throng_alerts_clear(&run->alerts);
     throng_simulated_free(run->simulated);
     throng_picture_clear(&run->busiest.picture);
+    for (int i = 0; i < THRONG_AUDITED_FRAMES; i++)
+        throng_audited_frame_clear(&run->audited[i]);
     throng_stills_free(run->stills);
     throng_picture_clear(&run->empty);
     g_free(run);

@@ -47,8 +47,18 @@ typedef struct {
 /* A frame that is one of the scene's counted pictures. */
 typedef struct {
     int index, frame;
-    double shown; /* the people seen in it, uncalibrated; NaN if it was not observed */
+    double shown; /* the count from the audits alone; NaN if it was not observed */
 } ThrongSpotted;
+
+enum {
+    THRONG_AUDITED_FRAMES = 3
+};
+
+/* An audited frame that is kept as evidence. */
+typedef struct {
+    ThrongStill still; /* zeroed if there is none */
+    GArray *heads;     /* of ThrongPoint: one for each person counted */
+} ThrongAuditedFrame;
 
 typedef struct {
     char *path;
@@ -76,13 +86,11 @@ typedef struct ThrongRun {
     ThrongTracks *boxes;        /* by the video's frame numbers */
     ThrongTracks *trajectories; /* same ids */
     ThrongTrackQuality track_quality;
-    double shown_person_s;    /* the time that people spent in view, by the foreground */
-    double most_packed;       /* the largest share of the people who stood too close to be told apart */
     bool tracks_have_gaps;    /* for some of the time, the crowd was too dense for them */
     ThrongSpill *shakes;      /* of ThrongPoint, one for each frame that was tracked; see throng_run_shake */
     ThrongSpill *counts;      /* of ThrongCountRow, one for each frame */
     const char *count_method; /* a static phrase, such as "tracks" */
-    ThrongSize counted_size;  /* by which people were counted */
+    double unsized_s;         /* when people first came whose size the survey had not learnt; else 0 */
     GArray *spotted;          /* of ThrongSpotted, by rising frame */
     ThrongField *field;
     ThrongSegments *segments;
@@ -92,6 +100,8 @@ typedef struct ThrongRun {
     ThrongAlerts alerts;
     ThrongSimulated *simulated; /* NULL unless the people are the simulator's */
 
+    ThrongBox kept_view; /* if the camera was knocked aside, the part of the first view that it still shows */
+    ThrongAuditedFrame audited[THRONG_AUDITED_FRAMES]; /* the first, the fullest, and the last */
     ThrongStill busiest;
     ThrongStills *stills; /* spread over the run */
     ThrongPicture empty;  /* the scene without its people, at the working size and as far as the survey saw it */
@@ -107,6 +117,9 @@ void throng_run_warn(ThrongRun *run, const char *format, ...) G_GNUC_PRINTF(2, 3
 void throng_run_stopped(ThrongRun *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The first reason given stands. */
 void throng_run_skip(ThrongRun *run, ThrongStage stage, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void throng_audited_frame_clear(ThrongAuditedFrame *audited);
+/* Drops any tracks, and skips what builds on them. */
+void throng_run_skip_tracks(ThrongRun *run, const char *reason);
 /* The wall clock at that time of the input; NULL if the run has none. The caller releases it. */
 GDateTime *throng_run_clock(const ThrongRun *run, double time_s);
 /* Positions in a run are steadied. Add this to one to get its place in that frame as filmed. */

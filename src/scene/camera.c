@@ -16,7 +16,7 @@ enum {
 };
 
 const char *throng_scale_name(ThrongScaleSource source) {
-    static const char *const names[] = {"none", "trajectories", "ground_points", "camera_file", "heights", "texture"};
+    static const char *const names[] = {"none", "trajectories", "ground_points", "camera_file", "heights", "guessed"};
     return names[source];
 }
 

@@ -11,8 +11,8 @@ typedef enum {
     THRONG_SCALE_TRACKS,  /* the input was in metres already, and there is no picture */
     THRONG_SCALE_POINTS,  /* ground points of a scene */
     THRONG_SCALE_CAMERA,  /* a camera file */
-    THRONG_SCALE_HEIGHTS, /* estimated from the heights of people seen alone */
-    THRONG_SCALE_TEXTURE, /* estimated, roughly, from the grain of a crowd in which no one is seen alone */
+    THRONG_SCALE_HEIGHTS, /* estimated from the heights of people */
+    THRONG_SCALE_GUESSED, /* no one was seen whose height could be measured */
 } ThrongScaleSource;
 
 typedef struct {

@@ -14,13 +14,6 @@ typedef struct {
     double aspect; /* the width of a person's box over its height */
 } ThrongPerspective;
 
-/* How tall a survey took people to be. */
-typedef struct {
-    ThrongPerspective perspective;
-    double uncertainty; /* as a share; 0 if no size is known */
-    bool is_from_texture;
-} ThrongSize;
-
 /* The height of a person who stands at `foot`. */
 static inline double throng_height_at_foot(const ThrongPerspective *perspective, ThrongPoint foot) {
     double height = perspective->at_origin + perspective->per_x * foot.x + perspective->per_y * foot.y;

@@ -4,8 +4,7 @@
 
 #include "core/threads.h"
 #include "pipeline/model.h"
-#include "pipeline/reliability.h"
-#include "pipeline/survey_file.h"
+#include "pipeline/survey/file.h"
 #include "watch/clock.h"
 #include "watch/lock.h"
 #include "watch/status_json.h"
@@ -48,10 +47,9 @@ static void set_fault(ThrongCameraWorker *worker, const ThrongError *fault) {
 }
 
 static const char *obstacle_of(const ThrongCameraWorker *worker, const ThrongLiveFigures *now) {
-    const char *illegible = throng_obstacle_to_counts(worker->live_run->lesson->model);
-    if (illegible || now->is_observed)
-        return illegible;
-    if (throng_size_is_guessed(worker->live_run->lesson->model) && !now->has_moved)
+    if (now->is_observed)
+        return NULL;
+    if (!worker->live_run->lesson->model->is_sized && !now->has_moved)
         return "Something has come into view, and the size of people has yet to be learnt.";
     return now->has_moved ? "The camera has turned away from its view, or is blocked."
                           : "The light has changed, or the picture is dark or frozen.";

@@ -3,13 +3,8 @@
 #include <glib.h>
 #include <malloc.h>
 #include <stdbool.h>
-#include <sys/resource.h>
 
 #include "watch/lock.h"
-
-enum {
-    NICENESS = 5
-};
 
 struct ThrongHeavyWork {
     ThrongLock lock;
@@ -36,14 +31,6 @@ void throng_heavy_work_end(ThrongHeavyWork *heavy_work) {
     THRONG_LOCKED(&heavy_work->lock);
     heavy_work->turns++;
     throng_lock_wake(&heavy_work->lock);
-}
-
-void throng_give_way(void) {
-    static _Thread_local bool has_given_way;
-    /* On Linux this is the thread's own. */
-    if (!has_given_way)
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
-    has_given_way = true;
 }
 
 void throng_heavy_work_free(ThrongHeavyWork *heavy_work) {

@@ -8,6 +8,4 @@ ThrongHeavyWork *throng_heavy_work_new(int at_once);
 /* Waits for a turn. */
 void throng_heavy_work_begin(ThrongHeavyWork *heavy_work);
 void throng_heavy_work_end(ThrongHeavyWork *heavy_work);
-/* Lowers the calling thread's priority for good. */
-void throng_give_way(void);
 void throng_heavy_work_free(ThrongHeavyWork *heavy_work);

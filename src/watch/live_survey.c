@@ -2,8 +2,7 @@
 
 #include "core/threads.h"
 #include "pipeline/model.h"
-#include "pipeline/reliability.h"
-#include "pipeline/survey_file.h"
+#include "pipeline/survey/file.h"
 
 enum {
     SURVEYS_AT_ONCE = 4
@@ -15,18 +14,12 @@ static const double FINISHING_S = 10;
 static const double LOST_S = 10;
 /* A survey goes on over a break in the frames, or an overloaded camera would never be learnt. */
 static const double LONGEST_STEP_S = 1, LONGEST_BREAK_S = 30;
-/* Shares of the picture: someone is there; and many more are than the last survey saw. */
-static const double SOMEONE = 0.002, MANY_MORE = 0.01, MANY_TIMES = 4;
+/* Of the picture's share of foreground: there is much more than the last survey saw. */
+static const double MANY_MORE = 0.01, MANY_TIMES = 4;
 /* Of the uncertainty of people's size. */
 static const double SURE_SIZE = 0.12, MUCH_SURER = 0.6;
 /* A survey begun further from the old view would no longer fit the scene's ground points. */
 static const double MOST_SLIP_PX = 1.5;
-
-typedef enum {
-    SAW_NO_ONE,
-    SAW_CROWD,
-    SAW_PEOPLE,
-} Grade;
 
 /* A survey under way. */
 typedef struct {
@@ -61,36 +54,20 @@ void throng_lesson_release(ThrongLesson *lesson) {
     g_free(lesson);
 }
 
-static Grade grade_of(const ThrongModel *model) {
-    if (throng_size_is_guessed(model) || !throng_saw_motion(model))
-        return SAW_NO_ONE;
-    return throng_can_tell_apart(model) ? SAW_PEOPLE : SAW_CROWD;
-}
-
 const char *throng_lesson_caveat(const ThrongLesson *lesson) {
-    if (throng_size_is_guessed(lesson->model))
-        return "It has seen no one yet, and cannot count those who come until it has learnt their size.";
-    return lesson->is_brief && grade_of(lesson->model) != SAW_NO_ONE
-               ? "It was learnt from a few seconds: those who stood still then are missed."
-               : NULL;
+    return lesson->model->is_sized ? NULL
+                                   : "It has seen no one yet, and cannot measure those who come until it has learnt "
+                                     "their size.";
 }
 
 static bool can_improve(const ThrongLesson *lesson) {
-    return lesson->is_brief || grade_of(lesson->model) < SAW_PEOPLE || lesson->model->size_uncertainty > SURE_SIZE;
-}
-
-/* Of one that saw next to no one: it can count nothing, tell only that the place is empty, or count. */
-static int usefulness(const ThrongModel *model) {
-    return !throng_obstacle_to_counts(model) + !throng_size_is_guessed(model);
+    return lesson->model->saw_people && (lesson->is_brief || lesson->model->size_uncertainty > SURE_SIZE);
 }
 
 /* Above 0 if `one` is much better than `other`, and below 0 if it is worse. */
 static int compare(const ThrongLesson *one, const ThrongLesson *other) {
-    int grades = (int)grade_of(one->model) - (int)grade_of(other->model);
-    if (grades)
-        return grades;
-    if (grade_of(one->model) == SAW_NO_ONE)
-        return usefulness(one->model) - usefulness(other->model);
+    if (!one->model->saw_people || !other->model->saw_people)
+        return one->model->saw_people - other->model->saw_people;
     if (one->is_brief != other->is_brief)
         return other->is_brief - one->is_brief;
     double own = one->model->size_uncertainty, others = other->model->size_uncertainty;
@@ -140,7 +117,7 @@ static bool weigh(ThrongLiveSurvey *live_survey, ThrongModel *model, bool is_bri
     int gain = 1;
     /* A covered lens shows no one either, and must not pass for an empty place. */
     if (fits(current, model->footage.width, model->footage.height))
-        gain = !is_new_view ? compare(lesson, current) : grade_of(model) == SAW_NO_ONE ? -1 : 1;
+        gain = !is_new_view ? compare(lesson, current) : model->saw_people ? 1 : -1;
     if (gain < 0) {
         throng_lesson_release(lesson);
         return false;
@@ -182,15 +159,14 @@ static bool is_due_before_roll(const ThrongLiveSurvey *live_survey, double time_
 /* Whether the stream has been seeing the old view, or can tell nothing of that. */
 static bool shows_old_view(const ThrongLiveSurvey *live_survey, const ThrongLiveFigures *now) {
     const ThrongModel *model = live_survey->current->model;
-    return now->is_observed || (throng_size_is_guessed(model) && !now->has_moved);
+    return now->is_observed || (!model->is_sized && !now->has_moved);
 }
 
-/* Whether people have come to a camera that saw no one, or the crowd of one that saw no one singly has thinned out. */
-static bool has_changed(const ThrongLiveSurvey *live_survey, double covered, bool has_rested) {
-    Grade grade = grade_of(live_survey->current->model);
-    if (grade == SAW_NO_ONE)
-        return covered > (has_rested ? SOMEONE : MANY_TIMES * live_survey->covered + MANY_MORE);
-    return grade == SAW_CROWD && covered > SOMEONE && covered < live_survey->covered / MANY_TIMES - MANY_MORE;
+/* Whether people may have come to a camera that saw no one. */
+static bool has_changed(const ThrongLiveSurvey *live_survey, const ThrongLiveFigures *now, bool has_rested) {
+    bool is_empty = now->is_observed && now->count.count < 0.5;
+    return !live_survey->current->model->saw_people &&
+           (has_rested ? !is_empty : now->covered > MANY_TIMES * live_survey->covered + MANY_MORE);
 }
 
 static bool is_due(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, const ThrongLiveFigures *now,
@@ -204,9 +180,8 @@ static bool is_due(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame *s
         return has_rested;
     if (!shows_old_view(live_survey, now) || (is_tied && now->shake_px > MOST_SLIP_PX))
         return false;
-    study->is_brief = has_changed(live_survey, now->covered, has_rested);
-    bool is_waiting = grade_of(current->model) == SAW_NO_ONE && !throng_obstacle_to_counts(current->model);
-    if (study->is_brief || (has_rested && can_improve(current) && !is_waiting))
+    study->is_brief = has_changed(live_survey, now, has_rested);
+    if (study->is_brief || (has_rested && can_improve(current)))
         return true;
     study->is_routine = true;
     return is_due_before_roll(live_survey, shot->time_s, roll_s);
@@ -245,8 +220,7 @@ static bool is_spoilt(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame
         return now->is_observed;
     /* A long survey would end long after the change, and show half of each side of it. */
     bool is_long = study->length_s > study->options.settings.watch.first_survey_s;
-    return (is_long && has_changed(live_survey, now->covered, false)) ||
-           !(now->is_in_gap || shows_old_view(live_survey, now));
+    return (is_long && has_changed(live_survey, now, false)) || !(now->is_in_gap || shows_old_view(live_survey, now));
 }
 
 bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, ThrongStream *stream,

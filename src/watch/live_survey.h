@@ -1,5 +1,5 @@
 /* The live survey keeps a camera's model right. It surveys the first seconds, so that figures come soon; then for
- * longer, and again as long as it has seen no one or only a packed crowd; and afresh before each roll. Surveys are
+ * longer, and again as long as it has seen no one; and afresh before each roll. Surveys are
  * finished in the background. A model is never replaced by one that saw less. */
 #pragma once
 

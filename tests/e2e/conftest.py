@@ -15,6 +15,8 @@ from playwright.sync_api import sync_playwright
 from served import Served
 
 ROOT = Path(__file__).resolve().parents[2]
+# The real networks take seconds a look. Tests of rendered footage use tiny ones that know only the rendered figures.
+os.environ["THRONG_MODELS"] = str(ROOT / "tests" / "support" / "stand_in")
 
 
 @pytest.fixture(scope="session")
@@ -62,7 +64,7 @@ def vtest_run(throng, vtest, tmp_path_factory):
     with folder.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not folder.exists():
-            throng("analyze", vtest, "--fps", 7, "-o", folder)
+            throng("analyze", vtest, "--fps", 7, "-o", folder, env=program.with_real_networks())
     return folder
 
 

@@ -1,4 +1,4 @@
-"""The detector without a model, counts and honesty, on rendered scenes with known truth."""
+"""Finding and counting people, on rendered scenes with known truth."""
 
 import json
 import subprocess
@@ -133,12 +133,10 @@ def crowd(tmp_path_factory):
     return scenes.render(tmp_path_factory.mktemp("crowd"), walks, 6, camera=camera)
 
 
-def test_a_dense_crowd_is_counted_and_no_tracks_are_invented(analyze, crowd):
-    run = analyze(crowd.video, "--scene", crowd.scene)
-    assert counts_of(run)["count"].mean() == pytest.approx(crowd.counts.mean(), rel=0.2)
-    assert "too dense" in facts_of(run)["stages"]["tracks"]["skipped"]
-    assert not (run / "tracks.mot.txt").exists()
-    assert not (run / "groups.txt").exists()
+def test_a_dense_crowd_is_counted(analyze, crowd):
+    counts = counts_of(analyze(crowd.video, "--scene", crowd.scene))
+    assert counts["count"].mean() == pytest.approx(crowd.counts.mean(), rel=0.15)
+    assert np.mean((counts["low"] <= crowd.counts) & (crowd.counts <= counts["high"])) > 0.85
 
 
 def test_counted_frames_calibrate_the_count_inside_a_region(analyze, crowd, tmp_path):
@@ -155,7 +153,7 @@ def test_counted_frames_calibrate_the_count_inside_a_region(analyze, crowd, tmp_
     assert any("1 of the 4 counted frames" in warning for warning in facts_of(run)["warnings"])
 
 
-def test_a_crowd_that_gathers_after_the_survey_is_not_undercounted_or_tracked(analyze, tmp_path):
+def test_a_crowd_that_gathers_after_the_survey_is_counted(analyze, tmp_path):
     camera = scenes.Camera(width=400, height=224, focal_px=440, height_m=11, tilt_deg=38)
     places = np.mgrid[-5:3:0.6, 11:16:0.6].reshape(2, -1).T
     places += np.random.default_rng(0).uniform(-0.15, 0.15, places.shape)
@@ -165,8 +163,7 @@ def test_a_crowd_that_gathers_after_the_survey_is_not_undercounted_or_tracked(an
     run = analyze(clip.video, "--scene", clip.scene, "--set", "survey.window_s=7")
     counts = counts_of(run)["count"]
     assert counts[12] == pytest.approx(clip.counts[12], abs=1)
-    assert 0.85 < counts[-1] / clip.counts[-1] < 1.6
-    assert any("too dense to follow" in warning for warning in facts_of(run)["warnings"])
+    assert counts[-1] == pytest.approx(clip.counts[-1], rel=0.15)
 
 
 def test_from_eye_level_people_are_counted_in_ordinary_memory(optimised, tmp_path):

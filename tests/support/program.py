@@ -1,6 +1,7 @@
 """Running the program."""
 
 import fcntl
+import os
 import subprocess
 from pathlib import Path
 
@@ -25,6 +26,11 @@ def build_shared():
         fcntl.flock(lock, fcntl.LOCK_EX)
         subprocess.run(["cmake", "--build", OPTIMISED.parent, "--target", *targets], check=True)
     return OPTIMISED.parent
+
+
+def with_real_networks():
+    """The environment in which the program uses its own networks, and not the tests' stand-ins."""
+    return {name: value for name, value in os.environ.items() if name != "THRONG_MODELS"}
 
 
 # For work that takes too long under the sanitizers, and whose code smaller tests cover there.

@@ -19,9 +19,14 @@ enum {
 
 static const ThrongFootage FOOTAGE = {"lobby", WIDTH, HEIGHT, FPS, 0};
 
-static void fill(uint8_t (*luma)[WIDTH], int left, int top, int width, int height, uint8_t level) {
-    for (int y = top; y < top + height; y++)
-        memset(&luma[y][left], level, width);
+/* The level of a figure like those that the tests' networks know, at `u` across from its middle and `v` down from its
+ * top, in body heights; or 0 outside it. */
+static uint8_t figure_at(double u, double v, double stride, uint8_t shirt) {
+    if (hypot(u / 0.06, (v - 0.075) / 0.075) < 1)
+        return v < 0.055 ? 45 : 120;
+    if (pow(u / 0.13, 4) + pow((v - 0.36) / 0.22, 4) < 1)
+        return shirt;
+    return v > 0.5 && v < 1 && fabs(fabs(u) - 0.045 - stride * (v - 0.5)) < 0.065 - 0.05 * (v - 0.5) ? 50 : 0;
 }
 
 /* Three people of head, trunk and legs walk to the right, each on a row of their own. */
@@ -31,13 +36,16 @@ static const ThrongFrame *frame_at(int number) {
     memset(grey, 128, sizeof grey);
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
-            luma[y][x] = (uint8_t)(170 + (x / 16 + y / 16) % 2 * 20);
+            luma[y][x] = (uint8_t)(145 + (x / 16 + y / 16) % 2 * 10);
     for (int i = 0; i < WALKERS; i++) {
-        int x = 4 + STEP_PX * (number - 1), top = 8 + 46 * i, stride = number % 3;
-        fill(luma, x + 3, top, 5, 5, 30);
-        fill(luma, x, top + 5, 11, 14, (uint8_t)(50 + 15 * i));
-        fill(luma, x + 2 - stride, top + 19, 4, TALL - 19, 35);
-        fill(luma, x + 5 + stride, top + 19, 4, TALL - 19, 40);
+        int left = 2 + STEP_PX * (number - 1), top = 8 + 46 * i;
+        for (int y = 0; y < TALL; y++) {
+            for (int x = 0; x < TALL / 2; x++) {
+                uint8_t level =
+                    figure_at((x + 0.5) / TALL - 0.25, (y + 0.5) / TALL, 0.07 * (number % 3), (uint8_t)(60 + 15 * i));
+                luma[top + y][left + x] = level ? level : luma[top + y][left + x];
+            }
+        }
     }
     frame = (ThrongFrame){{luma[0], grey[0], grey[0]}, {WIDTH, WIDTH / 2, WIDTH / 2}, number, (number - 1.0) / FPS};
     return &frame;

@@ -1,69 +1,187 @@
-#include <math.h>
-
+#include "counting/audit_schedule.h"
 #include "counting/blob_size.h"
 #include "counting/count_series.h"
+#include "counting/fixtures.h"
+#include "counting/still_people.h"
+#include "counting/user_counts.h"
+#include "foreground/masks.h"
 #include "support/check.h"
 
-static const ThrongCountPrior PRIOR = {.factor_sd = 0.15, .unseen_sd = 2, .noise = 0.35};
-
-static void with_nothing_counted_the_count_is_what_showed(void **state) {
-    (void)state;
-    ThrongBlobSize calibration = throng_calibrate_counts(PRIOR, NULL, 0);
-    ThrongCountEstimate estimate = throng_estimate_count(&calibration, 100, 0);
-    assert_near(estimate.count, 100, 1e-9);
-    assert_near(estimate.high, 100 + 1.645 * sqrt(15 * 15 + 2 * 2 + 2 * 2 + 0.35 * 0.35 * 100.5), 0.01);
-    assert_true(estimate.low > 75 && estimate.low < 85);
+static ThrongCountReading reading_of(double time_s, float found) {
+    return (ThrongCountReading){time_s, {found, found, NAN, NAN}, 0};
 }
 
-static void five_counts_correct_a_blob_size_that_was_far_off(void **state) {
-    (void)state;
-    const ThrongCountPair pairs[] = {{100, 251, 0}, {140, 348, 60}, {80, 203, 120}, {120, 297, 180}, {200, 502, 240}};
-    ThrongBlobSize calibration = throng_calibrate_counts(PRIOR, pairs, 5);
-    ThrongCountEstimate estimate = throng_estimate_count(&calibration, 300, 1000);
-    assert_near(estimate.count, 750, 15);
-    assert_true(estimate.low < 750 && estimate.high > 750 && estimate.high - estimate.low < 110);
+static ThrongAnchor audit_of(double time_s, float found, double people) {
+    return (ThrongAnchor){.reading = reading_of(time_s, found), .people = people};
 }
 
-static void people_who_never_move_are_added_not_multiplied(void **state) {
-    (void)state;
-    const ThrongCountPair pairs[] = {{5, 13, 0}, {40, 48, 60}, {10, 18, 120}, {30, 38, 180}, {20, 28, 240}};
-    ThrongBlobSize calibration = throng_calibrate_counts(PRIOR, pairs, 5);
-    assert_near(throng_estimate_count(&calibration, 2, 1000).count, 10, 1.5);
+static ThrongCountEstimate estimate(const ThrongAnchor *anchors, int count, double time_s, float found) {
+    g_autoptr(ThrongCounter) counter = throng_counter_fit(anchors, count, throng_bias_of_audits(anchors, count));
+    ThrongCountReading reading = reading_of(time_s, found);
+    return throng_counter_estimate(counter, &reading);
 }
 
-static void a_counted_frame_has_the_count_that_the_user_gave(void **state) {
-    (void)state;
-    const ThrongCountPair pairs[] = {{20, 20, 0}, {20, 23, 10}, {20, 19, 10.1}};
-    ThrongBlobSize calibration = throng_calibrate_counts(PRIOR, pairs, 3);
-    for (int i = 0; i < 3; i++) {
-        ThrongCountEstimate estimate = throng_estimate_count(&calibration, 20, pairs[i].time_s);
-        assert_near(estimate.count, pairs[i].counted, 1e-9);
-        assert_near(estimate.high, estimate.low, 1e-6);
+static void without_anchors_the_foreground_counts_no_one_and_not_zero(G_GNUC_UNUSED void **state) {
+    assert_true(isnan(estimate(NULL, 0, 0, 100).count));
+}
+
+static void audits_correct_a_follower_that_is_far_off(G_GNUC_UNUSED void **state) {
+    const ThrongAnchor audits[] = {audit_of(0, 100, 251), audit_of(60, 140, 348), audit_of(120, 80, 203),
+                                   audit_of(180, 120, 297), audit_of(240, 200, 502)};
+    ThrongCountEstimate count = estimate(audits, 5, 1000, 160);
+    assert_near(count.count, 400, 12);
+    assert_true(count.low < 370 && count.high > 430 && count.high - count.low < 200);
+}
+
+static void what_the_audits_find_no_one_in_is_no_one(G_GNUC_UNUSED void **state) {
+    const ThrongAnchor audits[] = {audit_of(0, 4, 0), audit_of(10, 6, 0), audit_of(20, 3, 0)};
+    assert_near(estimate(audits, 3, 100, 5).count, 0, 0.05);
+}
+
+static void the_blob_size_follows_the_crowding(G_GNUC_UNUSED void **state) {
+    ThrongBlobSize size = {0};
+    for (int i = 0; i < 8; i++) {
+        throng_blob_size_add(&size, 7, 7, 0.3);
+        throng_blob_size_add(&size, 255, 500, 200);
+    }
+    assert_near(throng_blob_size_people(&size, 7), 7, 0.3);
+    assert_near(throng_blob_size_people(&size, 255), 500, 5);
+}
+
+static void a_counted_frame_has_the_count_that_the_user_gave(G_GNUC_UNUSED void **state) {
+    ThrongAnchor anchors[] = {audit_of(0, 20, 20), audit_of(10, 20, 18), audit_of(10, 20, 23), audit_of(10.1, 20, 19)};
+    anchors[2].is_users = anchors[3].is_users = true;
+    for (int i = 2; i < 4; i++) {
+        ThrongCountEstimate count = estimate(anchors, 4, anchors[i].reading.time_s, 20);
+        assert_near(count.count, anchors[i].people, 1e-4);
+        assert_near(count.high, count.low, 1e-3);
     }
 }
 
-static void smoothing_evens_out_flicker_and_does_not_bridge_a_lost_view(void **state) {
-    (void)state;
+static void the_interval_holds_nine_times_in_ten(G_GNUC_UNUSED void **state) {
+    enum {
+        CAMERAS = 300,
+        AUDITS = 12
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int held = 0;
+    for (int camera = 0; camera < CAMERAS; camera++) {
+        double reference = exp(g_rand_double_range(random, -0.14, 0.14)),
+               follower = g_rand_double_range(random, 0.5, 1.5);
+        double noise = g_rand_double_range(random, 0.02, 0.25), people = 0;
+        ThrongAnchor audits[AUDITS + 1];
+        for (int i = 0; i <= AUDITS; i++) {
+            people = g_rand_double_range(random, 20, 60);
+            audits[i] = audit_of(30 * i, (float)(people * follower * (1 + g_rand_double_range(random, -noise, noise))),
+                                 people * reference + g_rand_double_range(random, -3, 3));
+        }
+        ThrongCountEstimate count = estimate(audits, AUDITS, 1000, audits[AUDITS].reading.people[0]);
+        held += count.low <= people && people <= count.high;
+    }
+    assert_in_range(held, 0.85 * CAMERAS, 0.98 * CAMERAS);
+}
+
+static void a_slip_of_the_hand_is_refused_and_a_common_surprise_is_not(G_GNUC_UNUSED void **state) {
+    ThrongUserCount slips[] = {{350, 33, 0}, {36, 34, 0}, {1.088, 1000, 0}}, alone = {350, 33, 0};
+    throng_user_counts_judge(slips, 3);
+    throng_user_counts_judge(&alone, 1);
+    assert_int_equal(slips[0].verdict, THRONG_COUNT_REFUSED);
+    assert_int_equal(slips[1].verdict, THRONG_COUNT_PLAUSIBLE);
+    assert_int_equal(slips[2].verdict, THRONG_COUNT_REFUSED);
+    assert_int_equal(alone.verdict, THRONG_COUNT_REFUSED);
+    ThrongUserCount alike[] = {{1088, 400, 0}, {1088, 420, 0}};
+    throng_user_counts_judge(alike, 2);
+    assert_int_equal(alike[0].verdict, THRONG_COUNT_SURPRISING);
+}
+
+static ThrongReferenceLook look_of(const ThrongDetection *people, int count) {
+    ThrongReferenceLook look = throng_look_new();
+    g_array_append_vals(look.boxes, people, count);
+    throng_look_weigh_boxes(&look);
+    return look;
+}
+
+static void someone_still_outlasts_a_passer_by_but_not_leaving(G_GNUC_UNUSED void **state) {
+    const ThrongDetection people[] = {{{10, 10, 15, 40}, 1, {0, 0}}, {{60, 10, 15, 40}, 1, {0, 0}}};
+    g_auto(ThrongReferenceLook) look = look_of(people, 2);
+    ThrongImagePlane mask = throng_plane_new(100, 60);
+    g_autoptr(GArray) still = throng_still_people_new();
+    throng_mask_paint(&mask, people[1].box, 255);
+    throng_still_people_take(still, &look, &mask);
+    const struct { double covered_s, left; } steps[] = {{1, 1}, {4, 0}};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        assert_near(throng_still_people_update(still, &mask, 0.1), 1, 1e-6);
+        throng_plane_fill(&mask, 255);
+        assert_near(throng_still_people_update(still, &mask, steps[i].covered_s), 0, 1e-6);
+        throng_plane_fill(&mask, 0);
+        assert_near(throng_still_people_update(still, &mask, 0.1), steps[i].left, 1e-6);
+    }
+    throng_plane_clear(&mask);
+}
+
+static void a_doubtful_still_figure_is_dropped_alone_and_kept_in_a_crowd(G_GNUC_UNUSED void **state) {
+    ThrongDetection people[22] = {{{300, 10, 15, 40}, 0.6F, {0, 0}}, {{400, 10, 15, 40}, 0.98F, {0, 0}}};
+    for (int i = 2; i < 22; i++)
+        people[i] = (ThrongDetection){{3.0F * (float)i, 10, 15, 40}, 0.6F, {0, 0}};
+    g_auto(ThrongReferenceLook) look = look_of(people, 22);
+    ThrongImagePlane mask = throng_plane_new(500, 60);
+    throng_drop_fixtures(&look, &mask, &(ThrongPerspective){40, 0, 0, 10, 0.4});
+    assert_near(throng_look_count(&look), 21, 1e-6);
+    assert_near(g_array_index(look.boxes, ThrongDetection, 0).box.left, 400, 0);
+    throng_plane_clear(&mask);
+}
+
+/* The number of audits in that time, at ten frames a second. */
+static int audits_in(ThrongAuditSchedule *schedule, int from_s, int to_s, float people, bool agrees) {
+    int audits = 0;
+    for (int step = 10 * from_s; step < 10 * to_s; step++) {
+        ThrongCountReading reading = reading_of(step / 10.0, people);
+        if (throng_audit_schedule_step(schedule, &reading, people, 0.1)) {
+            throng_audit_schedule_spend(schedule, &reading, true);
+            throng_audit_schedule_judge(schedule, agrees);
+            audits++;
+        }
+    }
+    return audits;
+}
+
+static void audits_grow_rare_while_they_agree_and_come_at_once_on_a_change(G_GNUC_UNUSED void **state) {
+    ThrongAuditSchedule schedule = throng_audit_schedule_new(THRONG_EFFORT_NORMAL, 7, false);
+    assert_in_range(audits_in(&schedule, 0, 3600, 100, true), 20, 40);
+    assert_in_range(audits_in(&schedule, 3600, 3601, 10, true), 1, 1);
+    assert_in_range(audits_in(&schedule, 3601, 3602, 300, true), 1, 1);
+    assert_in_range(audits_in(&schedule, 3602, 7200, 300, false), 150, 400);
+}
+
+static void smoothing_evens_out_flicker_and_does_not_bridge_a_lost_view(G_GNUC_UNUSED void **state) {
     ThrongCountSeries *series = throng_count_series_new();
-    for (int step = 0; step < 20000; step++)
-        throng_count_series_add(series, step * 0.1, step >= 100 && step < 120 ? NAN : step % 2 ? 8.0 : 12.0);
+    for (int step = 0; step < 20000; step++) {
+        ThrongCountReading reading = reading_of(step * 0.1, step % 2 ? 8 : 12);
+        reading.still = step >= 100 && step < 120 ? NAN : 0;
+        throng_count_series_add(series, &reading, reading.people[0]);
+    }
     ThrongError error;
     assert_true(throng_count_series_finish(series, &error));
-    assert_near(throng_count_series_mean(series), 10, 1e-6);
-    assert_near(throng_count_series_at(series, 1500.02).smooth, 10, 0.05);
-    assert_true(isnan(throng_count_series_at(series, 9.95).smooth));
-    assert_true(isnan(throng_count_series_at(series, 11).smooth));
-    assert_near(throng_count_series_at(series, 12.05).smooth, 10, 0.3);
-    assert_near(throng_count_series_at(series, 5000).shown, 8, 0);
+    assert_near(throng_count_series_at(series, 1500.02).smooth.people[0], 10, 0.05);
+    assert_true(isnan(throng_count_series_at(series, 9.95).smooth.still));
+    assert_true(isnan(throng_count_series_at(series, 11).smooth.still));
+    assert_near(throng_count_series_at(series, 12.05).smooth.people[0], 10, 0.3);
+    assert_near(throng_count_series_at(series, 5000).mapped, 8, 0);
     throng_count_series_free(series);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(with_nothing_counted_the_count_is_what_showed),
-        cmocka_unit_test(five_counts_correct_a_blob_size_that_was_far_off),
-        cmocka_unit_test(people_who_never_move_are_added_not_multiplied),
+        cmocka_unit_test(without_anchors_the_foreground_counts_no_one_and_not_zero),
+        cmocka_unit_test(audits_correct_a_follower_that_is_far_off),
+        cmocka_unit_test(what_the_audits_find_no_one_in_is_no_one),
+        cmocka_unit_test(the_blob_size_follows_the_crowding),
         cmocka_unit_test(a_counted_frame_has_the_count_that_the_user_gave),
+        cmocka_unit_test(the_interval_holds_nine_times_in_ten),
+        cmocka_unit_test(a_slip_of_the_hand_is_refused_and_a_common_surprise_is_not),
+        cmocka_unit_test(someone_still_outlasts_a_passer_by_but_not_leaving),
+        cmocka_unit_test(a_doubtful_still_figure_is_dropped_alone_and_kept_in_a_crowd),
+        cmocka_unit_test(audits_grow_rare_while_they_agree_and_come_at_once_on_a_change),
         cmocka_unit_test(smoothing_evens_out_flicker_and_does_not_bridge_a_lost_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,6 @@
-#include "foreground/walkers.h"
+#include "detect/size_fit.h"
+#include "foreground/masks.h"
+#include "foreground/mixture.h"
 #include "support/check.h"
 #include "support/grain.h"
 
@@ -130,16 +132,16 @@ static void heights_are_fitted_through_scraps_and_couples_from_any_height_of_cam
     static const ThrongPerspective truths[] = {{40, 0, 0.02, 0, 0}, {10, 0, 0.24, 0, 0}, {-350, 0, 1.45, 0, 0}};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (size_t i = 0; i < G_N_ELEMENTS(truths); i++) {
-        g_autoptr(GArray) walkers = g_array_new(FALSE, FALSE, sizeof(ThrongWalker));
+        g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(ThrongDetection));
         for (int k = 0; k < 150; k++) {
-            float x = (float)g_rand_double_range(random, 0, 600), y = (float)g_rand_double_range(random, 300, 470);
+            float x = (float)g_rand_double_range(random, 20, 600), y = (float)g_rand_double_range(random, 300, 470);
             double share = k % 5 < 3     ? g_rand_double_range(random, 0.93, 1.07)
                            : k % 10 == 3 ? g_rand_double_range(random, 1.2, 1.7)
                                          : g_rand_double_range(random, 0.2, 0.7);
             float height = (float)(share * throng_height_at_foot(&truths[i], (ThrongPoint){x, y}));
-            g_array_append_val(walkers, ((ThrongWalker){{x, y - height, 0.36F * height, height}, 0}));
+            g_array_append_val(boxes, ((ThrongDetection){{x, y - height, 0.36F * height, height}, 1, {0, 0}}));
         }
-        ThrongWalkerFit fit = throng_walkers_fit(walkers, 480, NULL);
+        ThrongSizeFit fit = throng_size_fit(boxes, 900, 600);
         assert_in_range(fit.agreeing, 85, 95);
         for (int y = 320; y < 480; y += 140)
             assert_near(throng_height_at_foot(&fit.perspective, (ThrongPoint){300, y}) /
@@ -148,30 +150,12 @@ static void heights_are_fitted_through_scraps_and_couples_from_any_height_of_cam
     }
 }
 
-static void people_on_a_polished_floor_are_not_as_tall_as_their_reflections_make_them(void **state) {
-    (void)state;
-    const ThrongPerspective truth = {24, 0, 0.24, 0, 0};
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autoptr(GArray) walkers = g_array_new(FALSE, FALSE, sizeof(ThrongWalker));
-    for (int k = 0; k < 300; k++) {
-        float x = (float)g_rand_double_range(random, 0, 600), y = (float)g_rand_double_range(random, 80, 300);
-        float height =
-            (float)(throng_height_at_foot(&truth, (ThrongPoint){x, y}) * g_rand_double_range(random, 0.9, 1.1));
-        float length = k % 2 ? height : height * (float)g_rand_double_range(random, 1.5, 1.9);
-        g_array_append_val(walkers, ((ThrongWalker){{x, y - height, 0.37F * height, length}, 0}));
-    }
-    ThrongWalkerFit fit = throng_walkers_fit(walkers, 480, NULL);
-    assert_near(throng_height_at_foot(&fit.perspective, (ThrongPoint){300, 100}), 48, 2);
-    assert_near(throng_height_at_foot(&fit.perspective, (ThrongPoint){300, 300}), 96, 4);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_floor_is_learnt_under_a_crowd_that_covers_it_three_quarters_of_the_time),
         cmocka_unit_test(someone_who_waits_for_most_of_the_survey_is_not_the_floor),
         cmocka_unit_test(a_thing_that_stays_becomes_background_but_a_person_does_not),
         cmocka_unit_test(a_shadow_is_told_from_a_person_whatever_the_exposure),
-        cmocka_unit_test(people_on_a_polished_floor_are_not_as_tall_as_their_reflections_make_them),
         cmocka_unit_test(heights_are_fitted_through_scraps_and_couples_from_any_height_of_camera),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

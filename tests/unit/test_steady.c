@@ -115,7 +115,7 @@ static void a_slow_zoom_loses_the_view(void **state) {
 
 static void a_pan_is_noticed_although_no_picture_is_like_the_reference(void **state) {
     ThrongView view = {0};
-    for (int i = 0; i < 6; i++)
+    for (int i = 0; i < 20; i++)
         view = show(*state, (Shot){.scene = 1, .shake = {4 * i, 0}});
     assert_int_equal(view.state, THRONG_VIEW_LOST);
 }

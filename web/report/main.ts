@@ -6,7 +6,7 @@ import "./style.css";
 import { section, show } from "./dom";
 import { diagramSection, lineSection, mapSection, zoneSection } from "./measures";
 import { flowSection, groupSection } from "./movement";
-import { alertSection, caveats, headlines, methodSection, timelineSection } from "./overview";
+import { alertSection, auditSection, caveats, headlines, methodSection, timelineSection } from "./overview";
 import { player } from "./player";
 import { simulationSection } from "./simulation";
 
@@ -23,5 +23,6 @@ show(
   lineSection(),
   zoneSection(),
   diagramSection(),
+  auditSection(),
   methodSection(),
 );

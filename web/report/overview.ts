@@ -117,6 +117,20 @@ export function alertSection(): Content {
   return section("alerts", "Alerts", list, figure("alerts"));
 }
 
+export function auditSection(): Content {
+  const [first, full, late] = ["audit-1", "audit-2", "audit-3"].map(figure);
+  if (!first) return null;
+  const note =
+    "The counts rest on audits like these. Check by eye that each person has one mark, and nothing else has.";
+  return section(
+    "audits",
+    "Who was counted",
+    element("p", "note", note),
+    full ?? null,
+    sideBySide(first, late ?? null),
+  );
+}
+
 export function methodSection(): Content {
   const facts = report.method.map(([term, text]) => [element("dt", "", term), element("dd", "", text)]);
   const settings = report.settings.map((setting) => element("li", "", setting));

@@ -1,95 +1,96 @@
 #include "detect/learnt/cutouts.h"
 
 #include "core/kernel.h"
-#include "core/statistics.h"
-#include "core/threads.h"
+#include "detect/evidence.h"
+#include "detect/size_fit.h"
 #include "foreground/masks.h"
-#include "foreground/walkers.h"
 
 enum {
-    PROBES = 24000, /* places of all the samples that are tried for an outfit */
-    STAGES = 12,
+    OUTFITS_A_LOOK = 300,
     CUT_MARGIN = 3,
-    HOLE_PX = 3,
 };
 
-/* Blobs smaller than this share of a person stay on the stage, as the clutter that they are. */
-static const double CLUTTER_BODIES = 0.08;
-/* In levels: a foreground whose colour is on average nearer than this to that of the floor has none. */
-static const double LEAST_COLOUR = 1;
 static const float UNBLENDING = 0.7F;
+/* A cut-out needs this much of its body in the foreground, and no more than this of its box inside others. */
+static const double LEAST_COVER = 0.6, MOST_SHARED = 0.1;
+/* A blob is someone's if the reference found so many people on it, for each body of its area. */
+static const double LEAST_PEOPLE_A_BODY = 0.05;
 
-typedef struct {
-    GArray *cut_outs, *outfits, *footholds;
-    double largest_crowd;
-    bool is_colourless;
-} Haul;
-
-typedef struct {
-    const ThrongSet *set;
-    ThrongCutouts *cutouts;
-    Haul hauls[THRONG_MOST_SAMPLES];
-} Gathering;
-
-static ThrongSprite cut_out(const ThrongPicture *picture, const ThrongBlobs *blobs, int label) {
-    ThrongBlob blob = blobs->blobs[label];
-    ThrongSprite sprite = throng_sprite_new(blob.width, blob.height, CUT_MARGIN);
-    for (int y = 0; y < blob.height; y++) {
-        int left = blob.width, right = 0;
-        for (int x = 0; x < blob.width; x++) {
-            if (throng_blob_at(blobs, blob.left + x, blob.top + y) == label) {
+/* The foreground in the box, which is inside the picture. */
+static ThrongSprite cut_out(const ThrongSample *sample, ThrongBox box) {
+    int first = (int)box.left, top = (int)box.top, width = (int)box.width + 1, height = (int)lroundf(box.height);
+    ThrongSprite sprite = throng_sprite_new(width, height, CUT_MARGIN);
+    for (int y = 0; y < height; y++) {
+        int left = width, right = 0;
+        for (int x = 0; x < width; x++) {
+            if (throng_mask_at(&sample->mask, (ThrongPoint){first + x, top + y})) {
                 left = MIN(left, x);
                 right = x;
             }
         }
         for (int x = left; x <= right; x++) {
             /* Above the legs, a gap is cloth that matched the floor. The rim is half floor already. */
-            bool is_body = y < blob.height / 2 || throng_blob_at(blobs, blob.left + x, blob.top + y) == label;
+            bool is_body = y < height / 2 || throng_row(&sample->mask, top + y)[first + x];
             float opacity = !is_body ? 0 : x == left || x == right || y == 0 ? 0.7F : 1;
             throng_sprite_row(&sprite, y + CUT_MARGIN)[x + CUT_MARGIN] =
-                throng_paint_at(picture, blob.left + x, blob.top + y) * opacity;
+                throng_paint_at(&sample->picture, first + x, top + y) * opacity;
         }
     }
     throng_sprite_fit_body(&sprite);
     return sprite;
 }
 
-static ThrongPlace place_around(const ThrongSet *set, ThrongPoint middle) {
-    middle.y += throng_height_at_middle(&set->bodies.heights, middle) / 2;
-    return throng_place_at(&set->bodies, middle);
+static void take_cut_outs(const ThrongSet *set, int index, GArray *cut_outs) {
+    const ThrongSample *sample = &set->samples[index];
+    const GArray *boxes = set->looks[index].boxes;
+    for (guint i = 0; i < boxes->len; i++) {
+        ThrongDetection person = g_array_index(boxes, ThrongDetection, i);
+        double shared = 0;
+        for (guint k = 0; k < boxes->len; k++)
+            shared += k != i ? throng_box_shared_area(person.box, g_array_index(boxes, ThrongDetection, k).box) : 0;
+        if (person.confidence < THRONG_SURE || shared > MOST_SHARED * person.box.width * person.box.height ||
+            !throng_box_is_inside(person.box, sample->mask.width, sample->mask.height) ||
+            !throng_box_fits(person.box, &set->bodies.heights) ||
+            throng_body_cover(&sample->mask, person.box) < LEAST_COVER)
+            continue;
+        ThrongSprite sprite = cut_out(sample, person.box);
+        g_array_append_val(cut_outs, sprite);
+    }
 }
 
 /* A pixel is a blend of its cloth and whatever is next to it. Pasting will blend it again, so that is undone here. */
-static ThrongPaint pure_paint(const ThrongPicture *picture, int x, int y, float unblending) {
+static ThrongPaint pure_paint(const ThrongPicture *picture, ThrongPoint at) {
+    at = throng_plane_nearest(&picture->y, at);
+    int x = (int)at.x, y = (int)at.y;
     int left = MAX(x - 2, 0), right = MIN(x + 2, picture->y.width - 1), top = MAX(y - 2, 0),
         bottom = MIN(y + 2, picture->y.height - 1);
     ThrongPaint own = throng_paint_at(picture, x, y);
     ThrongPaint around = (throng_paint_at(picture, left, y) + throng_paint_at(picture, right, y) +
                           throng_paint_at(picture, x, top) + throng_paint_at(picture, x, bottom)) /
                          4;
-    own += (own - around) * unblending;
+    own += (own - around) * UNBLENDING;
     own[0] = CLAMP(own[0], 16, 235);
     return own;
 }
 
-/* Colours come from the top of a blob, which is a head, and from the body below it. */
-static void take_outfits(const ThrongSet *set, int index, const ThrongImagePlane *mask, float unblending, Haul *haul) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(index);
-    const ThrongPicture *picture = &set->samples[index].picture;
-    for (int probe = 0; probe < PROBES / set->sample_count; probe++) {
-        int x = g_rand_int_range(random, 0, mask->width), y = g_rand_int_range(random, 0, mask->height), top = y;
-        if (!throng_row(mask, y)[x] || !throng_row(set->region, y)[x])
-            continue;
-        ThrongPlace place = place_around(set, (ThrongPoint){x, y});
-        int head = (int)(0.06 * place.height), lower = (int)(0.35 * place.height);
-        while (top > 0 && throng_mask_at(mask, (ThrongPoint){x, top - 1}))
-            top--;
-        if (y - top < 3 * head || !throng_mask_at(mask, (ThrongPoint){x, y + lower}))
-            continue;
-        ThrongOutfit outfit = {pure_paint(picture, x, top + head, unblending), pure_paint(picture, x, y, unblending),
-                               pure_paint(picture, x, y + lower, unblending)};
-        g_array_append_val(haul->outfits, outfit);
-        g_array_append_val(haul->footholds, ((ThrongPoint){x, y + 0.65 * place.height}));
+/* Spread evenly over the look's people. */
+static void take_outfits(const ThrongPicture *picture, const ThrongReferenceLook *look, ThrongCutouts *cutouts) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(cutouts->outfits->len);
+    double per_person = OUTFITS_A_LOOK / MAX(throng_look_count(look), 10), owed = 0;
+    for (guint i = 0; i < look->masses->len; i++) {
+        ThrongMass mass = g_array_index(look->masses, ThrongMass, i);
+        ThrongBox box = throng_mass_box(mass);
+        owed += per_person * mass.people;
+        for (int count = (int)owed; count > 0; count--) {
+            double x = mass.at.x + box.width * g_rand_double_range(random, -0.2, 0.2);
+            double y = mass.at.y + box.height * g_rand_double_range(random, -0.1, 0.15);
+            ThrongOutfit outfit = {pure_paint(picture, (ThrongPoint){mass.at.x, box.top + 0.06 * box.height}),
+                                   pure_paint(picture, (ThrongPoint){x, y}),
+                                   pure_paint(picture, (ThrongPoint){x, y + 0.3 * box.height})};
+            g_array_append_val(cutouts->outfits, outfit);
+            g_array_append_val(cutouts->footholds, ((ThrongPoint){x, y + THRONG_CHEST_SHARE * box.height}));
+        }
+        owed -= floor(owed);
     }
 }
 
@@ -101,120 +102,48 @@ static void wipe(ThrongImagePlane *plane, const ThrongImagePlane *with, const Th
                 throng_row(plane, y)[x] = throng_level(zero + gain * ((float)throng_row(with, y)[x] - zero));
 }
 
-static ThrongPicture empty_stage(const ThrongSet *set, int index, const ThrongBlobs *blobs, float gain) {
-    ThrongPicture stage = throng_picture_clone(&set->samples[index].picture);
-    ThrongImagePlane taken = throng_plane_new(stage.y.width, stage.y.height);
-    g_autofree uint8_t *is_large = g_new0(uint8_t, blobs->count);
-    for (int label = 1; label < blobs->count; label++) {
-        ThrongBlob blob = blobs->blobs[label];
-        ThrongPlace place = place_around(set, (ThrongPoint){blob.left, blob.top + blob.height / 2.0});
-        is_large[label] = blob.area > CLUTTER_BODIES * throng_body_area(place) ? 255 : 0;
-    }
-    for (int y = 0; y < taken.height; y++)
-        for (int x = 0; x < taken.width; x++)
-            throng_row(&taken, y)[x] = is_large[throng_blob_at(blobs, x, y)];
-    throng_mask_filter(&taken, THRONG_CV_DILATE, 4, 6);
-    wipe(&stage.y, &set->background->picture.y, &taken, 1, 16, gain);
-    wipe(&stage.cb, &set->background->picture.cb, &taken, 2, 128, gain);
-    wipe(&stage.cr, &set->background->picture.cr, &taken, 2, 128, gain);
-    throng_plane_clear(&taken);
-    return stage;
+static double bodies_in(const ThrongSet *set, ThrongBlob blob) {
+    ThrongPoint middle = throng_box_middle(throng_blob_box(blob));
+    middle.y += throng_height_at_middle(&set->bodies.heights, middle) / 2;
+    return blob.area / throng_body_area(throng_place_at(&set->bodies, middle));
 }
 
-static bool is_colourless(const ThrongSample *sample, const ThrongPicture *empty) {
-    const ThrongPicture *seen = &sample->picture;
-    int64_t apart = 0, count = 0;
-    for (int y = 0; y < seen->y.height / 2; y++) {
-        for (int x = 0; x < seen->y.width / 2; x++) {
-            if (!throng_row(&sample->mask, 2 * y)[2 * (ptrdiff_t)x])
-                continue;
-            apart += abs(throng_row(&seen->cb, y)[x] - throng_row(&empty->cb, y)[x]) +
-                     abs(throng_row(&seen->cr, y)[x] - throng_row(&empty->cr, y)[x]);
-            count++;
-        }
-    }
-    return (double)apart < LEAST_COLOUR * (double)count;
-}
-
-/* Without colour, as at night, much of people's clothing passes for shadow or for floor. The caller clears the mask. */
-static ThrongImagePlane mask_with_shade(const ThrongSet *set, const ThrongSample *sample) {
-    ThrongEvidence evidence = throng_evidence_new(sample->mask.width, sample->mask.height);
-    throng_mixture_classify(set->mixture, &sample->picture, sample->gain, &evidence);
-    ThrongImagePlane mask = throng_mask_shrunk(&sample->mask, 1);
-    for (int y = 0; y < mask.height; y++)
-        for (int x = 0; x < mask.width; x++)
-            if (throng_row(&evidence.solid, y)[x] + throng_row(&evidence.shade, y)[x] > 127)
-                throng_row(&mask, y)[x] = 255;
-    throng_evidence_clear(&evidence);
-    throng_mask_filter(&mask, THRONG_CV_CLOSE, HOLE_PX, HOLE_PX);
-    return mask;
-}
-
-static void take_cut_outs(const ThrongSet *set, int index, const ThrongBlobs *blobs, Haul *haul) {
-    for (int label = 1; label < blobs->count; label++) {
-        ThrongWalker walker = {throng_blob_box(blobs->blobs[label]), index};
-        if (throng_walker_fits(&walker, &set->bodies.heights) &&
-            throng_blob_walks(set->samples, set->sample_count, index, blobs, label, set->region)) {
-            ThrongSprite sprite = cut_out(&set->samples[index].picture, blobs, label);
-            g_array_append_val(haul->cut_outs, sprite);
-        }
-    }
-}
-
-static double largest_crowd_of(const ThrongSet *set, const ThrongBlobs *blobs) {
+/* Sets `mask` on the blobs that are people. Returns the area of the largest, in lone people. */
+static double mask_people(const ThrongSet *set, int index, ThrongImagePlane *mask) {
+    const GArray *masses = set->looks[index].masses;
+    ThrongBlobs blobs = throng_mask_blobs(&set->samples[index].mask);
+    g_autofree uint8_t *is_people = g_new0(uint8_t, blobs.count);
     double largest = 0;
-    for (int label = 1; label < blobs->count; label++) {
-        ThrongBox box = throng_blob_box(blobs->blobs[label]);
-        ThrongPoint foot = throng_box_foot(box), middle = {foot.x, foot.y - box.height / 2};
-        if (throng_mask_at(set->region, middle))
-            largest = MAX(largest, blobs->blobs[label].area / throng_body_area(place_around(set, middle)));
+    for (int label = 1; label < blobs.count; label++) {
+        double people = 0, bodies = bodies_in(set, blobs.blobs[label]);
+        for (guint i = 0; i < masses->len; i++) {
+            ThrongMass mass = g_array_index(masses, ThrongMass, i);
+            people += throng_box_shared_area(throng_mass_box(mass), throng_blob_box(blobs.blobs[label])) > 0
+                          ? mass.people
+                          : 0;
+        }
+        is_people[label] = people > LEAST_PEOPLE_A_BODY * MAX(bodies, 1) ? 255 : 0;
+        largest = MAX(largest, is_people[label] ? MIN(bodies, 2 * people) : 0);
     }
+    for (int y = 0; y < mask->height; y++)
+        for (int x = 0; x < mask->width; x++)
+            throng_row(mask, y)[x] = is_people[throng_blob_at(&blobs, x, y)];
+    throng_blobs_clear(&blobs);
     return largest;
 }
 
-/* The foreground of a dense crowd without colour is only its lightest and darkest scraps. Actors made of those would
- * stand out more than people do, and the crowd be undercounted. Returns whether it is one, and then has its `blobs`. */
-static bool take_grey_crowd(const ThrongSet *set, int index, ThrongBlobs *blobs, Haul *haul) {
-    ThrongImagePlane mask = mask_with_shade(set, &set->samples[index]);
-    *blobs = throng_mask_blobs(&mask);
-    bool is_dense = largest_crowd_of(set, blobs) > 2 * THRONG_DENSE_CROWD;
-    if (is_dense)
-        take_outfits(set, index, &mask, 0, haul);
-    else
-        throng_blobs_clear(blobs);
-    throng_plane_clear(&mask);
-    return is_dense;
-}
-
-static void gather_sample(void *shared, int index) {
-    Gathering *gathering = shared;
-    const ThrongSet *set = gathering->set;
+static void take_stage(const ThrongSet *set, int index, ThrongCutouts *cutouts) {
     const ThrongSample *sample = &set->samples[index];
-    Haul *haul = &gathering->hauls[index];
-    *haul = (Haul){g_array_new(FALSE, FALSE, sizeof(ThrongSprite)), g_array_new(FALSE, FALSE, sizeof(ThrongOutfit)),
-                   g_array_new(FALSE, FALSE, sizeof(ThrongPoint)), 0, is_colourless(sample, &set->background->picture)};
-    ThrongBlobs blobs;
-    if (!haul->is_colourless || !take_grey_crowd(set, index, &blobs, haul)) {
-        blobs = throng_mask_blobs(&sample->mask);
-        take_outfits(set, index, &sample->mask, UNBLENDING, haul);
-        take_cut_outs(set, index, &blobs, haul);
-    }
-    haul->largest_crowd = largest_crowd_of(set, &blobs);
-    int every = (set->sample_count + STAGES - 1) / STAGES;
-    if (index % every == 0) {
-        gathering->cutouts->stages[index / every] = empty_stage(set, index, &blobs, sample->gain);
-        gathering->cutouts->gains[index / every] = sample->gain;
-    }
-    throng_blobs_clear(&blobs);
-}
-
-static void pour(GArray **into, GArray *from) {
-    if (!*into) {
-        *into = from;
-        return;
-    }
-    g_array_append_vals(*into, from->data, from->len);
-    g_array_unref(from);
+    ThrongPicture stage = throng_picture_clone(&sample->picture);
+    ThrongImagePlane people = throng_plane_new(stage.y.width, stage.y.height);
+    cutouts->largest_crowd = fmax(cutouts->largest_crowd, mask_people(set, index, &people));
+    throng_mask_filter(&people, THRONG_CV_DILATE, 4, 6);
+    wipe(&stage.y, &set->background->picture.y, &people, 1, 16, sample->gain);
+    wipe(&stage.cb, &set->background->picture.cb, &people, 2, 128, sample->gain);
+    wipe(&stage.cr, &set->background->picture.cr, &people, 2, 128, sample->gain);
+    throng_plane_clear(&people);
+    cutouts->gains[cutouts->stage_count] = sample->gain;
+    cutouts->stages[cutouts->stage_count++] = stage;
 }
 
 /* For a scene that showed too few people to tell. */
@@ -235,22 +164,17 @@ static void add_plain_outfits(GArray *outfits) {
     }
 }
 
-ThrongCutouts throng_cutouts_gather(const ThrongSet *set, int threads) {
-    ThrongCutouts cutouts = {0};
-    Gathering gathering = {.set = set, .cutouts = &cutouts};
-    throng_for_each(threads, set->sample_count, gather_sample, &gathering);
-    g_autoptr(GArray) crowds = throng_values_new();
-    int colourless = 0;
+ThrongCutouts throng_cutouts_gather(const ThrongSet *set) {
+    ThrongCutouts cutouts = {.cut_outs = g_array_new(FALSE, FALSE, sizeof(ThrongSprite)),
+                             .outfits = g_array_new(FALSE, FALSE, sizeof(ThrongOutfit)),
+                             .footholds = g_array_new(FALSE, FALSE, sizeof(ThrongPoint))};
     for (int i = 0; i < set->sample_count; i++) {
-        colourless += gathering.hauls[i].is_colourless;
-        pour(&cutouts.cut_outs, gathering.hauls[i].cut_outs);
-        pour(&cutouts.outfits, gathering.hauls[i].outfits);
-        pour(&cutouts.footholds, gathering.hauls[i].footholds);
-        throng_values_add(crowds, gathering.hauls[i].largest_crowd);
-        cutouts.stage_count += cutouts.stages[i].y.pixels != NULL;
+        if (set->looks[i].boxes) {
+            take_cut_outs(set, i, cutouts.cut_outs);
+            take_outfits(&set->samples[i].picture, &set->looks[i], &cutouts);
+            take_stage(set, i, &cutouts);
+        }
     }
-    cutouts.largest_crowd = throng_values_quantile(crowds, 0.9);
-    cutouts.is_colourless = 2 * colourless > set->sample_count;
     add_plain_outfits(cutouts.outfits);
     return cutouts;
 }

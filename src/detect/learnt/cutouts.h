@@ -1,15 +1,14 @@
-/* What this scene's people look like, where they go and how they crowd: all taken from the survey's samples. */
+/* What this scene's people look like, where they go and how they crowd: all taken from the reference's looks. */
 #pragma once
 
 #include "detect/learnt/drawn_figures.h"
+#include "detect/look.h"
 #include "scene/camera.h"
-
-/* In a blob of more bodies than this, most people are hidden most of the time. */
-#define THRONG_DENSE_CROWD 50
 
 /* Everything in working pixels. */
 typedef struct {
     const ThrongSample *samples;
+    const ThrongReferenceLook *looks; /* one for each sample; zeroed where the reference did not look */
     int sample_count;
     const ThrongBackground *background;
     const ThrongMixture *mixture;
@@ -19,7 +18,7 @@ typedef struct {
 } ThrongSet;
 
 typedef struct {
-    GArray *cut_outs;  /* of ThrongSprite: people who were seen alone */
+    GArray *cut_outs;  /* of ThrongSprite: people whom no one hid */
     GArray *outfits;   /* of ThrongOutfit; never empty */
     GArray *footholds; /* of ThrongPoint: about where people stood */
     /* The samples without their people, but with their noise and their changes of light. */
@@ -27,8 +26,7 @@ typedef struct {
     float gains[THRONG_MOST_SAMPLES];
     int stage_count;
     double largest_crowd; /* the area of a large blob, in lone people */
-    bool is_colourless;
 } ThrongCutouts;
 
-ThrongCutouts throng_cutouts_gather(const ThrongSet *set, int threads);
+ThrongCutouts throng_cutouts_gather(const ThrongSet *set);
 void throng_cutouts_clear(ThrongCutouts *cutouts);

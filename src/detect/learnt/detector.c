@@ -2,14 +2,13 @@
 
 #include "core/kernel.h"
 #include "core/neighbours.h"
-#include "detect/detection.h"
 #include "detect/learnt/outputs.h"
 #include "detect/learnt/vehicles.h"
+#include "detect/look.h"
 #include "foreground/masks.h"
 
 /* In spans across and heights down. Counting alone can do with the wider lattice. */
 static const ThrongPoint FINDING_STEP = {0.16, 0.24}, COUNTING_STEP = {0.3, 0.42};
-static const double CHEST = 0.7;
 /* Of the crowd output: below the first it is noise; above the second, a place is looked at closely; above the third,
  * the background is not learnt there. */
 static const float NO_CROWD = 0.02F, LEAST_CROWD = 0.22F, OCCUPYING_CROWD = 0.35F;
@@ -83,8 +82,7 @@ static const float *judge(ThrongDetector *detector, const GArray *places, guint 
 
 /* The nearest point of the picture to that share of the way up the body. */
 static ThrongPoint body_point(const ThrongDetector *detector, ThrongPoint foot, double height, double share) {
-    return (ThrongPoint){CLAMP(foot.x, 0, detector->region->width - 1),
-                         CLAMP(foot.y - share * height, 0, detector->region->height - 1)};
+    return throng_plane_nearest(detector->region, (ThrongPoint){foot.x, foot.y - share * height});
 }
 
 static void look_closer(ThrongDetector *detector, ThrongPlace place) {
@@ -96,10 +94,11 @@ static void look_closer(ThrongDetector *detector, ThrongPlace place) {
     }
 }
 
-static ThrongDetectorCount count_people(ThrongDetector *detector, ThrongPoint step, ThrongMap *people,
-                                        ThrongImagePlane *occupied, bool finds) {
+/* Returns the share of the people who stand too close to be told apart. */
+static double count_people(ThrongDetector *detector, ThrongPoint step, ThrongMap *people, ThrongImagePlane *occupied,
+                           bool finds) {
     double per_bell = step.x * step.y / (2 * G_PI * THRONG_BELL.x * THRONG_BELL.y);
-    ThrongDetectorCount tally = {0};
+    double all = 0, packed = 0;
     for (guint i = 0; i < detector->places->len; i++) {
         ThrongPlace place = g_array_index(detector->places, ThrongPlace, i);
         float crowd = throng_crowd(judge(detector, detector->places, i));
@@ -107,7 +106,7 @@ static ThrongDetectorCount count_people(ThrongDetector *detector, ThrongPoint st
             throng_mask_paint(
                 occupied, (ThrongBox){place.x - place.span / 4, place.y - place.height, place.span / 2, place.height},
                 255);
-        ThrongPoint chest = body_point(detector, (ThrongPoint){place.x, place.y}, place.height, CHEST);
+        ThrongPoint chest = body_point(detector, (ThrongPoint){place.x, place.y}, place.height, THRONG_CHEST_SHARE);
         if (crowd < NO_CROWD || !throng_mask_at(detector->region, chest))
             continue;
         /* The lattice is spaced for the middle of its row. */
@@ -115,12 +114,12 @@ static ThrongDetectorCount count_people(ThrongDetector *detector, ThrongPoint st
             throng_place_at(&detector->bodies, (ThrongPoint){detector->region->width / 2.0, place.y}).height;
         double here = crowd * per_bell * throng_square(middle / place.height);
         throng_map_row(people, (int)chest.y / people->cell_px)[(int)chest.x / people->cell_px] += (float)here;
-        tally.people += here;
-        tally.packed += here * throng_unit(crowd - PACKED_CROWD);
+        all += here;
+        packed += here * throng_unit(crowd - PACKED_CROWD);
         if (finds && crowd > LEAST_CROWD)
             look_closer(detector, place);
     }
-    return tally;
+    return all > 0 ? packed / all : 0;
 }
 
 static int strongest_first(const void *a, const void *b) {
@@ -186,7 +185,7 @@ static double find_people(ThrongDetector *detector, GArray *detections) {
                                       person.width, person.height},
                                      (float)sqrt(leader.weight * MIN(person.weight / full_vote, 1)),
                                      {NAN, NAN}};
-        ThrongPoint chest = body_point(detector, person.foot, person.height, CHEST);
+        ThrongPoint chest = body_point(detector, person.foot, person.height, THRONG_CHEST_SHARE);
         if (detection.confidence > LEAST_CONFIDENCE && throng_mask_at(detector->region, chest) &&
             !throng_mask_at(&detector->vehicles, throng_scale(chest, 1.0 / detector->cell_px))) {
             g_array_append_val(detections, detection);
@@ -196,9 +195,8 @@ static double find_people(ThrongDetector *detector, GArray *detections) {
     return found;
 }
 
-ThrongDetectorCount throng_detector_run(ThrongDetector *detector, const ThrongPicture *picture,
-                                        const ThrongEvidence *evidence, ThrongMap *people, ThrongImagePlane *occupied,
-                                        GArray *detections) {
+double throng_detector_run(ThrongDetector *detector, const ThrongPicture *picture, const ThrongEvidence *evidence,
+                           ThrongMap *people, ThrongImagePlane *occupied, GArray *detections) {
     /* The lattice shifts from frame to frame, so that over time it favours no place. */
     ThrongPoint step = detections ? FINDING_STEP : COUNTING_STEP;
     ThrongPoint phase = {fmod(detector->runs * 0.7549, 1), fmod(detector->runs * 0.5698, 1)};
@@ -207,21 +205,18 @@ ThrongDetectorCount throng_detector_run(ThrongDetector *detector, const ThrongPi
     throng_cues_list(detector->cues, step, phase, detector->places);
     memset(people->values, 0, sizeof(float) * people->columns * people->rows);
     g_array_set_size(detector->finer, 0);
-    ThrongDetectorCount tally = count_people(detector, step, people, occupied, detections != NULL);
+    double packed = count_people(detector, step, people, occupied, detections != NULL);
     if (!detector->vehicles.pixels)
         detector->vehicles = throng_plane_new(people->columns, people->rows);
     detector->cell_px = people->cell_px;
-    double largest = throng_remove_vehicles(&evidence->solid, &detector->bodies, people, &detector->vehicles);
-    double left = throng_map_sum(people);
-    tally = (ThrongDetectorCount){left, MIN(tally.packed, left), largest};
-    if (detections && tally.people > 0) {
-        /* People found singly are the better count, for as long as they can be told apart. */
-        double found = find_people(detector, detections),
-               merged = MAX(throng_unit((float)(2 * tally.packed / tally.people - 0.3)), LEAST_CROWD_WEIGHT);
-        float factor = (float)(merged + (1 - merged) * found / tally.people);
-        for (int i = 0; i < people->columns * people->rows; i++)
-            people->values[i] *= factor;
-        tally = (ThrongDetectorCount){factor * tally.people, factor * tally.packed, largest};
-    }
-    return tally;
+    throng_remove_vehicles(&evidence->solid, &detector->bodies, people, &detector->vehicles);
+    double count = throng_map_sum(people);
+    if (!detections || count <= 0)
+        return count;
+    /* People found singly are the better count, for as long as they can be told apart. */
+    double merged = MAX(throng_unit((float)(2 * packed - 0.3)), LEAST_CROWD_WEIGHT);
+    float factor = (float)(merged + (1 - merged) * find_people(detector, detections) / count);
+    for (int i = 0; i < people->columns * people->rows; i++)
+        people->values[i] *= factor;
+    return factor * count;
 }

@@ -1,4 +1,4 @@
-/* Finding and counting people in a frame's foreground, without a model.
+/* Finding and counting people in a frame's foreground, with the scene's own perceptron.
  *
  * The perceptron judges a lattice of places. Its crowd output, summed, is the count. Where that is high, a finer
  * lattice votes for where exactly people stand; the strongest vote claims those around it, best first. */
@@ -6,20 +6,14 @@
 
 #include "detect/learnt/perceptron.h"
 
-typedef struct {
-    double people;
-    double packed;        /* those of them who stand too close to be told apart */
-    double largest_crowd; /* the area of the largest blob, in lone people */
-} ThrongDetectorCount;
-
 typedef struct ThrongDetector ThrongDetector;
 
 /* The perceptron and the mask of what is analysed outlive the detector. */
 ThrongDetector *throng_detector_new(const ThrongPerceptron *perceptron, const ThrongBodySizes *bodies,
                                     const ThrongImagePlane *region);
 /* Refills `people` with how many people have their chest in each cell, and adds their bodies to the mask `occupied`.
- * Unless it is NULL, appends a ThrongDetection for each person to `detections`, which takes several times as long. */
-ThrongDetectorCount throng_detector_run(ThrongDetector *detector, const ThrongPicture *picture,
-                                        const ThrongEvidence *evidence, ThrongMap *people, ThrongImagePlane *occupied,
-                                        GArray *detections);
+ * Unless it is NULL, appends a ThrongDetection for each person to `detections`, which takes several times as long.
+ * Returns the count. */
+double throng_detector_run(ThrongDetector *detector, const ThrongPicture *picture, const ThrongEvidence *evidence,
+                           ThrongMap *people, ThrongImagePlane *occupied, GArray *detections);
 void throng_detector_free(ThrongDetector *detector);

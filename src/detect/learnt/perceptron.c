@@ -5,7 +5,6 @@
 #include "core/kernel.h"
 
 enum {
-    LAYERS = 3,
     SECOND_WIDTH = 32,
     TILE_ROWS = 4,
     LANES = 8,
@@ -14,7 +13,7 @@ enum {
 
 typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float)), may_alias));
 
-static const int WIDTHS[LAYERS + 1] = {THRONG_FEATURES, THRONG_WIDEST, SECOND_WIDTH, THRONG_OUTPUTS};
+static const int WIDTHS[THRONG_LAYERS + 1] = {THRONG_FEATURES, THRONG_WIDEST, SECOND_WIDTH, THRONG_OUTPUTS};
 static const float PAST_SLOPE = 0.9F, PAST_SQUARE = 0.99F, DECAY = 0.05F;
 
 /* Each array has a row for each input, and one more for the biases. */
@@ -24,7 +23,7 @@ typedef struct {
 } Layer;
 
 struct ThrongPerceptron {
-    Layer layers[LAYERS];
+    Layer layers[THRONG_LAYERS];
     float slope_weight, square_weight; /* of the running means, which start from nothing */
 };
 
@@ -65,7 +64,7 @@ static size_t layer_size(const Layer *layer) {
 
 ThrongPerceptron *throng_perceptron_new(GRand *random) {
     ThrongPerceptron *perceptron = g_new0(ThrongPerceptron, 1);
-    for (int i = 0; i < LAYERS; i++) {
+    for (int i = 0; i < THRONG_LAYERS; i++) {
         Layer *layer = &perceptron->layers[i];
         *layer = (Layer){.inputs = WIDTHS[i], .outputs = WIDTHS[i + 1]};
         size_t size = layer_size(layer);
@@ -80,24 +79,29 @@ ThrongPerceptron *throng_perceptron_new(GRand *random) {
     return perceptron;
 }
 
+float *throng_perceptron_weights(const ThrongPerceptron *perceptron, int layer, size_t *count) {
+    *count = layer_size(&perceptron->layers[layer]);
+    return perceptron->layers[layer].weights;
+}
+
 void throng_perceptron_free(ThrongPerceptron *perceptron) {
-    for (int i = 0; perceptron && i < LAYERS; i++)
+    for (int i = 0; perceptron && i < THRONG_LAYERS; i++)
         g_aligned_free(perceptron->layers[i].weights);
     g_free(perceptron);
 }
 
 /* The values that enter a layer, which are those that leave the one before. */
 static float *values_of(ThrongBatch *batch, int layer) {
-    return layer == 0 ? batch->features[0] : layer == LAYERS ? batch->outputs[0] : batch->hidden[layer - 1];
+    return layer == 0 ? batch->features[0] : layer == THRONG_LAYERS ? batch->outputs[0] : batch->hidden[layer - 1];
 }
 
 /* A unit below zero still leaks a little, so that it can come back. */
 static const float LEAK = 0.05F;
 
 THRONG_KERNEL void throng_perceptron_run(const ThrongPerceptron *perceptron, ThrongBatch *batch, int count) {
-    for (int i = 0; i < LAYERS; i++) {
+    for (int i = 0; i < THRONG_LAYERS; i++) {
         const Layer *layer = &perceptron->layers[i];
-        float *restrict values = values_of(batch, i + 1), leak = i + 1 < LAYERS ? LEAK : 1;
+        float *restrict values = values_of(batch, i + 1), leak = i + 1 < THRONG_LAYERS ? LEAK : 1;
         const float *restrict biases = layer->weights + (ptrdiff_t)layer->inputs * layer->outputs;
         int outputs = layer->outputs;
         multiply(values, (Matrix){values_of(batch, i), layer->inputs, 1}, layer->weights, count, layer->inputs,
@@ -137,7 +141,7 @@ THRONG_INLINE void step_down(const Layer *layer, float rate, float step, float p
 THRONG_KERNEL void throng_perceptron_learn(ThrongPerceptron *perceptron, ThrongBatch *batch, float rate) {
     perceptron->slope_weight += (1 - PAST_SLOPE) * (1 - perceptron->slope_weight);
     perceptron->square_weight += (1 - PAST_SQUARE) * (1 - perceptron->square_weight);
-    for (int i = LAYERS - 1; i >= 0; i--) {
+    for (int i = THRONG_LAYERS - 1; i >= 0; i--) {
         const Layer *layer = &perceptron->layers[i];
         const float *restrict errors = values_of(batch, i + 1);
         int outputs = layer->outputs;

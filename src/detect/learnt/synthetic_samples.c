@@ -4,7 +4,7 @@
 #include "foreground/masks.h"
 
 enum {
-    COLOURLESS_EVERY = 6, /* frame_count */
+    COLOURLESS_EVERY = 6, /* frames */
     PARTY_TRIES = 150,
     LARGE_PARTY = 30,
     MOST_ACTORS = 1500,
@@ -33,7 +33,7 @@ typedef struct {
     const ThrongPicture *stage;
     GArray *feet; /* of ThrongPoint */
     uint16_t *owners;
-    double turn; /* 0 to 1, and unlike that of the frame_count around */
+    double turn; /* 0 to 1, and unlike that of the frames around */
 } Composer;
 
 static double between(const Composer *composer, double low, double high) {

@@ -16,6 +16,6 @@ typedef struct {
 
 /* The same number gives the same frame. */
 ThrongSyntheticFrame throng_synthetic_frame_make(const ThrongSet *set, const ThrongCutouts *cutouts, int number);
-/* About how many people a synthetic holds. */
+/* About how many people a synthetic frame holds. */
 double throng_synthetic_frame_size(const ThrongSet *set, const ThrongCutouts *cutouts);
 void throng_synthetic_frame_clear(ThrongSyntheticFrame *synthetic);

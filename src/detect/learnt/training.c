@@ -6,16 +6,9 @@
 #include "detect/learnt/outputs.h"
 #include "detect/learnt/synthetic_samples.h"
 
-/* Under ThreadSanitizer the whole training would take a minute, and a part of it runs the same code. */
-#ifdef __SANITIZE_THREAD__
-#define SHORTENING 12
-#else
-#define SHORTENING 1
-#endif
-
 enum {
-    ACTORS = 6000 / SHORTENING, /* in all the frame_count */
-    STEPS = 2000 / SHORTENING,
+    ACTORS = 6000, /* in all the synthetic frames */
+    STEPS = 2000,
     LEAST_SYNTHETIC_FRAMES = 12,
     MOST_SYNTHETIC_FRAMES = 400,
     FEATURE_UNIT = 63, /* a stored feature of 1 */

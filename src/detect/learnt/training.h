@@ -1,8 +1,9 @@
-/* Learning this scene's people from the clip itself, with no labels and no shipped weights.
+/* Learning this scene's people from the clip itself.
  *
- * The survey's frames are emptied of people and filled again with made-up crowds: cut-outs of those who were seen
- * alone, and drawn figures in the colours that were seen. Shadows, vehicles and patches of light go in too. In these
- * frame_count it is known where everyone stands, hidden or not, so a perceptron can learn to find and to count them. */
+ * The frames that the reference looked at are emptied of people, and filled again with synthetic crowds: cut-outs of
+ * those whom it saw clearly, and drawn figures in the colours of everyone it saw. Whatever else moved stays in, as an
+ * example of what is no person. It is known where everyone stands in a synthetic frame, hidden or not, so a perceptron
+ * can learn from these to find people and to count them. */
 #pragma once
 
 #include "detect/learnt/cutouts.h"

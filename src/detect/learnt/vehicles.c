@@ -28,21 +28,17 @@ static bool is_vehicle(ThrongBlob blob, double size, const ThrongMap *people) {
            people_on(blob, people) < MOST_PEOPLE_A_BODY * size;
 }
 
-double throng_remove_vehicles(const ThrongImagePlane *solid, const ThrongBodySizes *bodies, ThrongMap *people,
-                              ThrongImagePlane *vehicles) {
+void throng_remove_vehicles(const ThrongImagePlane *solid, const ThrongBodySizes *bodies, ThrongMap *people,
+                            ThrongImagePlane *vehicles) {
     throng_plane_shrink(vehicles, solid, people->cell_px);
     throng_mask_above(vehicles, vehicles, SOLID_LEVEL);
     ThrongBlobs blobs = throng_mask_blobs(vehicles);
     throng_plane_fill(vehicles, 0);
     bool any = false;
-    double largest = 0;
     for (int label = 1; label < blobs.count; label++) {
         ThrongBlob blob = blobs.blobs[label];
-        double size = size_in_bodies(blob, bodies, people->cell_px);
-        if (!is_vehicle(blob, size, people)) {
-            largest = MAX(largest, size);
+        if (!is_vehicle(blob, size_in_bodies(blob, bodies, people->cell_px), people))
             continue;
-        }
         any = true;
         for (int y = blob.top; y < blob.top + blob.height; y++)
             for (int x = blob.left; x < blob.left + blob.width; x++)
@@ -50,10 +46,9 @@ double throng_remove_vehicles(const ThrongImagePlane *solid, const ThrongBodySiz
     }
     throng_blobs_clear(&blobs);
     if (!any)
-        return largest;
+        return;
     throng_mask_filter(vehicles, THRONG_CV_DILATE, 1, 1);
     for (int y = 0; y < people->rows; y++)
         for (int x = 0; x < people->columns; x++)
             throng_map_row(people, y)[x] = throng_row(vehicles, y)[x] ? 0 : throng_map_row(people, y)[x];
-    return largest;
 }

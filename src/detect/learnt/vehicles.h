@@ -8,6 +8,6 @@
 #include "detect/learnt/body_sizes.h"
 
 /* Empties the cells of `people` that lie on such blobs of `solid`, and marks them in `vehicles`, a mask with a pixel
- * for each cell. Returns the area of the largest blob that is left, in lone people. */
-double throng_remove_vehicles(const ThrongImagePlane *solid, const ThrongBodySizes *bodies, ThrongMap *people,
-                              ThrongImagePlane *vehicles);
+ * for each cell. */
+void throng_remove_vehicles(const ThrongImagePlane *solid, const ThrongBodySizes *bodies, ThrongMap *people,
+                            ThrongImagePlane *vehicles);

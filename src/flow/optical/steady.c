@@ -11,7 +11,7 @@ enum {
 
 /* Shares of the picture's longer side: the largest shift that is undone, and how far a turn or a zoom, which is not
  * undone, may move the picture's edge. */
-static const double MOST_SHIFT = 0.04, MOST_WARP = 0.01;
+static const double MOST_SHIFT = 0.15, MOST_WARP = 0.01;
 /* A smaller shift is not worth the blur of undoing it. */
 static const double LEAST_SHAKE_PX = 0.35;
 /* The support that it takes to believe that the camera moved. A recent picture has people in it, so it takes more. */
@@ -28,7 +28,7 @@ typedef struct {
 struct ThrongSteady {
     Anchor home;   /* the reference */
     Anchor recent; /* stands in while the reference cannot be found */
-    int recent_age;
+    int recent_age, lost_pictures;
     ThrongPoint recent_shake; /* of the picture that `recent` was taken from */
     bool has_recent, was_home;
     ThrongView view;
@@ -143,9 +143,29 @@ static void measure_by_recent(ThrongSteady *steady) {
     }
 }
 
+/* A camera that was knocked aside has moved further than a search from its last place reaches. */
+static bool find_after_knock(ThrongSteady *steady) {
+    const double step = 3 << (LEVELS - 1);
+    int steps = (int)(MOST_SHIFT * MAX(steady->small.width, steady->small.height) / step + 0.5);
+    for (int row = -steps; row <= steps; row++) {
+        for (int column = -steps; column <= steps; column++) {
+            ThrongConsensus found =
+                search_widely(steady, &steady->home, (ThrongPose){.shift = {column * step, row * step}});
+            if (found.support >= 2 * HOME_QUORUM) {
+                steady->home.seen = found;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 ThrongView throng_steady_measure(ThrongSteady *steady, const ThrongImagePlane *luma) {
     load(steady, luma);
-    if (follow(steady, &steady->home, HOME_QUORUM)) {
+    if (follow(steady, &steady->home, HOME_QUORUM) ||
+        (steady->view.state == THRONG_VIEW_LOST && steady->lost_pictures++ % RENEWAL_PICTURES == 0 &&
+         find_after_knock(steady))) {
+        steady->lost_pictures = 0;
         steady->view = view_of(steady, steady->home.seen.pose, (ThrongPoint){0, 0});
         steady->was_home = true;
         steady->has_recent = false;

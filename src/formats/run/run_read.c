@@ -51,9 +51,12 @@ static bool read_run_json(const char *path, ThrongRun *run, ThrongError *error) 
     ThrongNode scale = throng_node_key(root, "scale"), warnings = throng_node_key(root, "warnings");
     run->camera =
         (ThrongCamera){.uncertainty = number_at(scale, "uncertainty"), .residual_m = number_at(scale, "residual_m")};
-    for (ThrongScaleSource source = THRONG_SCALE_NONE; source <= THRONG_SCALE_TEXTURE; source++)
+    for (ThrongScaleSource source = THRONG_SCALE_NONE; source <= THRONG_SCALE_GUESSED; source++)
         if (!g_strcmp0(text_at(scale, "source"), throng_scale_name(source)))
             run->camera.source = source;
+    /* Runs of release 0.1.0 have this word for a rough scale. */
+    if (!g_strcmp0(text_at(scale, "source"), "texture"))
+        run->camera.source = THRONG_SCALE_GUESSED;
     for (int stage = 0; stage < THRONG_STAGE_COUNT; stage++) {
         ThrongNode outcome = throng_node_key(throng_node_key(root, "stages"), throng_stage_name(stage));
         run->stages[stage].skipped = g_strdup(text_at(outcome, "skipped"));

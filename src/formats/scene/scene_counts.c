@@ -8,7 +8,7 @@ enum {
     ROW_STEP = 4 /* no one can be counted who is lower than this */
 };
 
-static const double MOST_PEOPLE = 1e6, TALLEST_PX = 1e5;
+static const double MOST_PEOPLE = 1e6;
 
 ThrongDigest throng_picture_digest(const ThrongPicture *picture) {
     uLong sums[2] = {0, 1};
@@ -47,40 +47,14 @@ static int find_picture(const json_t *list, const char *picture) {
     return -1;
 }
 
-static bool read_within(ThrongNode object, const char *key, double least, double most, double *value) {
-    ThrongNode node = throng_node_key(object, key);
-    return (throng_node_number(node, value) && *value >= least && *value <= most) ||
-           throng_node_expect(node, "what `throng scene` wrote, or remove \"learnt\"");
-}
-
-static bool read_size(ThrongNode node, ThrongSize *size) {
-    ThrongPerspective *perspective = &size->perspective;
-    size->is_from_texture = json_is_true(throng_node_key(node, "from_texture").value);
-    return throng_node_object(node, "at_origin_px, per_x, per_y, least_px, aspect, uncertainty, from_texture") &&
-           read_within(node, "at_origin_px", -TALLEST_PX, TALLEST_PX, &perspective->at_origin) &&
-           read_within(node, "per_x", -1.5, 1.5, &perspective->per_x) &&
-           read_within(node, "per_y", -1.5, 1.5, &perspective->per_y) &&
-           read_within(node, "least_px", 1, TALLEST_PX, &perspective->least) &&
-           read_within(node, "aspect", 0.05, 20, &perspective->aspect) &&
-           read_within(node, "uncertainty", 0, 10, &size->uncertainty);
-}
-
-static json_t *size_to_json(const ThrongSize *size) {
-    const ThrongPerspective *perspective = &size->perspective;
-    return json_pack("{sf sf sf sf sf sf sb}", "at_origin_px", perspective->at_origin, "per_x", perspective->per_x,
-                     "per_y", perspective->per_y, "least_px", perspective->least, "aspect", perspective->aspect,
-                     "uncertainty", size->uncertainty, "from_texture", size->is_from_texture);
-}
-
 static bool read_learnt(ThrongNode list, ThrongCountedPicture *counted) {
     int index = find_picture(list.value, counted->picture.digits);
     if (index < 0)
         return true;
-    ThrongNode node = throng_node_item(list, index), size = throng_node_key(node, "size");
+    ThrongNode node = throng_node_item(list, index);
     return throng_node_object(node, "picture, basis, shown, size") &&
            read_digest(throng_node_key(node, "basis"), &counted->learnt.basis) &&
-           read_people(throng_node_key(node, "shown"), &counted->learnt.shown) &&
-           (!size.value || read_size(size, &counted->learnt.size));
+           read_people(throng_node_key(node, "shown"), &counted->learnt.shown);
 }
 
 static bool read_counted(ThrongNode node, ThrongCountedPicture *counted) {
@@ -131,9 +105,8 @@ void throng_learnt_set(json_t *scene, ThrongDigest picture, const ThrongLearnt *
     int index = find_picture(list, picture.digits);
     if (index >= 0)
         json_array_remove(list, (size_t)index);
-    json_array_append_new(list, json_pack("{ss ss so so*}", "picture", picture.digits, "basis", learnt->basis.digits,
-                                          "shown", throng_json_number(learnt->shown, 2), "size",
-                                          learnt->size.uncertainty > 0 ? size_to_json(&learnt->size) : NULL));
+    json_array_append_new(list, json_pack("{ss ss so}", "picture", picture.digits, "basis", learnt->basis.digits,
+                                          "shown", throng_json_number(learnt->shown, 2)));
 }
 
 void throng_learnt_prune(json_t *scene) {

@@ -6,7 +6,6 @@
 
 #include "core/image.h"
 #include "formats/json_read.h"
-#include "scene/perspective.h"
 
 typedef struct {
     char digits[17];
@@ -18,10 +17,7 @@ ThrongDigest throng_text_digest(const char *text);
 /* What an analysis made of a counted picture. */
 typedef struct {
     ThrongDigest basis; /* of everything that it depends on; empty until it is learnt */
-    double shown;       /* the people whom it saw, uncalibrated */
-    /* In the scene's pixels. A count goes with its inverse square, and each survey comes to another figure, so `shown`
-     * holds only together with it. */
-    ThrongSize size;
+    double shown;       /* the count from the audits alone */
 } ThrongLearnt;
 
 typedef struct {

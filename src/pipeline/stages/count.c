@@ -1,187 +1,174 @@
-/* Counts: what the packets and the tracks show, calibrated by the frames that the user counted. */
-#include "counting/blob_size.h"
+/* The run's counts: the packets' readings and the tracks, combined with hindsight and calibrated by every audit and
+ * every frame that the user counted. */
 #include "counting/count_series.h"
 #include "formats/run/counts_file.h"
 #include "pipeline/counted.h"
 #include "pipeline/live_measures.h"
 #include "pipeline/model.h"
+#include "run/wording.h"
 
-/* What is known of a count's errors before any frame is counted, where it comes from the detector alone. Of people
- * found singly a small error of size does not matter; a crowd's count goes with its inverse square, and is the less
- * sure the more of it is packed, since one packed crowd looks much like another. */
-static const double FOUND_BIAS = 0.13, CROWD_BIAS = 0.08, PACKED_BIAS = 0.34, NOISE = 0.35, UNTRACKED_NOISE = 0.55,
-                    HARMLESS_SIZE = 0.05;
-/* Without colour, a packed crowd is still harder to tell from a looser one. */
-static const double COLOURLESS_BIAS = 0.2;
-/* The bias of people who are found but not followed, as in frames too far apart to show who moves. */
-static const double STILLS_BIAS = 0.25;
-static const double UNSEEN_SHARE = 0.22, MOST_UNSEEN = 6;
-/* Tracks that are wholly trusted leave this share of each error. */
-static const double TRACKED_ERROR = 0.2;
-/* Tracks are trusted wholly, and not at all, at these shares of their ends that lie in mid-floor. */
-static const double FEW_LOOSE_ENDS = 0.3, MANY_LOOSE_ENDS = 0.7;
-/* The more people, the more often tracks go wrong: among this many, they and the detector weigh the same. */
-static const double EVEN_PEOPLE = 25;
-/* The correlation between the errors of two recordings of one camera. */
-static const double LIKENESS = 0.9;
-/* A dense crowd's count also hangs on how dense it was in each recording's survey. */
-static const double CROWD_CARRY_SD = 0.12;
+/* The share by which the reference's bias differs between two recordings of one camera. */
+static const double CARRY_SD = 0.04;
+/* A slice of the field is raised by no more than this, lest a speck become a crowd. */
+static const double MOST_FIELD_FACTOR = 8;
 
 typedef struct {
     const ThrongContext *context;
     GArray *counted; /* of ThrongCountedFrame */
+    GArray *anchors; /* of ThrongAnchor */
     ThrongCountSeries *series;
-    GArray *lessons; /* for a live count, once there is one */
-} Counter;
-
-static void count_close(void *state) {
-    Counter *counter = state;
-    g_array_unref(counter->counted);
-    g_clear_pointer(&counter->lessons, g_array_unref);
-    throng_count_series_free(counter->series);
-    g_free(counter);
-}
+    double live_factor; /* what the scene's counted frames tell of a live count; 0 until it is known */
+} Counts;
 
 static void *count_open(const ThrongContext *context, ThrongError *error) {
     const char *path = context->options->counts;
     GArray *counted = path ? throng_counts_read(path, error) : g_array_new(FALSE, FALSE, sizeof(ThrongCountedFrame));
-    return counted ? g_memdup2(&(Counter){context, counted, throng_count_series_new(), NULL}, sizeof(Counter)) : NULL;
+    if (!counted)
+        return NULL;
+    Counts counts = {context, counted, g_array_new(FALSE, FALSE, sizeof(ThrongAnchor)), throng_count_series_new(), 0};
+    return g_memdup2(&counts, sizeof counts);
 }
 
-/* Reads what shows in the run's frames, in rising order. */
+static ThrongCountBias with_elsewhere(GArray *elsewhere, const ThrongCounter *counter, ThrongCountBias bias) {
+    throng_user_counts_judge((ThrongUserCount *)elsewhere->data, (int)elsewhere->len);
+    return throng_user_counts_bias((ThrongUserCount *)elsewhere->data, (int)elsewhere->len, counter, bias, CARRY_SD);
+}
+
+static double live_factor(const ThrongContext *context) {
+    g_autoptr(GArray) elsewhere = throng_counted_elsewhere(context, NULL, &(int){0});
+    ThrongCountBias usual = throng_bias_of_audits(NULL, 0);
+    g_autoptr(ThrongCounter) counter = throng_counter_fit(NULL, 0, usual);
+    return exp(with_elsewhere(elsewhere, counter, usual).log_ratio);
+}
+
+static bool count_push(void *state, ThrongPacket *packet, G_GNUC_UNUSED ThrongError *error) {
+    Counts *counts = state;
+    ThrongCountReading reading = packet->reading;
+    reading.still = packet->unobserved ? NAN : reading.still;
+    throng_count_series_add(counts->series, &reading, packet->unobserved ? 0 : throng_map_sum(&packet->people));
+    if (packet->audit)
+        g_array_append_val(counts->anchors, packet->audit->anchor);
+    if (!counts->context->live)
+        return true;
+    counts->live_factor = counts->live_factor > 0 ? counts->live_factor : live_factor(counts->context);
+    throng_live_measures_count(counts->context->live, packet, counts->live_factor);
+    return true;
+}
+
+/* Reads the run's frames, in rising order. */
 typedef struct {
     const ThrongRun *run;
     ThrongCountSeries *series;
     ThrongSweep sweep;
-    double trust; /* in the tracks, 0 to 1 */
-} Reading;
+} Cursor;
 
-static Reading start_reading(const Counter *counter, const ThrongRun *run) {
-    double trust = (MANY_LOOSE_ENDS - run->track_quality.loose_share) / (MANY_LOOSE_ENDS - FEW_LOOSE_ENDS);
-    return (Reading){run,
-                     counter->series,
-                     {.tracks = run->boxes},
-                     run->boxes && !run->tracks_have_gaps ? fmin(fmax(trust, 0), 1) : 0};
+static Cursor cursor_of(const Counts *counts, const ThrongRun *run) {
+    return (Cursor){run, counts->series, {.tracks = run->boxes}};
 }
 
-static double weight_of_tracks(double trust, double shown) {
-    return trust / (1 + shown / EVEN_PEOPLE);
+static void cursor_clear(Cursor *cursor) {
+    throng_sweep_clear(&cursor->sweep);
 }
 
-static double shown_in(Reading *reading, int frame, ThrongCountRow *row) {
-    throng_spill_get(reading->run->counts, frame - reading->run->input.first_frame, row);
-    double shown = throng_count_series_at(reading->series, row->time_s).smooth;
-    if (reading->trust == 0)
-        return shown;
-    throng_sweep_to(&reading->sweep, frame);
-    return shown + weight_of_tracks(reading->trust, shown) * (reading->sweep.count - shown);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cursor, cursor_clear)
+
+/* Unobserved outside the run. */
+static ThrongCountSample sample_at(Cursor *cursor, int frame) {
+    const ThrongRun *run = cursor->run;
+    if (frame < run->input.first_frame || frame > run->input.last_frame)
+        return (ThrongCountSample){.smooth.still = NAN};
+    ThrongCountRow row;
+    throng_spill_get(run->counts, frame - run->input.first_frame, &row);
+    ThrongCountSample sample = throng_count_series_at(cursor->series, row.time_s);
+    if (run->boxes) {
+        throng_sweep_to(&cursor->sweep, frame);
+        sample.smooth.people[THRONG_SOURCE_TRACKS] = (float)cursor->sweep.count;
+    }
+    return sample;
+}
+
+/* Gives the audits the readings of hindsight. */
+static void read_audits(Counts *counts, const ThrongRun *run) {
+    g_auto(Cursor) cursor = cursor_of(counts, run);
+    ThrongAnchor *anchors = (ThrongAnchor *)counts->anchors->data;
+    guint kept = 0;
+    for (guint i = 0; i < counts->anchors->len; i++) {
+        anchors[i].reading = sample_at(&cursor, anchors[i].frame).smooth;
+        if (!isnan(anchors[i].reading.still))
+            anchors[kept++] = anchors[i];
+    }
+    g_array_set_size(counts->anchors, kept);
+}
+
+static ThrongCounter *fit(const Counts *counts, ThrongCountBias bias) {
+    return throng_counter_fit((const ThrongAnchor *)counts->anchors->data, (int)counts->anchors->len, bias);
 }
 
 /* The scene's counted pictures join the frames of --counts, which go first where a frame is in both. */
-static void add_spotted(const Counter *counter, ThrongRun *run) {
-    Reading reading = start_reading(counter, run);
-    GArray *counted = counter->counted;
+static void add_spotted(Counts *counts, const ThrongCounter *counter, ThrongRun *run) {
+    g_auto(Cursor) cursor = cursor_of(counts, run);
+    GArray *counted = counts->counted;
     for (guint i = 0, place = 0; i < run->spotted->len; i++) {
         ThrongSpotted *spotted = &g_array_index(run->spotted, ThrongSpotted, i);
-        spotted->shown = shown_in(&reading, spotted->frame, &(ThrongCountRow){0});
+        ThrongCountSample sample = sample_at(&cursor, spotted->frame);
+        spotted->shown = throng_counter_estimate(counter, &sample.smooth).count;
         while (place < counted->len && g_array_index(counted, ThrongCountedFrame, place).frame < spotted->frame)
             place++;
-        ThrongCountedFrame frame = {spotted->frame, throng_counted_people(counter->context, spotted->index)};
+        ThrongCountedFrame frame = {spotted->frame, throng_counted_people(counts->context, spotted->index)};
         if (place == counted->len || g_array_index(counted, ThrongCountedFrame, place).frame > spotted->frame)
             g_array_insert_val(counted, place, frame);
     }
-    throng_sweep_clear(&reading.sweep);
 }
 
-static GArray *pair_counts(const Counter *counter, ThrongRun *run) {
-    add_spotted(counter, run);
-    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(ThrongCountPair));
-    Reading reading = start_reading(counter, run);
-    for (guint i = 0; i < counter->counted->len; i++) {
-        ThrongCountedFrame counted = g_array_index(counter->counted, ThrongCountedFrame, i);
-        ThrongCountRow row = {0};
-        bool is_in = counted.frame >= run->input.first_frame && counted.frame <= run->input.last_frame;
-        ThrongCountPair pair = {is_in ? shown_in(&reading, counted.frame, &row) : NAN, counted.count, 0};
-        pair.time_s = row.time_s;
-        if (!isnan(pair.shown))
-            g_array_append_val(pairs, pair);
+static void question(ThrongRun *run, int frame, ThrongUserCount count) {
+    if (count.verdict != THRONG_COUNT_PLAUSIBLE)
+        throng_run_warn(
+            run, "Frame %d is counted as %s, but about %ld people are seen in it. That count was %s.", frame,
+            throng_words_number(count.counted, count.counted == round(count.counted) ? 0 : 3).text, lround(count.seen),
+            count.verdict == THRONG_COUNT_REFUSED ? "not used: check its digits and its frame number"
+                                                  : "used, since the other counts are as far off: check it");
+}
+
+static int by_frame(const void *a, const void *b) {
+    return ((const ThrongAnchor *)a)->frame - ((const ThrongAnchor *)b)->frame;
+}
+
+/* Makes anchors of the frames that the user counted, and returns the bias that they show. */
+static ThrongCountBias add_users(Counts *counts, const ThrongCounter *counter, ThrongCountBias bias, ThrongRun *run) {
+    g_auto(Cursor) cursor = cursor_of(counts, run);
+    g_autofree ThrongAnchor *anchors = g_new(ThrongAnchor, counts->counted->len + 1);
+    g_autofree ThrongUserCount *users = g_new(ThrongUserCount, counts->counted->len + 1);
+    int usable = 0;
+    for (guint i = 0; i < counts->counted->len; i++) {
+        ThrongCountedFrame counted = g_array_index(counts->counted, ThrongCountedFrame, i);
+        ThrongAnchor anchor = {sample_at(&cursor, counted.frame).smooth, counted.count, 0, counted.frame, true};
+        users[usable] = (ThrongUserCount){counted.count, throng_counter_estimate(counter, &anchor.reading).count, 0};
+        anchors[usable] = anchor;
+        usable += !isnan(anchor.reading.still);
     }
-    throng_sweep_clear(&reading.sweep);
-    if (pairs->len < counter->counted->len)
+    if (usable < (int)counts->counted->len)
         throng_run_warn(
             run, "%u of the %u counted frames were not used: they are outside frames %d to %d, or were not observed.",
-            counter->counted->len - pairs->len, counter->counted->len, run->input.first_frame, run->input.last_frame);
-    return pairs;
-}
-
-static ThrongCountPrior prior_of(const Counter *counter, const ThrongRun *run, double trust, const GArray *lessons) {
-    const ThrongContext *context = counter->context;
-    double size = context->model->size_uncertainty, mean = throng_count_series_mean(counter->series);
-    double bias = 1 - trust * (1 - TRACKED_ERROR);
-    double found = hypot(context->follows ? bias * FOUND_BIAS : STILLS_BIAS, 1.5 * MAX(size - HARMLESS_SIZE, 0));
-    double crowd = hypot(CROWD_BIAS + PACKED_BIAS * throng_square(run->most_packed) +
-                             (context->model->is_colourless ? COLOURLESS_BIAS : 0),
-                         2 * size);
-    bool is_found = context->finds && !run->tracks_have_gaps;
-    return (ThrongCountPrior){
-        .factor_sd = is_found ? found : crowd,
-        .unseen_sd = bias * MIN(UNSEEN_SHARE * mean + 0.1, MOST_UNSEEN),
-        .noise = (UNTRACKED_NOISE + trust * (NOISE - UNTRACKED_NOISE)) *
-                 (1 - weight_of_tracks(trust, mean) * (1 - TRACKED_ERROR)),
-        .lessons = (const ThrongCountPair *)lessons->data,
-        .lesson_count = (int)lessons->len,
-        .likeness = LIKENESS,
-        .carry_sd = is_found ? 0 : CROWD_CARRY_SD,
-    };
-}
-
-/* A live count rests on the detector alone. */
-static bool count_push(void *state, ThrongPacket *packet, G_GNUC_UNUSED ThrongError *error) {
-    Counter *counter = state;
-    const ThrongContext *context = counter->context;
-    throng_count_series_add(counter->series, packet->time_s, packet->unobserved ? NAN : packet->shown);
-    if (!context->live)
-        return true;
-    if (!counter->lessons)
-        counter->lessons = throng_counted_lessons(context, NULL, &(int){0});
-    ThrongRun so_far = {.most_packed = packet->packed, .tracks_have_gaps = packet->is_crowded};
-    ThrongBlobSize calibration = throng_calibrate_counts(prior_of(counter, &so_far, 0, counter->lessons), NULL, 0);
-    throng_live_measures_count(context->live, packet, &calibration);
-    return true;
-}
-
-/* The people of each slice of the field, which are as they showed, become as many as were counted. */
-static void rescale_field(const Counter *counter, const ThrongBlobSize *calibration, ThrongRun *run) {
-    Reading reading = start_reading(counter, run);
-    int frame = run->input.first_frame;
-    for (int slice = 0; run->field && slice < throng_field_slices(run->field); slice++) {
-        double counted = 0, shown = 0, end_s = throng_field_time(run->field, slice) + run->field->slice_s / 2;
-        for (ThrongCountRow row; frame <= run->input.last_frame; frame++) {
-            double blended = shown_in(&reading, frame, &row);
-            if (row.time_s + 0.5 / run->input.fps >= end_s)
-                break;
-            counted += isnan(blended) ? 0 : throng_estimate_count(calibration, blended, row.time_s).count;
-            shown += isnan(blended) ? 0 : throng_count_series_at(reading.series, row.time_s).shown;
-        }
-        if (shown > 0)
-            throng_field_rescale(run->field, slice, (float)throng_field_factor(calibration, counted, shown));
+            counts->counted->len - usable, counts->counted->len, run->input.first_frame, run->input.last_frame);
+    throng_user_counts_judge(users, usable);
+    for (int i = 0; i < usable; i++) {
+        question(run, anchors[i].frame, users[i]);
+        if (users[i].verdict != THRONG_COUNT_REFUSED)
+            g_array_append_val(counts->anchors, anchors[i]);
     }
-    throng_sweep_clear(&reading.sweep);
+    g_array_sort(counts->anchors, by_frame);
+    return throng_user_counts_bias(users, usable, counter, bias, 0);
 }
 
-static const char *method_of(const Counter *counter, double trust, guint pairs, guint lessons) {
-    static const char *const sources[] = {"the crowd's density", "the people detected", "the tracks"};
-    g_autofree char *method = g_strconcat(sources[trust > 0.5 ? 2 : counter->context->finds],
-                                          pairs     ? ", calibrated by the counted frames"
-                                          : lessons ? ", calibrated by frames counted in other footage of the camera"
-                                                    : "",
-                                          NULL);
-    return g_intern_string(method);
-}
-
-static GArray *find_lessons(const Counter *counter, ThrongRun *run) {
+/* Also names the method. */
+static ThrongCounter *calibrate(Counts *counts, ThrongRun *run) {
+    read_audits(counts, run);
+    guint audits = counts->anchors->len;
+    ThrongCountBias bias = throng_bias_of_audits((const ThrongAnchor *)counts->anchors->data, (int)audits);
+    g_autoptr(ThrongCounter) audited = fit(counts, bias);
+    add_spotted(counts, audited, run);
     int unlearnt = 0;
-    GArray *lessons = throng_counted_lessons(counter->context, run->spotted, &unlearnt);
+    g_autoptr(GArray) elsewhere = throng_counted_elsewhere(counts->context, run->spotted, &unlearnt);
     if (unlearnt)
         throng_run_warn(
             run,
@@ -189,40 +176,89 @@ static GArray *find_lessons(const Counter *counter, ThrongRun *run) {
             "from with these ground points, ignored areas and options. Run `throng scene --learn` on that "
             "footage.",
             unlearnt);
-    return lessons;
+    bias = with_elsewhere(elsewhere, audited, bias);
+    g_autoptr(ThrongCounter) carried = fit(counts, bias);
+    ThrongCounter *counter = fit(counts, add_users(counts, carried, bias, run));
+
+    static const char *const sources[] = {"the people detected", "the foreground's area", "the boxes given",
+                                          "the tracks"};
+    g_auto(Cursor) cursor = cursor_of(counts, run);
+    int frame = counts->anchors->len ? g_array_index(counts->anchors, ThrongAnchor, 0).frame : run->input.first_frame;
+    ThrongCountSample sample = sample_at(&cursor, frame);
+    g_autofree char *method = g_strconcat(
+        sources[throng_counter_source(counter, &sample.smooth)], audits ? ", audited by the reference network" : "",
+        counts->anchors->len > audits ? ", calibrated by the counted frames"
+        : elsewhere->len              ? ", calibrated by frames counted in other footage of the camera"
+                                      : "",
+        NULL);
+    run->count_method = g_intern_string(method);
+    return counter;
+}
+
+/* The people of each slice of the field become as many as were counted. */
+static void rescale_field(const Counts *counts, const ThrongCounter *counter, ThrongRun *run) {
+    g_auto(Cursor) cursor = cursor_of(counts, run);
+    int frame = run->input.first_frame;
+    for (int slice = 0; run->field && slice < throng_field_slices(run->field); slice++) {
+        double counted = 0, mapped = 0, end_s = throng_field_time(run->field, slice) + run->field->slice_s / 2;
+        for (; frame <= run->input.last_frame; frame++) {
+            ThrongCountSample sample = sample_at(&cursor, frame);
+            if (sample.smooth.time_s + 0.5 / run->input.fps >= end_s)
+                break;
+            counted += isnan(sample.smooth.still) ? 0 : throng_counter_estimate(counter, &sample.smooth).count;
+            mapped += isnan(sample.smooth.still) ? 0 : sample.mapped;
+        }
+        if (mapped > 0 || isnan(counted))
+            throng_field_rescale(run->field, slice,
+                                 isnan(counted) ? NAN : (float)MIN(counted / mapped, MOST_FIELD_FACTOR));
+    }
+}
+
+/* People can be counted without knowing their size, but not placed in metres. */
+static void give_up_metres(ThrongRun *run) {
+    const char *reason = "The survey saw no one whose height it could measure, so nothing can be told in metres; give "
+                         "ground points with --scene.";
+    throng_run_skip_tracks(run, reason);
+    throng_field_free(g_steal_pointer(&run->field));
+    throng_segments_free(g_steal_pointer(&run->segments));
+    const ThrongStage stages[] = {THRONG_STAGE_SEGMENTS, THRONG_STAGE_FLOWS, THRONG_STAGE_MEASURES};
+    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
+        throng_run_skip(run, stages[i], "%s", reason);
 }
 
 static bool count_finish(void *state, ThrongRun *run, ThrongError *error) {
-    Counter *counter = state;
-    if (!throng_count_series_finish(counter->series, error))
+    Counts *counts = state;
+    if (!throng_count_series_finish(counts->series, error))
         return false;
-    g_autoptr(GArray) pairs = pair_counts(counter, run);
-    Reading reading = start_reading(counter, run);
-    g_autoptr(GArray) lessons = find_lessons(counter, run);
-    ThrongBlobSize calibration = throng_calibrate_counts(prior_of(counter, run, reading.trust, lessons),
-                                                         (ThrongCountPair *)pairs->data, (int)pairs->len);
-    const ThrongContext *context = counter->context;
-    if (context->model->is_colourless &&
-        (context->model->largest_crowd > THRONG_DENSE_CROWD || run->tracks_have_gaps) && !pairs->len && !lessons->len)
-        throng_run_warn(run,
-                        "The footage has no colour, and in a packed crowd that makes counts and densities too low, "
-                        "by up to a third. Count a few frames, with `throng scene` or --counts.");
-    rescale_field(counter, &calibration, run);
-    ThrongSpill *counts = throng_spill_new();
+    g_autoptr(ThrongCounter) counter = calibrate(counts, run);
+    rescale_field(counts, counter, run);
+    ThrongSpill *rows = throng_spill_new();
+    double first_s = NAN;
+    Cursor cursor = cursor_of(counts, run);
     for (int frame = run->input.first_frame; frame <= run->input.last_frame; frame++) {
-        ThrongCountRow row;
-        double shown = shown_in(&reading, frame, &row);
-        ThrongCountEstimate estimate = throng_estimate_count(&calibration, shown, row.time_s);
-        if (!isnan(shown))
-            row = (ThrongCountRow){frame, (float)round(estimate.count), (float)round(estimate.low),
-                                   (float)round(estimate.high), row.time_s};
-        throng_spill_append(counts, &row, sizeof row);
+        ThrongCountReading reading = sample_at(&cursor, frame).smooth;
+        ThrongCountEstimate estimate = throng_counter_estimate(counter, &reading);
+        ThrongCountRow row = {frame, (float)round(estimate.count), (float)round(estimate.low),
+                              (float)round(estimate.high), reading.time_s};
+        throng_spill_append(rows, &row, sizeof row);
+        first_s = row.count > 0 ? fmin(first_s, row.time_s) : first_s;
     }
-    throng_sweep_clear(&reading.sweep);
+    cursor_clear(&cursor);
     throng_spill_free(run->counts);
-    run->counts = counts;
-    run->count_method = method_of(counter, reading.trust, pairs->len, lessons->len);
-    return throng_spill_check(counts, error);
+    run->counts = rows;
+    if (!counts->context->model->is_sized && !isnan(first_s)) {
+        run->unsized_s = first_s;
+        give_up_metres(run);
+    }
+    return throng_spill_check(rows, error);
+}
+
+static void count_close(void *state) {
+    Counts *counts = state;
+    g_array_unref(counts->counted);
+    g_array_unref(counts->anchors);
+    throng_count_series_free(counts->series);
+    g_free(counts);
 }
 
 const ThrongStageKind throng_stage_count = {

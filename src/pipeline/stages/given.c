@@ -1,5 +1,6 @@
 /* Puts the boxes of --detections in place of the detector's own. */
 #include "detect/evidence.h"
+#include "detect/look.h"
 #include "formats/tracks/mot_file.h"
 #include "pipeline/stage.h"
 
@@ -49,6 +50,7 @@ static bool given_push(void *state, ThrongPacket *packet, ThrongError *error) {
     if (packet->has_motion)
         throng_carry_detections(detections, &packet->motion,
                                 packet->elapsed_s * (packet->frame - MAX(frame, since)) / (packet->frame - since));
+    packet->reading.people[THRONG_SOURCE_BOXES] = throng_likely_count(detections);
     g_array_append_vals(g_array_set_size(given->boxes, 0), detections->data, detections->len);
     return true;
 }

@@ -1,5 +1,5 @@
-/* Puts the tracks on the ground, if they can be trusted. */
-#include "pipeline/reliability.h"
+/* Puts the tracks on the ground. */
+#include "pipeline/stage.h"
 
 /* Whether every frame comes when the nominal rate says. */
 static bool is_even(const ThrongRun *run, ThrongClock clock) {
@@ -64,11 +64,7 @@ bool throng_put_on_ground(ThrongRun *run, ThrongClock clock, ThrongError *error)
 }
 
 static bool ground_finish(void *state, ThrongRun *run, ThrongError *error) {
-    const ThrongContext *context = state;
-    const char *doubt = throng_doubt_of_tracks(context, run);
-    if (doubt)
-        throng_give_up_tracks(run, doubt);
-    return doubt || throng_put_on_ground(run, context->clock, error);
+    return throng_put_on_ground(run, ((const ThrongContext *)state)->clock, error);
 }
 
 const ThrongStageKind throng_stage_ground = {.account = THRONG_STAGE_TRACKS, .finish = ground_finish};

@@ -1,5 +1,6 @@
 /* Finds people with the network of --model, and fuses them with the detector's own. */
 #include "detect/fusion.h"
+#include "detect/look.h"
 #include "detect/model/scheduler.h"
 #include "pipeline/stage.h"
 
@@ -48,6 +49,7 @@ static bool network_push(void *state, ThrongPacket *packet, ThrongError *error) 
     model_run->found += confidence_sum(found);
     model_run->own += confidence_sum(packet->detections);
     throng_fuse_detections(packet->detections, found, &packet->mask);
+    packet->reading.people[THRONG_SOURCE_BOXES] = throng_likely_count(packet->detections);
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* The foreground, and the people in it. */
+#include "counting/blob_size.h"
 #include "detect/evidence.h"
 #include "detect/learnt/detector.h"
 #include "foreground/light.h"
@@ -6,7 +7,7 @@
 #include "foreground/mend.h"
 #include "formats/run/mask_file.h"
 #include "pipeline/model.h"
-#include "pipeline/reliability.h"
+#include "pipeline/stage.h"
 
 enum {
     PEOPLE_CELL_PX = 4
@@ -14,24 +15,18 @@ enum {
 
 /* In body heights a second: the flow mask holds whatever is faster. */
 static const double LEAST_SPEED = 0.12;
-/* How crowded the scene is, is averaged over this time. It is thin again at this share of a dense crowd. */
-static const double CROWDING_S = 0.7, THIN_AGAIN = 0.6;
+/* In bodies of foreground. */
 static const double SOMEONE = 0.5;
 
 typedef struct {
     const ThrongContext *context;
     ThrongMixture *mixture;
     ThrongLight light;
-    ThrongDetector *detector;
+    ThrongDetector *detector; /* NULL without a perceptron */
     ThrongEvidence evidence;
     ThrongImagePlane held; /* where the mixture learns nothing */
-    /* For a scene that was surveyed while it was quiet: made when it first fills. */
-    ThrongPerceptron *crowd_perceptron;
-    ThrongDetector *crowd_detector;
-    bool is_crowded;
-    double largest_crowd, packed, most_packed;
-    double unlit_s, first_unlit_s, crowded_s, person_s;
-    double shown, frozen_s, first_frozen_s;
+    double unlit_s, first_unlit_s;
+    double bodies, frozen_s, first_frozen_s;
 } People;
 
 static void *people_open(const ThrongContext *context, G_GNUC_UNUSED ThrongError *error) {
@@ -41,7 +36,7 @@ static void *people_open(const ThrongContext *context, G_GNUC_UNUSED ThrongError
         .context = context,
         .mixture = throng_mixture_new(&model->background, settings),
         .light = throng_light_new(&model->background, model->covered, settings),
-        .detector = throng_detector_new(model->perceptron, &model->bodies, &context->region),
+        .detector = model->perceptron ? throng_detector_new(model->perceptron, &model->bodies, &context->region) : NULL,
         .evidence = throng_evidence_new(context->width, context->height),
         .held = throng_plane_new(context->width, context->height),
     };
@@ -68,49 +63,16 @@ static void mask_motion(const People *people, const ThrongMotion *motion, Throng
     }
 }
 
-static ThrongPerceptron *train_on_crowd(const People *people, const ThrongPacket *packet) {
-    const ThrongContext *context = people->context;
-    const ThrongModel *model = context->model;
-    ThrongSample sample = {packet->picture, packet->picture.y, .gain = people->light.gain, .mask = packet->mask};
-    ThrongMixture *mixture = throng_mixture_new(&model->background, context->options->settings.foreground);
-    ThrongSet set = {&sample, 1, &model->background, mixture, &context->region, model->bodies, context->camera};
-    ThrongCutouts cutouts = throng_cutouts_gather(&set, 1);
-    cutouts.largest_crowd = MAX(cutouts.largest_crowd, 2 * THRONG_DENSE_CROWD);
-    ThrongPerceptron *perceptron = throng_train_detector(&set, &cutouts, 1);
-    throng_cutouts_clear(&cutouts);
-    throng_mixture_free(mixture);
-    return perceptron;
-}
-
-/* A detector expects the crowds that it was trained on, and would undercount a denser one. */
-static ThrongDetector *detector_for(People *people, const ThrongPacket *packet) {
-    const ThrongContext *context = people->context;
-    people->is_crowded =
-        context->finds && people->largest_crowd > (people->is_crowded ? THIN_AGAIN : 1) * THRONG_DENSE_CROWD;
-    if (people->is_crowded && !people->crowd_detector) {
-        people->crowd_perceptron = train_on_crowd(people, packet);
-        people->crowd_detector =
-            throng_detector_new(people->crowd_perceptron, &context->model->bodies, &context->model->region);
-    }
-    return people->is_crowded ? people->crowd_detector : people->detector;
-}
-
 static void find_people(People *people, ThrongPacket *packet) {
     const ThrongContext *context = people->context;
+    float *found = packet->reading.people;
     throng_evidence_mask(&people->evidence, &people->held, &context->region, &packet->mask);
-    ThrongDetector *detector = detector_for(people, packet);
-    ThrongDetectorCount tally =
-        throng_detector_run(detector, &packet->picture, &people->evidence, &packet->people, &people->held,
-                            context->finds && !people->is_crowded ? packet->detections : NULL);
-    packet->shown = people->shown = tally.people;
-    people->person_s += tally.people * packet->elapsed_s;
-    people->crowded_s += people->is_crowded ? packet->elapsed_s : 0;
-    double rate = MIN(packet->elapsed_s / CROWDING_S, 1);
-    people->largest_crowd += rate * (tally.largest_crowd - people->largest_crowd);
-    people->packed += rate * (tally.packed / (tally.people + 1) - people->packed);
-    packet->packed = people->packed;
-    packet->is_crowded = people->is_crowded;
-    people->most_packed = MAX(people->most_packed, people->packed);
+    people->bodies = throng_blob_area(&packet->mask, &context->model->bodies, &packet->bodies);
+    found[THRONG_SOURCE_BLOBS] = (float)people->bodies;
+    if (!people->detector)
+        return;
+    found[THRONG_SOURCE_LEARNT] = (float)throng_detector_run(people->detector, &packet->picture, &people->evidence,
+                                                             &packet->people, &people->held, packet->detections);
     for (guint i = 0; packet->has_motion && i < packet->detections->len; i++) {
         ThrongDetection *detection = &g_array_index(packet->detections, ThrongDetection, i);
         detection->velocity = throng_trunk_velocity(&packet->motion, detection->box);
@@ -119,7 +81,7 @@ static void find_people(People *people, ThrongPacket *packet) {
 
 /* A scene that the last person has just left stands still too, so a picture is frozen only if it shows someone. */
 static bool is_frozen(People *people, ThrongPacket *packet) {
-    if (!packet->is_frozen || people->shown < SOMEONE)
+    if (!packet->is_frozen || people->bodies < SOMEONE)
         return false;
     packet->unobserved = true;
     people->first_frozen_s = people->frozen_s > 0 ? people->first_frozen_s : packet->time_s;
@@ -133,6 +95,7 @@ static bool people_push(void *state, ThrongPacket *packet, ThrongError *error) {
     if (!packet->mask.pixels) {
         packet->mask = throng_plane_new(context->width, context->height);
         packet->people = throng_map_new(context->width, context->height, PEOPLE_CELL_PX);
+        packet->bodies = throng_map_new(context->width, context->height, PEOPLE_CELL_PX);
     }
     if (packet->unobserved || is_frozen(people, packet))
         return true;
@@ -141,8 +104,6 @@ static bool people_push(void *state, ThrongPacket *packet, ThrongError *error) {
     mask_motion(people, &packet->motion, &people->held);
     if (light == THRONG_LIGHT_STEADY) {
         find_people(people, packet);
-        /* A live camera that has seen no one can tell that the place is still empty, but not how many have come. */
-        packet->unobserved = context->live && throng_size_is_guessed(context->model) && packet->shown >= 1;
     } else {
         packet->unobserved = true;
         people->first_unlit_s = people->unlit_s > 0 ? people->first_unlit_s : packet->time_s;
@@ -165,20 +126,6 @@ static bool people_finish(void *state, ThrongRun *run, G_GNUC_UNUSED ThrongError
     if (people->frozen_s > 0)
         throng_run_warn(run, "The picture was frozen for %ld s in all, first at %ld s. Nothing was measured then.",
                         MAX(1, lround(people->frozen_s)), lround(people->first_frozen_s));
-    if (people->person_s < 1 && people->unlit_s == 0 && throng_run_has(run, THRONG_STAGE_COUNTS))
-        throng_run_warn(run,
-                        "People are found by how they differ from the empty scene: anyone who never moved is missed.");
-    const ThrongModel *model = people->context->model;
-    run->counted_size = (ThrongSize){throng_perspective_scaled(model->perspective, model->shrink),
-                                     model->size_uncertainty, model->camera.source == THRONG_SCALE_TEXTURE};
-    run->most_packed = people->most_packed;
-    run->shown_person_s = people->person_s;
-    run->tracks_have_gaps = people->crowded_s > 0 && people->context->follows && !people->context->options->detections;
-    if (run->tracks_have_gaps)
-        throng_run_warn(run,
-                        "For %ld s the crowd was too dense to follow people singly, and the tracks leave it out. "
-                        "Counts and measures come from the crowd's density and motion.",
-                        MAX(1, lround(people->crowded_s)));
     return true;
 }
 
@@ -209,18 +156,13 @@ static void people_inherit(void *state, void *earlier, double earlier_s) {
     before->light = (ThrongLight){0};
     people->light.settled_s -= earlier_s;
     people->light.renewed_s -= earlier_s;
-    people->crowd_perceptron = g_steal_pointer(&before->crowd_perceptron);
-    people->crowd_detector = g_steal_pointer(&before->crowd_detector);
-    people->is_crowded = before->is_crowded;
-    people->largest_crowd = before->largest_crowd;
-    people->packed = before->packed;
 }
 
 /* Those who stood through the first survey, and have left since, are still there to the mixture. */
 static void people_refresh(void *state, const ThrongModel *later) {
     People *people = state;
     ThrongBackground floor = floor_of(people);
-    if (throng_background_mend(&floor, &later->background, !throng_saw_motion(later)))
+    if (throng_background_mend(&floor, &later->background, !later->saw_people))
         throng_mixture_reset(people->mixture, &floor.picture);
     throng_background_clear(&floor);
 }
@@ -229,8 +171,6 @@ static void people_close(void *state) {
     People *people = state;
     throng_mixture_free(people->mixture);
     throng_detector_free(people->detector);
-    throng_detector_free(people->crowd_detector);
-    throng_perceptron_free(people->crowd_perceptron);
     throng_evidence_clear(&people->evidence);
     throng_light_clear(&people->light);
     throng_plane_clear(&people->held);

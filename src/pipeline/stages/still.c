@@ -1,4 +1,5 @@
 /* Keeps frames for the report's pictures, from the packets that carry a portrait: the busiest, and a spread of others.
+ * Of the audited frames, it keeps the first, the fullest and the last as evidence.
  */
 #include "pipeline/stage.h"
 
@@ -12,6 +13,8 @@ typedef struct {
     float most_people;
     ThrongStills *stills;
     double start_s, next_s;
+    ThrongAuditedFrame audited[THRONG_AUDITED_FRAMES];
+    double most_audited;
 } Keeper;
 
 static void *still_open(const ThrongContext *context, ThrongError *error) {
@@ -29,9 +32,28 @@ static float people_in(const ThrongPacket *packet) {
     return packet->previous_frame ? people : -1;
 }
 
+static void keep_audit(Keeper *keeper, const ThrongAudit *audit) {
+    int place = !keeper->audited[0].heads ? 0 : audit->anchor.people > keeper->most_audited ? 1 : 2;
+    ThrongAuditedFrame *kept = &keeper->audited[place];
+    keeper->most_audited = place == 1 ? audit->anchor.people : keeper->most_audited;
+    throng_audited_frame_clear(kept);
+    const ThrongImagePlane *full = &audit->full.y;
+    int shrink = (MAX(full->width, full->height) - 1) / THRONG_PORTRAIT_PX + 1;
+    *kept = (ThrongAuditedFrame){{throng_picture_new(full->width / shrink, full->height / shrink), audit->anchor.frame,
+                                  audit->anchor.reading.time_s},
+                                 throng_look_heads(&audit->look)};
+    throng_picture_shrink(&kept->still.picture, &audit->full, shrink);
+    for (guint i = 0; i < kept->heads->len; i++) {
+        ThrongPoint *head = &g_array_index(kept->heads, ThrongPoint, i);
+        *head = throng_scale(throng_add(*head, audit->shake), audit->shrink);
+    }
+}
+
 static bool still_push(void *state, ThrongPacket *packet, ThrongError *error) {
     (void)error;
     Keeper *keeper = state;
+    if (packet->audit)
+        keep_audit(keeper, packet->audit);
     if (!packet->has_portrait)
         return true;
     ThrongStill still = {throng_length(packet->shake) > MOST_SHAKE_PX ? packet->picture : packet->portrait,
@@ -54,6 +76,7 @@ static bool still_finish(void *state, ThrongRun *run, ThrongError *error) {
     Keeper *keeper = state;
     run->busiest = keeper->busiest;
     run->stills = keeper->stills;
+    memcpy(run->audited, keeper->audited, sizeof run->audited);
     *keeper = (Keeper){0};
     return true;
 }
@@ -62,6 +85,8 @@ static void still_close(void *state) {
     Keeper *keeper = state;
     throng_picture_clear(&keeper->busiest.picture);
     throng_stills_free(keeper->stills);
+    for (int i = 0; i < THRONG_AUDITED_FRAMES; i++)
+        throng_audited_frame_clear(&keeper->audited[i]);
     g_free(keeper);
 }
 

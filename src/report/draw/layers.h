@@ -11,6 +11,8 @@ bool throng_draw_groups(ThrongSheet *sheet, const ThrongMoment *moment);
 bool throng_draw_flows(ThrongSheet *sheet, const ThrongMoment *moment);
 /* The metre grid on the floor, with figures of mean stature. */
 bool throng_draw_scale(ThrongSheet *sheet, const ThrongMoment *moment);
+/* The moment is that of one of the run's audited frames. */
+bool throng_draw_audit(ThrongSheet *sheet, const ThrongMoment *moment);
 bool throng_draw_alerts(ThrongSheet *sheet, const ThrongMoment *moment);
 bool throng_draw_density(ThrongSheet *sheet, const ThrongMoment *moment);
 bool throng_draw_peak_density(ThrongSheet *sheet, const ThrongMoment *moment);

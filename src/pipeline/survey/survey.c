@@ -3,24 +3,21 @@
 #include "core/threads.h"
 #include "detect/learnt/training.h"
 #include "foreground/light.h"
-#include "foreground/walkers.h"
+#include "foreground/masks.h"
 #include "formats/scene/roi_file.h"
 #include "pipeline/cadence.h"
 #include "pipeline/model.h"
 #include "pipeline/options.h"
-#include "pipeline/scale.h"
+#include "pipeline/survey/looks.h"
+#include "pipeline/survey/scale.h"
+#include "pipeline/survey/stored.h"
 
 enum {
     MOST_PIXELS = 1280 * 800, /* of a sample */
     LEAST_SIDE = 32,
-    ENOUGH_WALKERS = 24,
 };
 
 static const double LEAST_WINDOW_S = 10;
-/* In less time, walkers do not leave the floor that they hide. */
-static const double LEAST_FOOTAGE_S = 2;
-/* With less foreground than this, and few walkers, a window showed an empty scene. */
-static const double EMPTY_SHARE = 0.02;
 
 struct ThrongSurvey {
     const ThrongOptions *options;
@@ -28,11 +25,13 @@ struct ThrongSurvey {
     ThrongSampler sampler;
     ThrongCadence cadence;
     double end_s; /* of what may be sampled */
-    bool is_done, saw_people;
-    GArray *walkers; /* of every window; those of earlier ones belong to no sample */
+    bool is_done;
     /* Of the latest window. The model keeps the first one's background, which is where the stream begins. */
     ThrongBackground background;
     double covered[THRONG_MOST_SAMPLES];
+    ThrongSurveyLooks looks;
+    ThrongStoredSurvey stored;
+    bool has_tried_stored;
 };
 
 static void start_window(ThrongSurvey *survey, double start_s) {
@@ -43,6 +42,7 @@ static void start_window(ThrongSurvey *survey, double start_s) {
 static bool read_region(ThrongSurvey *survey, ThrongError *error) {
     ThrongModel *model = survey->model;
     int width = model->footage.width, height = model->footage.height, shrink = survey->sampler.shrink;
+    throng_plane_clear(&model->region);
     model->region = throng_plane_new(width / shrink, height / shrink);
     throng_plane_fill(&model->region, 255);
     return (!survey->options->roi || throng_roi_read(survey->options->roi, width, height, &model->region, error)) &&
@@ -63,7 +63,9 @@ ThrongSurvey *throng_survey_open(ThrongFootage footage, const ThrongOptions *opt
         return NULL;
     footage.name = g_strdup(footage.name);
     ThrongModel *model = g_new(ThrongModel, 1);
-    *model = (ThrongModel){.footage = footage, .warnings = g_ptr_array_new_with_free_func(g_free)};
+    *model = (ThrongModel){.footage = footage,
+                           .looks = g_array_new(FALSE, FALSE, sizeof(ThrongSurveyedLook)),
+                           .warnings = g_ptr_array_new_with_free_func(g_free)};
     ThrongSurvey *survey = g_new(ThrongSurvey, 1);
     /* A short period is surveyed with what follows it, since a few frames cannot tell floor from people. */
     double end_s = footage.duration_s > 0 ? footage.duration_s : INFINITY, window_s = options->settings.survey.window_s;
@@ -72,15 +74,16 @@ ThrongSurvey *throng_survey_open(ThrongFootage footage, const ThrongOptions *opt
         .options = options,
         .model = model,
         .sampler = {.shrink = (int)ceil(sqrt((double)footage.width * footage.height / MOST_PIXELS)),
-                    .frame_s = 1 / footage.fps},
+                    .frame_s = 1 / footage.fps,
+                    .step_s = throng_step_s(footage.fps)},
         .end_s = MIN(end_s, MAX(options->end_s, start_s + window_s)),
-        .walkers = g_array_new(FALSE, FALSE, sizeof(ThrongWalker)),
     };
     start_window(survey, start_s);
     model->scene = throng_scene_read(options->scene, options->camera, options->settings.camera, error);
     if (model->scene &&
         throng_scene_camera(model->scene, footage.width, footage.height, &model->camera, model->warnings, error) &&
-        read_region(survey, error))
+        read_region(survey, error) &&
+        (!options->survey || throng_stored_survey_read(options->survey, &survey->stored, error)))
         return survey;
     throng_survey_close(survey);
     return NULL;
@@ -96,7 +99,6 @@ double throng_survey_wants(const ThrongSurvey *survey) {
 typedef struct {
     ThrongSurvey *survey;
     ThrongMixture *mixture;
-    GArray *found[THRONG_MOST_SAMPLES];
 } Search;
 
 static void classify_sample(void *shared, int index) {
@@ -108,17 +110,6 @@ static void classify_sample(void *shared, int index) {
     throng_mask_keep(&inside, &survey->model->region);
     survey->covered[index] = throng_mask_share(&inside);
     throng_plane_clear(&inside);
-}
-
-static void search_sample(void *shared, int index) {
-    Search *search = shared;
-    const ThrongSampler *sampler = &search->survey->sampler;
-    ThrongBlobs blobs = throng_mask_blobs(&sampler->samples[index].mask);
-    search->found[index] = g_array_new(FALSE, FALSE, sizeof(ThrongWalker));
-    for (int label = 1; label < blobs.count; label++)
-        if (throng_blob_walks(sampler->samples, sampler->count, index, &blobs, label, &search->survey->model->region))
-            g_array_append_val(search->found[index], ((ThrongWalker){throng_blob_box(blobs.blobs[label]), index}));
-    throng_blobs_clear(&blobs);
 }
 
 /* Samples that were taken in another light show the whole floor as foreground, from one to the next. */
@@ -139,34 +130,47 @@ static void drop_other_lights(ThrongSurvey *survey) {
     throng_sampler_drop(&survey->sampler, drops);
 }
 
-/* Learns the window's background and finds its walkers. Returns whether it showed people. */
-static bool study_window(ThrongSurvey *survey) {
+/* Learns the window's background, and looks for its people. */
+static bool study_window(ThrongSurvey *survey, ThrongError *error) {
     const ThrongOptions *options = survey->options;
-    int count = survey->sampler.count;
-    double started_s = throng_process_cpu_s(), covered = 0;
+    ThrongModel *model = survey->model;
+    ThrongSampler *sampler = &survey->sampler;
+    double started_s = throng_process_cpu_s();
     throng_background_clear(&survey->background);
-    survey->background = throng_background_learn(survey->sampler.samples, count, options->threads);
-    for (guint i = 0; i < survey->walkers->len; i++)
-        g_array_index(survey->walkers, ThrongWalker, i).sample = -1;
-    Search search = {survey, throng_mixture_new(&survey->background, options->settings.foreground), {0}};
-    throng_for_each(options->threads, count, classify_sample, &search);
-    drop_other_lights(survey);
-    count = survey->sampler.count;
-    throng_for_each(options->threads, count, search_sample, &search);
+    survey->background = throng_background_learn(sampler->samples, sampler->count, options->threads);
+    Search search = {survey, throng_mixture_new(&survey->background, options->settings.foreground)};
+    throng_for_each(options->threads, sampler->count, classify_sample, &search);
     throng_mixture_free(search.mixture);
-    for (int i = 0; i < count; i++) {
-        g_array_append_vals(survey->walkers, search.found[i]->data, search.found[i]->len);
-        g_array_unref(search.found[i]);
-        covered += survey->covered[i] / count;
+    drop_other_lights(survey);
+    if (!model->background.seen.pixels) {
+        model->background = throng_background_shrunk(&survey->background, 1);
+        for (int i = 0; i < sampler->count; i++)
+            model->covered += survey->covered[i] / sampler->count;
     }
-    if (!survey->model->background.seen.pixels) {
-        survey->model->background = throng_background_shrunk(&survey->background, 1);
-        survey->model->covered = covered;
+    bool has_looked = throng_survey_look(&survey->looks, model, sampler, survey->covered, options, error);
+    model->cpu_s += throng_process_cpu_s() - started_s;
+    return has_looked;
+}
+
+/* Ends the survey with the stored one, if that fits the first frame. */
+static bool try_stored(ThrongSurvey *survey, const ThrongPicture *frame, ThrongError *error) {
+    ThrongModel *model = survey->model;
+    ThrongStoredSurvey *stored = &survey->stored;
+    survey->has_tried_stored = true;
+    if (!throng_stored_survey_fits(stored, frame, survey->options->settings.foreground)) {
+        g_ptr_array_add(model->warnings, g_strdup("The run given with --survey holds no survey of this view in this "
+                                                  "light, so the footage was surveyed afresh."));
+        return true;
     }
-    survey->model->cpu_s += throng_process_cpu_s() - started_s;
-    survey->saw_people =
-        survey->walkers->len >= ENOUGH_WALKERS || covered > EMPTY_SHARE * throng_mask_share(&survey->model->region);
-    return survey->saw_people;
+    survey->is_done = model->is_stored = model->saw_people = true;
+    survey->looks.fit = stored->size;
+    model->shrink = survey->sampler.shrink = stored->shrink;
+    model->picture_frames = stored->picture_frames;
+    model->covered = stored->covered;
+    model->background = stored->background;
+    model->perceptron = stored->perceptron;
+    *stored = (ThrongStoredSurvey){0};
+    return throng_survey_open_reference(model, error) && read_region(survey, error);
 }
 
 bool throng_survey_push(ThrongSurvey *survey, const ThrongFrame *frame, ThrongError *error) {
@@ -174,6 +178,9 @@ bool throng_survey_push(ThrongSurvey *survey, const ThrongFrame *frame, ThrongEr
     if (!survey->model)
         return throng_misuse(error, "the survey is finished; open another");
     if (!throng_frame_picture(frame, &survey->model->footage, &picture, error))
+        return false;
+    if (survey->options->survey && !survey->has_tried_stored && frame->time_s >= survey->sampler.wanted_s &&
+        !try_stored(survey, &picture, error))
         return false;
     if (survey->is_done)
         return true;
@@ -187,13 +194,15 @@ bool throng_survey_push(ThrongSurvey *survey, const ThrongFrame *frame, ThrongEr
         throng_cadence_length(&survey->cadence) > 1)
         return true;
     bool was_full = throng_sampler_is_full(&survey->sampler);
-    throng_sampler_offer(&survey->sampler, &picture, frame->time_s);
+    throng_sampler_offer(&survey->sampler, &picture, frame->number, frame->time_s);
     if (!was_full && throng_sampler_is_full(&survey->sampler)) {
         /* An empty scene is tried again, ever further on. */
         double window_s = survey->options->settings.survey.window_s;
         survey->sampler.wanted_s = frame->time_s + MAX(frame->time_s - survey->options->start_s - window_s, 0) / 2;
         survey->sampler.wanted_s = MAX(survey->sampler.wanted_s, survey->sampler.end_s);
-        survey->is_done = study_window(survey) || survey->sampler.wanted_s + window_s / 4 > survey->end_s;
+        if (!study_window(survey, error))
+            return false;
+        survey->is_done = survey->model->saw_people || survey->sampler.wanted_s + window_s / 4 > survey->end_s;
     }
     return true;
 }
@@ -209,31 +218,27 @@ static void shrink_model(ThrongSurvey *survey, int factor) {
     ThrongImagePlane region = throng_mask_shrunk(&model->region, factor);
     throng_plane_clear(&model->region);
     model->region = region;
-    model->usual_px /= factor;
+    throng_survey_looks_shrink(&survey->looks, factor);
     model->perspective = throng_perspective_scaled(model->perspective, 1.0 / factor);
     throng_sampler_shrink(&survey->sampler, factor);
     model->shrink = survey->sampler.shrink;
 }
 
-static void learn_people(ThrongSurvey *survey) {
+static void learn_people(ThrongSurvey *survey, ThrongCamera camera) {
     ThrongModel *model = survey->model;
     ThrongMixture *mixture = throng_mixture_new(&survey->background, survey->options->settings.foreground);
-    ThrongCamera camera =
-        throng_camera_scaled(&model->camera, 1.0 / model->shrink, model->region.width, model->region.height);
-    model->bodies = throng_bodies_of(&model->perspective, &camera);
     ThrongSet set = {survey->sampler.samples,
+                     survey->looks.looks,
                      survey->sampler.count,
                      &survey->background,
                      mixture,
                      &model->region,
                      model->bodies,
                      camera};
-    ThrongCutouts cutouts = throng_cutouts_gather(&set, survey->options->threads);
-    /* The samples and the lessons are the two large things in memory, and are never there together. */
+    ThrongCutouts cutouts = throng_cutouts_gather(&set);
+    /* The samples and the training data are the two large things in memory, and are never there together. */
     throng_sampler_clear(&survey->sampler);
     model->perceptron = throng_train_detector(&set, &cutouts, survey->options->threads);
-    model->largest_crowd = cutouts.largest_crowd;
-    model->is_colourless = cutouts.is_colourless;
     throng_cutouts_clear(&cutouts);
     throng_mixture_free(mixture);
 }
@@ -244,24 +249,27 @@ ThrongModel *throng_survey_finish(ThrongSurvey *survey, ThrongError *error) {
         throng_misuse(error, "the survey is finished; open another");
         return NULL;
     }
-    if (!survey->sampler.count) {
+    if (!survey->sampler.count && !model->is_stored) {
         throng_fail(error, "%s: is too short to show motion; give at least a second of footage", model->footage.name);
         return NULL;
     }
-    if (!survey->is_done && !throng_sampler_is_full(&survey->sampler))
-        study_window(survey);
+    if (!survey->is_done && !throng_sampler_is_full(&survey->sampler) && !study_window(survey, error))
+        return NULL;
     double started_s = throng_process_cpu_s();
-    /* In an empty scene, a clock that ticks in the picture would pass for a low rate. */
-    model->picture_frames = survey->saw_people || survey->walkers->len ? throng_cadence_length(&survey->cadence) : 1;
-    if (model->footage.duration_s > 0 && model->footage.duration_s < LEAST_FOOTAGE_S)
-        g_ptr_array_add(model->warnings, g_strdup("The footage is too short to tell people from the floor, so many are "
-                                                  "missed, more than the intervals allow for. Give at least 10 s."));
-    ThrongSighted sighted = {&survey->sampler, survey->walkers, 0};
-    for (int i = 0; i < survey->sampler.count; i++)
-        sighted.foreground_px += survey->covered[i] * model->region.width * model->region.height;
-    double shrink = throng_scale_settle(model, &sighted, survey->options);
-    shrink_model(survey, CLAMP((int)shrink, 1, MAX(MIN(model->region.width, model->region.height) / LEAST_SIDE, 1)));
-    learn_people(survey);
+    double shrink = throng_scale_settle(model, &survey->sampler, &survey->looks, survey->options);
+    if (!model->is_stored) {
+        /* In an empty scene, a clock that ticks in the picture would pass for a low rate. */
+        model->picture_frames = model->saw_people ? throng_cadence_length(&survey->cadence) : 1;
+        shrink_model(survey,
+                     CLAMP((int)shrink, 1, MAX(MIN(model->region.width, model->region.height) / LEAST_SIDE, 1)));
+    }
+    ThrongCamera camera =
+        throng_camera_scaled(&model->camera, 1.0 / model->shrink, model->region.width, model->region.height);
+    model->bodies = throng_bodies_of(&model->perspective, &camera);
+    if (model->reference.crowd)
+        throng_survey_looks_copy(&survey->looks, &survey->sampler, model->looks);
+    if (model->is_sized && throng_survey_looks_any(&survey->looks))
+        learn_people(survey, camera);
     model->cpu_s += throng_process_cpu_s() - started_s;
     survey->is_done = true;
     return g_steal_pointer(&survey->model);
@@ -274,6 +282,7 @@ void throng_survey_close(ThrongSurvey *survey) {
     throng_cadence_clear(&survey->cadence);
     throng_sampler_clear(&survey->sampler);
     throng_background_clear(&survey->background);
-    g_array_unref(survey->walkers);
+    throng_survey_looks_clear(&survey->looks);
+    throng_stored_survey_clear(&survey->stored);
     g_free(survey);
 }

@@ -1,7 +1,7 @@
 /* A sound file is surveyed with skips, on all threads. One that turns out to be damaged, cut off or to have leaps in
  * its clock is surveyed anew with care: its stated length is no guide to where the footage lies, and what a decoder
  * makes of damage depends on its threads. */
-#include "pipeline/survey_file.h"
+#include "pipeline/survey/file.h"
 
 #include "core/threads.h"
 #include "pipeline/model.h"

@@ -1,5 +1,6 @@
-#include "pipeline/sampler.h"
+#include "pipeline/survey/sampler.h"
 
+#include "foreground/light.h"
 #include "foreground/masks.h"
 
 const ThrongSetting throng_survey_settings[] = {
@@ -10,7 +11,7 @@ const ThrongSetting throng_survey_settings[] = {
                   "The picture is shrunk until far people are about this tall. Larger values part close people a "
                   "little better, and are slower."),
     THRONG_NUMBER(ThrongSurveySettings, crowd_px, 16, 8, 400,
-                  "The same in a dense crowd, where people are counted and not followed."),
+                  "The same in a crowd in which most people cannot be told apart."),
     {0},
 };
 
@@ -37,6 +38,7 @@ void throng_sampler_drop(ThrongSampler *sampler, const bool *drops) {
     for (int i = 0; i < sampler->count; i++) {
         ThrongSample sample = sampler->samples[i];
         sampler->samples[i] = (ThrongSample){0};
+        sampler->digests[kept] = sampler->digests[i];
         if (drops[i])
             clear_sample(&sample);
         else
@@ -53,40 +55,56 @@ static void thin_out(ThrongSampler *sampler) {
     sampler->interval_s *= 2;
 }
 
-static ThrongPicture steadied(ThrongSampler *sampler, const ThrongPicture *frame) {
-    ThrongPicture picture = throng_picture_new(frame->y.width / sampler->shrink, frame->y.height / sampler->shrink);
-    throng_picture_shrink(&picture, frame, sampler->shrink);
-    if (!sampler->steady)
-        sampler->steady = throng_steady_new(&picture.y);
-    ThrongView view = throng_steady_measure(sampler->steady, &picture.y);
+/* Moves the picture onto the first sample. False if it shows another view, or nothing. */
+static bool bring_into_view(ThrongSampler *sampler, ThrongPicture *picture) {
+    double contrast = throng_contrast(&picture->y);
+    /* The first view gives way if it was blind, or has proved to be a passing one. */
+    if (sampler->contrast < THRONG_BLIND_SHARE * contrast || sampler->strangers > 2 * sampler->count + 2)
+        throng_sampler_clear(sampler);
+    if (!sampler->steady) {
+        sampler->steady = throng_steady_new(&picture->y);
+        sampler->contrast = contrast;
+    }
+    if (contrast < THRONG_BLIND_SHARE * sampler->contrast)
+        return false;
+    ThrongView view = throng_steady_measure(sampler->steady, &picture->y);
     if (view.state == THRONG_VIEW_SHAKEN)
-        throng_steady_apply(sampler->steady, &picture, view.shake);
-    return picture;
+        throng_steady_apply(sampler->steady, picture, view.shake);
+    sampler->strangers += view.state == THRONG_VIEW_LOST;
+    return view.state != THRONG_VIEW_LOST;
 }
 
-void throng_sampler_offer(ThrongSampler *sampler, const ThrongPicture *frame, double time_s) {
+void throng_sampler_offer(ThrongSampler *sampler, const ThrongPicture *frame, int number, double time_s) {
     if (time_s < sampler->wanted_s || throng_sampler_is_full(sampler))
         return;
     if (sampler->count == THRONG_MOST_SAMPLES)
         thin_out(sampler);
+    ThrongPicture picture = throng_picture_new(frame->y.width / sampler->shrink, frame->y.height / sampler->shrink);
+    throng_picture_shrink(&picture, frame, sampler->shrink);
+    bool is_in_view = bring_into_view(sampler, &picture);
     ThrongSample *sample = &sampler->samples[sampler->count];
-    ThrongPicture picture = steadied(sampler, frame);
     double early_s = sampler->frame_s / 2;
-    if (!sampler->awaits_later) {
-        *sample = (ThrongSample){.picture = picture, .time_s = time_s};
+    if (is_in_view && !sampler->awaits_later) {
+        *sample = (ThrongSample){.picture = picture, .frame = number, .time_s = time_s};
+        sampler->digests[sampler->count] = throng_picture_digest(frame);
         sampler->awaits_later = true;
         sampler->wanted_s = time_s + MAX(PAIR_S - early_s, early_s);
         return;
     }
-    sample->later = picture.y;
-    sample->gap_s = time_s - sample->time_s;
-    throng_plane_clear(&picture.cb);
-    throng_plane_clear(&picture.cr);
-    sampler->count++;
+    if (is_in_view) {
+        sample->later = picture.y;
+        picture.y = (ThrongImagePlane){0};
+        sample->gap_s = time_s - sample->time_s;
+        sampler->count++;
+    } else {
+        clear_sample(sample);
+    }
+    throng_picture_clear(&picture);
     sampler->awaits_later = false;
     double first_s = sampler->samples[0].time_s;
-    sampler->wanted_s =
-        first_s + (floor((time_s + early_s - first_s) / sampler->interval_s) + 1) * sampler->interval_s - early_s;
+    double next_s = (floor((time_s + early_s - first_s) / sampler->interval_s) + 1) * sampler->interval_s;
+    /* On a frame that the stream will analyse, so that a look at it can serve as an audit. */
+    sampler->wanted_s = first_s + ceil((next_s - early_s) / sampler->step_s) * sampler->step_s - early_s;
 }
 
 bool throng_sampler_is_full(const ThrongSampler *sampler) {
@@ -110,6 +128,7 @@ void throng_sampler_clear(ThrongSampler *sampler) {
     for (int i = 0; i < THRONG_MOST_SAMPLES; i++)
         clear_sample(&sampler->samples[i]);
     throng_steady_free(g_steal_pointer(&sampler->steady));
-    sampler->count = 0;
+    sampler->count = sampler->strangers = 0;
+    sampler->contrast = 0;
     sampler->awaits_later = false;
 }

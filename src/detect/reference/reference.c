@@ -1,0 +1,95 @@
+#include "detect/reference/reference.h"
+
+#include "core/threads.h"
+#include "detect/reference/box_net.h"
+#include "detect/reference/crowd_net.h"
+#include "detect/reference/ensemble.h"
+#include "detect/size_fit.h"
+
+/* In tiles. */
+static const double BOX_NET_COST = 2;
+
+/* One run of a network. */
+typedef struct {
+    const ThrongCrowdTile *tile; /* NULL for the box network */
+    ThrongReferenceLook found;
+    ThrongError error;
+} Part;
+
+typedef struct {
+    const ThrongReference *reference;
+    const ThrongPicture *picture;
+    Part *parts;
+} Pass;
+
+bool throng_reference_open(ThrongReference *reference, ThrongProgress progress, bool *unavailable, ThrongError *error) {
+    ThrongNet *boxes = throng_net_builtin(THRONG_NET_BOXES, progress, unavailable, error);
+    ThrongNet *crowd = boxes ? throng_net_builtin(THRONG_NET_CROWD, progress, unavailable, error) : NULL;
+    *reference = (ThrongReference){crowd ? boxes : NULL, crowd};
+    return crowd;
+}
+
+static void run_part(void *shared, int index) {
+    const Pass *pass = shared;
+    Part *part = &pass->parts[index];
+    part->found = throng_look_new();
+    if (part->tile)
+        throng_crowd_net_run(pass->reference->crowd, pass->picture, part->tile, &part->found, &part->error);
+    else
+        throng_box_net_run(pass->reference->boxes, pass->picture, &part->found, &part->error);
+}
+
+/* Adds what the crowd network sees in the tiles to `crowd` and, unless that is NULL, the box network's to `boxes`. */
+static bool run_networks(Pass pass, const GArray *tiles, int threads, ThrongReferenceLook *boxes,
+                         ThrongReferenceLook *crowd, ThrongError *error) {
+    int first_tile = boxes != NULL, count = first_tile + (int)tiles->len;
+    g_autofree Part *parts = pass.parts = g_new0(Part, count);
+    for (int i = first_tile; i < count; i++)
+        parts[i].tile = &g_array_index(tiles, ThrongCrowdTile, i - first_tile);
+    throng_for_each(threads, count, run_part, &pass);
+    bool is_sound = true;
+    for (int i = 0; i < count; i++) {
+        ThrongReferenceLook *look = i < first_tile ? boxes : crowd, *found = &parts[i].found;
+        g_array_append_vals(look->boxes, found->boxes->data, found->boxes->len);
+        g_array_append_vals(look->masses, found->masses->data, found->masses->len);
+        throng_look_clear(found);
+        if (parts[i].error.status) {
+            *error = parts[i].error;
+            is_sound = false;
+        }
+    }
+    return is_sound;
+}
+
+static bool is_same_tiling(const GArray *one, const GArray *other) {
+    return one->len == other->len && !memcmp(one->data, other->data, one->len * sizeof(ThrongCrowdTile));
+}
+
+bool throng_reference_look(const ThrongReference *reference, const ThrongPicture *picture,
+                           const ThrongPerspective *sizes, int threads, ThrongReferenceLook *look, ThrongError *error) {
+    int width = picture->y.width, height = picture->y.height;
+    Pass pass = {reference, picture, NULL};
+    g_auto(ThrongReferenceLook) boxes = throng_look_new();
+    g_auto(ThrongReferenceLook) crowd = throng_look_new();
+    g_autoptr(GArray) tiles = throng_crowd_tiles(width, height, sizes);
+    *look = (ThrongReferenceLook){0};
+    if (!run_networks(pass, tiles, threads, &boxes, &crowd, error))
+        return false;
+    *look = throng_ensemble(boxes.boxes, &crowd, sizes, width, height);
+    ThrongSizeFit fit = sizes ? (ThrongSizeFit){0} : throng_size_fit(look->boxes, width, height);
+    g_autoptr(GArray) better = fit.agreeing > 0 ? throng_crowd_tiles(width, height, &fit.perspective) : NULL;
+    if (!better || is_same_tiling(better, tiles))
+        return true;
+    throng_look_clear(look);
+    g_array_set_size(crowd.boxes, 0);
+    g_array_set_size(crowd.masses, 0);
+    if (!run_networks(pass, better, threads, NULL, &crowd, error))
+        return false;
+    *look = throng_ensemble(boxes.boxes, &crowd, &fit.perspective, width, height);
+    return true;
+}
+
+double throng_reference_cost(int width, int height, const ThrongPerspective *sizes) {
+    g_autoptr(GArray) tiles = throng_crowd_tiles(width, height, sizes);
+    return BOX_NET_COST + tiles->len;
+}

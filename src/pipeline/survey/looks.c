@@ -1,0 +1,173 @@
+#include "pipeline/survey/looks.h"
+
+#include "counting/fixtures.h"
+#include "detect/model/decode.h"
+#include "formats/tracks/mot_file.h"
+
+enum {
+    LOOKS_WHEN_EMPTY = 2,
+    MOST_LOOKS = 6,
+};
+
+/* The summed confidence of boxes that shows that there are people, and that which settles their size. */
+static const double SOMEONE = 1.5, AMPLE_PEOPLE = 40;
+
+typedef struct {
+    ThrongSurveyLooks *looks;
+    ThrongModel *model;
+    const ThrongSampler *sampler;
+    const ThrongOptions *options;
+    GArray *boxes; /* of all the looks */
+    ThrongError *error;
+} Search;
+
+bool throng_survey_open_reference(ThrongModel *model, ThrongError *error) {
+    bool unavailable = false;
+    ThrongError failure = {0};
+    if (throng_reference_open(&model->reference, (ThrongProgress){0}, &unavailable, &failure))
+        return true;
+    if (unavailable)
+        g_ptr_array_insert(model->warnings, 0,
+                           g_strdup_printf("The reference network has no weights, so only what motion, --counts, "
+                                           "--detections or --model can vouch for is known. %s.",
+                                           failure.message));
+    else
+        *error = failure;
+    return unavailable;
+}
+
+static void keep_look(Search *search, int index) {
+    ThrongReferenceLook *look = &search->looks->looks[index];
+    const ThrongImagePlane *region = &search->model->region;
+    throng_look_keep(look, region);
+    g_auto(ThrongReferenceLook) people = throng_look_copy(look);
+    if (search->model->reference.crowd)
+        throng_drop_fixtures(&people, &search->sampler->samples[index].mask, NULL);
+    g_array_append_vals(search->boxes, people.boxes->data, people.boxes->len);
+    ThrongSizeFit fit = throng_size_fit(search->boxes, region->width, region->height);
+    search->looks->fit = fit.agreeing >= SOMEONE ? fit : (ThrongSizeFit){0};
+}
+
+static bool look_by_reference(Search *search, int index) {
+    const ThrongSizeFit *fit = &search->looks->fit;
+    ThrongReferenceLook *look = &search->looks->looks[index];
+    return throng_reference_look(&search->model->reference, &search->sampler->samples[index].picture,
+                                 fit->agreeing > 0 ? &fit->perspective : NULL, search->options->threads, look,
+                                 search->error);
+}
+
+/* The busiest sample of the busiest part of the window that has had no look yet; or -1. */
+static int next_sample(const Search *search, const double *covered) {
+    int count = search->sampler->count, best = -1;
+    bool is_done[MOST_LOOKS] = {false};
+    for (int i = 0; i < count; i++)
+        is_done[i * MOST_LOOKS / count] |= search->looks->looks[i].boxes != NULL;
+    for (int i = 0; i < count; i++)
+        best = !is_done[i * MOST_LOOKS / count] && (best < 0 || covered[i] > covered[best]) ? i : best;
+    return best;
+}
+
+static bool search_by_reference(Search *search, const double *covered) {
+    for (int taken = 1, index = next_sample(search, covered); index >= 0; taken++) {
+        if (!look_by_reference(search, index))
+            return false;
+        keep_look(search, index);
+        bool is_settled = search->looks->fit.agreeing >= AMPLE_PEOPLE || throng_likely_count(search->boxes) < 1;
+        index = taken >= LOOKS_WHEN_EMPTY && is_settled ? -1 : next_sample(search, covered);
+    }
+    return true;
+}
+
+static bool search_in_file(Search *search) {
+    const ThrongFootage *footage = &search->model->footage;
+    g_autoptr(ThrongMotFile) file = throng_mot_read(search->options->detections, footage->width, footage->height,
+                                                    search->options->classes, search->error);
+    for (int i = 0; file && i < search->sampler->count; i++) {
+        ThrongReferenceLook *look = &search->looks->looks[i];
+        int frame = search->sampler->samples[i].frame;
+        *look = throng_look_new();
+        throng_mot_take(file, MAX(frame - throng_mot_stride(file), 0), frame, look->boxes);
+        throng_look_weigh_boxes(look);
+        throng_look_transform(look, 1.0 / search->sampler->shrink, (ThrongPoint){0, 0});
+        keep_look(search, i);
+    }
+    return file;
+}
+
+/* Takes the convention of pixels that finds the most. */
+static bool look_by_model(ThrongNetwork *network, const ThrongPicture *picture, ThrongReferenceLook *look,
+                          ThrongError *error) {
+    const int step = THRONG_INPUT_STEP_PX, width = picture->y.width / 2 * 2, height = picture->y.height / 2 * 2;
+    ThrongTile whole = {0, 0, width, height, throng_network_fixed_size(network)};
+    if (!whole.input.width)
+        whole.input = (ThrongInputSize){(width / step + 1) * step, (height / step + 1) * step};
+    *look = throng_look_new();
+    for (ThrongNetworkInput input = THRONG_INPUT_AUTO + 1; input < THRONG_INPUT_COUNT; input++) {
+        g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(ThrongDetection));
+        if (!throng_network_detect(network, picture, &whole, input, found, error))
+            return false;
+        throng_merge_candidates(found);
+        if (throng_likely_count(found) > throng_likely_count(look->boxes))
+            g_array_append_vals(g_array_set_size(look->boxes, 0), found->data, found->len);
+    }
+    throng_look_weigh_boxes(look);
+    return true;
+}
+
+static bool search_by_model(Search *search, const double *covered) {
+    const ThrongOptions *options = search->options;
+    ThrongNetwork *network = throng_network_open(options->model, options->settings.model.person_class, search->error);
+    bool is_sound = network;
+    for (int index = next_sample(search, covered); is_sound && index >= 0; index = next_sample(search, covered)) {
+        ThrongReferenceLook *look = &search->looks->looks[index];
+        is_sound = look_by_model(network, &search->sampler->samples[index].picture, look, search->error);
+        if (is_sound)
+            keep_look(search, index);
+    }
+    throng_network_free(network);
+    return is_sound;
+}
+
+bool throng_survey_look(ThrongSurveyLooks *looks, ThrongModel *model, const ThrongSampler *sampler,
+                        const double *covered, const ThrongOptions *options, ThrongError *error) {
+    if (!looks->has_begun && !throng_survey_open_reference(model, error))
+        return false;
+    throng_survey_looks_clear(looks);
+    *looks = (ThrongSurveyLooks){.has_begun = true};
+    g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(ThrongDetection));
+    Search search = {looks, model, sampler, options, boxes, error};
+    bool is_sound = model->reference.crowd ? search_by_reference(&search, covered)
+                    : options->detections  ? search_in_file(&search)
+                    : options->model       ? search_by_model(&search, covered)
+                                           : true;
+    model->saw_people = looks->fit.agreeing > 0;
+    return is_sound;
+}
+
+bool throng_survey_looks_any(const ThrongSurveyLooks *looks) {
+    for (int i = 0; i < THRONG_MOST_SAMPLES; i++)
+        if (looks->looks[i].boxes)
+            return true;
+    return false;
+}
+
+void throng_survey_looks_copy(const ThrongSurveyLooks *looks, const ThrongSampler *sampler, GArray *copies) {
+    for (int i = 0; i < sampler->count; i++) {
+        if (looks->looks[i].boxes) {
+            ThrongSurveyedLook copy = {sampler->samples[i].time_s, sampler->digests[i],
+                                       throng_look_copy(&looks->looks[i])};
+            g_array_append_val(copies, copy);
+        }
+    }
+}
+
+void throng_survey_looks_shrink(ThrongSurveyLooks *looks, int factor) {
+    for (int i = 0; i < THRONG_MOST_SAMPLES; i++)
+        if (looks->looks[i].boxes)
+            throng_look_transform(&looks->looks[i], 1.0 / factor, (ThrongPoint){0, 0});
+}
+
+void throng_survey_looks_clear(ThrongSurveyLooks *looks) {
+    for (int i = 0; i < THRONG_MOST_SAMPLES; i++)
+        throng_look_clear(&looks->looks[i]);
+}

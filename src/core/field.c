@@ -64,6 +64,7 @@ static int direction_of(const ThrongParcel *parcel) {
 }
 
 static void merge(ThrongParcel *into, const ThrongParcel *parcel) {
+    into->segment = into->segment ? into->segment : parcel->segment;
     into->people += parcel->people;
     float share = parcel->people / into->people;
     into->at = throng_between(into->at, parcel->at, share);

@@ -18,6 +18,7 @@ typedef struct {
     ThrongPoint at;
     float vx, vy; /* m/s; NaN where the people are seen but their motion is not */
     float people; /* the mean number over the slice */
+    int segment;  /* the label of their flow segment in this slice, from 1; 0 if they are in none, or it is unknown */
 } ThrongParcel;
 
 /* A slice summed by cell. */

@@ -22,7 +22,7 @@ const ThrongSetting throng_alert_settings[] = {
 };
 
 ThrongAlertSettings throng_alert_defaults(void) {
-    ThrongAlertSettings settings;
+    ThrongAlertSettings settings = {.conflict = throng_conflict_defaults()};
     throng_settings_reset(throng_alert_settings, &settings);
     return settings;
 }

@@ -3,6 +3,7 @@
 
 #include "core/geometry.h"
 #include "core/settings.h"
+#include "measure/alerts/contacts.h"
 
 typedef enum {
     THRONG_ALERT_DENSITY,
@@ -46,6 +47,7 @@ typedef struct {
     double running_m_s;
     double runners;
     double hold_s;
+    ThrongConflictRule conflict; /* listed under "flows" */
 } ThrongAlertSettings;
 
 /* To be listed under "alerts". */

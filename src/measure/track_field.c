@@ -55,7 +55,7 @@ static void add_present(const ThrongSweep *sweep, int frame, int half_window, fl
         const ThrongTrack *track = &sweep->present[i];
         ThrongPoint velocity = throng_track_velocity(track, frame, half_window, fps);
         g_array_index(parcels, ThrongParcel, before + i) =
-            (ThrongParcel){track->at[frame - track->first_frame], (float)velocity.x, (float)velocity.y, weight};
+            (ThrongParcel){track->at[frame - track->first_frame], (float)velocity.x, (float)velocity.y, weight, 0};
     }
 }
 

@@ -40,8 +40,9 @@ static bool find_flows(ThrongRun *run, const ThrongOptions *options, ThrongError
         return true;
     }
     bool broken = run->track_quality.loose_share > MOST_LOOSE_ENDS && throng_segments_count(run->segments) > 0;
-    return throng_flows_find(&run->flows, run->field, broken ? NULL : run->trajectories, options->settings.flows,
-                             error);
+    ThrongFlowSettings settings = options->settings.flows;
+    settings.conflict = options->settings.alerts.conflict;
+    return throng_flows_find(&run->flows, run->field, broken ? NULL : run->trajectories, settings, error);
 }
 
 /* In order. A step is left out if its stage is skipped. */

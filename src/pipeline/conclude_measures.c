@@ -3,9 +3,6 @@
 
 #include "measure/track_field.h"
 
-/* Tracks that hold fewer of the people than this would understate every density and count. */
-static const double LEAST_TRACKED_SHARE = 0.7;
-
 bool throng_conclude_field(ThrongRun *run, const ThrongOptions *options, ThrongError *error) {
     if (run->field || run->input.is_video || !throng_tracks_count(run->trajectories))
         return true;
@@ -24,28 +21,19 @@ bool throng_conclude_groups(ThrongRun *run, const ThrongOptions *options, G_GNUC
     return true;
 }
 
-/* Of the time that people spent in the field. */
-static double tracked_share(const ThrongRun *run) {
-    double tracked_s = 0, seen_s = 0;
-    for (int i = 0; i < throng_tracks_count(run->trajectories); i++)
-        tracked_s += throng_tracks_peek(run->trajectories, i).count / throng_tracks_clock(run->trajectories).fps;
-    for (int slice = 0; slice < throng_field_slices(run->field); slice++)
-        seen_s += fmaxf(throng_field_people(run->field, slice), 0) * run->field->slice_s;
-    return seen_s > 0 ? tracked_s / seen_s : 1;
-}
-
 bool throng_conclude_measures(ThrongRun *run, const ThrongOptions *options, ThrongError *error) {
     if (!run->field) {
         throng_run_skip(run, THRONG_STAGE_MEASURES, "No one was observed.");
         return true;
     }
-    bool by_tracks = run->trajectories && !run->tracks_have_gaps &&
-                     (!run->input.is_video || tracked_share(run) >= LEAST_TRACKED_SHARE);
+    bool by_tracks =
+        run->trajectories && !run->tracks_have_gaps &&
+        (!run->input.is_video || throng_tracked_share(run->trajectories, run->field) >= THRONG_LEAST_TRACKED_SHARE);
     if (run->trajectories && !by_tracks && !run->tracks_have_gaps && run->site.zone_count + run->site.line_count > 0)
         throng_run_warn(run,
                         "The tracks hold only %.0f %% of the people seen, so zones and lines are measured from "
                         "the crowd's density and motion instead.",
-                        100 * tracked_share(run));
+                        100 * throng_tracked_share(run->trajectories, run->field));
     ThrongMeasureInput input = {
         .field = run->field,
         .trajectories = by_tracks ? run->trajectories : NULL,

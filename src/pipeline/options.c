@@ -29,6 +29,7 @@ static const Module MODULES[] = {
     MODULE(overlay, throng_overlay_settings),
     MODULE(segments, throng_segment_settings),
     MODULE(flows, throng_flow_settings),
+    {"flows", throng_conflict_settings, offsetof(ThrongOptions, settings.alerts.conflict)},
     MODULE(groups, throng_group_settings),
     MODULE(measures, throng_measure_settings),
     MODULE(alerts, throng_alert_settings),

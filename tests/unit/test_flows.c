@@ -241,6 +241,76 @@ static void a_slow_queue_is_a_flow(void **state) {
     assert_near(flow->speed_m_s, 0.15, 0.01);
 }
 
+static void a_flow_that_jams_keeps_its_people(void **state) {
+    Scene *scene = begin(state, 60);
+    for (int person = 0; person < 120; person++) {
+        g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(ThrongPoint));
+        for (int frame = 0; frame < scene->frames; frame++)
+            g_array_append_vals(points,
+                                &(ThrongPoint){person / 6.0 + MIN((double)frame / FPS, 10), 3 * side_of(person)}, 1);
+        add_track(scene, 0, points);
+    }
+    find(scene, 1, 0);
+    float people = 0;
+    throng_flows_people(&scene->flows, (int)(45 / scene->field->slice_s), &people);
+    assert_near(people, 120, 10);
+}
+
+static void a_stream_through_a_waiting_crowd_does_not_take_it_in(void **state) {
+    Scene *scene = begin(state, 20);
+    add_ring(scene, 60, 2, 3, 0);
+    add_straight(scene, (ThrongPoint){-10, 0}, (ThrongPoint){10, 0}, 4, 1, 1);
+    assert_near(find(scene, 1, 0)->flows[0].people, 20, 1);
+}
+
+static void a_dense_stream_that_turns_a_corner_is_in_no_conflict(void **state) {
+    add_stream(begin(state, 15), (Stream){{0, 0}, {10, 0}, {10, 10}, 1.5, 3, 1, 0, 0});
+    find(*state, 1, 0);
+}
+
+static void flows_are_found_where_only_part_of_the_ground_has_tracks(void **state) {
+    Scene *scene = begin(state, 15);
+    add_straight(scene, (ThrongPoint){0, 0}, (ThrongPoint){20, 0}, 3, 4, 1);
+    ThrongTracks *near = scene->tracks;
+    assert_true(throng_tracks_finish(near, &(ThrongError){0}));
+    begin(state, 15);
+    add_straight(scene, (ThrongPoint){0, 0}, (ThrongPoint){20, 0}, 3, 4, 1);
+    add_straight(scene, (ThrongPoint){20, 15}, (ThrongPoint){0, 15}, 3, 1, 1);
+    make_field(scene);
+    assert_true(throng_flows_find(&scene->flows, scene->field, near, throng_flow_defaults(), &(ThrongError){0}));
+    assert_int_equal(scene->flows.flow_count, 2);
+    assert_near(scene->flows.flows[1].people, 20, 1);
+    assert_int_equal(scene->flows.track_flows[throng_tracks_count(near) / 2], 1);
+    assert_int_equal(throng_flows_at(&scene->flows, (ThrongPoint){10, 14}, (ThrongPoint){-1, 0}), 2);
+    assert_int_equal(throng_flows_at(&scene->flows, (ThrongPoint){10, 14}, (ThrongPoint){1, 0}), 0);
+    throng_tracks_free(near);
+}
+
+/* Two lanes that oppose each other, with the segments that their people are given. */
+static void segment_lanes(Scene *scene, int east, int west) {
+    add_straight(scene, (ThrongPoint){0, 0}, (ThrongPoint){20, 0}, 1, 1.5, 1);
+    add_straight(scene, (ThrongPoint){20, 1.2}, (ThrongPoint){0, 1.2}, 1, 0.4, 1);
+    make_field(scene);
+    ThrongField *plain = scene->field;
+    scene->field = throng_field_new(plain->grid, plain->start_s, plain->slice_s);
+    g_autoptr(GArray) parcels = g_array_new(FALSE, FALSE, sizeof(ThrongParcel));
+    for (int slice = 0; slice < throng_field_slices(plain); slice++) {
+        throng_field_parcels(plain, slice, parcels);
+        for (ThrongParcel *parcel = (ThrongParcel *)parcels->data, *end = parcel + parcels->len; parcel < end; parcel++)
+            parcel->segment = parcel->vx > 0 ? east : west;
+        throng_field_append(scene->field, (const ThrongParcel *)parcels->data, (int)parcels->len);
+    }
+    throng_field_free(plain);
+}
+
+static void segments_decide_who_is_in_a_flow_and_who_conflicts(void **state) {
+    segment_lanes(begin(state, 15), 1, 2);
+    assert_near(find(*state, 2, 1)->flows[0].people, 30, 1);
+    end_scene(state);
+    segment_lanes(begin(state, 15), 1, 1);
+    assert_near(find(*state, 1, 0)->flows[0].people, 38, 2);
+}
+
 static void add_random_walk(Scene *scene, GRand *random, double size_m) {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(ThrongPoint));
     ThrongPoint at = {g_rand_double(random) * size_m, g_rand_double(random) * size_m};
@@ -303,6 +373,13 @@ int main(void) {
         BOTH_WAYS(a_crowd_that_only_stands_has_no_flows),
         BOTH_WAYS(an_unobserved_period_is_unknown_and_lowers_no_mean),
         BOTH_WAYS(a_slow_queue_is_a_flow),
+        BOTH_WAYS(a_flow_that_jams_keeps_its_people),
+        BOTH_WAYS(a_stream_through_a_waiting_crowd_does_not_take_it_in),
+        BOTH_WAYS(a_dense_stream_that_turns_a_corner_is_in_no_conflict),
+        cmocka_unit_test_prestate_setup_teardown(flows_are_found_where_only_part_of_the_ground_has_tracks, NULL,
+                                                 end_scene, &untracked),
+        cmocka_unit_test_prestate_setup_teardown(segments_decide_who_is_in_a_flow_and_who_conflicts, NULL, end_scene,
+                                                 &untracked),
         BOTH_WAYS(any_walks_at_any_scale_give_sound_figures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

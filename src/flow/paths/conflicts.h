@@ -1,7 +1,5 @@
-/* Conflicts: periods in which two flows that oppose or cross each other touch.
- *
- * Someone is in a conflict while a person of the other flow is within reach. A period needs several such people on
- * each side for some seconds: two who pass each other are no conflict. */
+/* Conflicts: the contacts of measure/alerts/contacts.h, followed through time and named after the flows that meet in
+ * them. */
 #pragma once
 
 #include "flow/paths/flows.h"
@@ -10,8 +8,8 @@
 typedef struct ThrongConflicts ThrongConflicts;
 
 /* Borrows the field. */
-ThrongConflicts *throng_conflicts_new(const ThrongField *field, int flow_count, ThrongFlowSettings settings);
-/* Takes the members of each observed slice, in order. */
+ThrongConflicts *throng_conflicts_new(const ThrongField *field, ThrongConflictRule rule);
+/* Takes each slice in order, with its array of ThrongMember. */
 void throng_conflicts_add(ThrongConflicts *conflicts, int slice, const GArray *members);
-/* Frees `conflicts`, and returns an array of ThrongConflict by start, whose flows are indices of bundles. */
-GArray *throng_conflicts_finish(ThrongConflicts *conflicts);
+/* Frees `conflicts`, and returns an array of ThrongConflict by start. `ids` has the id of each bundle's flow, or 0. */
+GArray *throng_conflicts_finish(ThrongConflicts *conflicts, const int *ids);

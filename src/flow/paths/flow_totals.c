@@ -108,20 +108,13 @@ static void follow_in_time(ThrongFlows *flows, const ThrongField *field, const T
         flows->flows[i].people_per_s = carried[i] / active_s[i];
 }
 
-static void take_conflicts(ThrongFlows *flows, GArray *found, const Tally *tallies) {
+static void take_conflicts(ThrongFlows *flows, ThrongConflicts *conflicts, const Tally *tallies) {
     int ids[THRONG_MOST_FLOWS] = {0};
     for (int i = 0; i < flows->flow_count; i++)
         ids[tallies[i].index] = i + 1;
-    flows->conflicts = g_new(ThrongConflict, found->len);
-    for (guint i = 0; i < found->len; i++) {
-        ThrongConflict conflict = g_array_index(found, ThrongConflict, i);
-        int a = ids[conflict.flows[0]], b = ids[conflict.flows[1]];
-        conflict.flows[0] = MIN(a, b);
-        conflict.flows[1] = MAX(a, b);
-        if (a && b)
-            flows->conflicts[flows->conflict_count++] = conflict;
-    }
-    g_array_unref(found);
+    GArray *found = throng_conflicts_finish(conflicts, ids);
+    flows->conflict_count = (int)found->len;
+    flows->conflicts = (ThrongConflict *)g_array_free(found, FALSE);
 }
 
 static int by_people(const void *a, const void *b, G_GNUC_UNUSED void *unused) {
@@ -137,7 +130,7 @@ bool throng_flows_tally(ThrongFlows *flows, const ThrongField *field, ThrongMemb
     for (int i = 0; i < count; i++)
         tallies[i] = (Tally){.bundle = &g_array_index(bundles, ThrongBundle, i), .index = i};
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(ThrongMember));
-    ThrongConflicts *conflicts = throng_conflicts_new(field, count, settings);
+    ThrongConflicts *conflicts = throng_conflicts_new(field, settings.conflict);
     ThrongSpill *unordered = throng_spill_new();
     double moving = 0;
     for (int slice = 0; slice < throng_field_slices(field); slice++) {
@@ -164,7 +157,7 @@ bool throng_flows_tally(ThrongFlows *flows, const ThrongField *field, ThrongMemb
         flows->flow_count = ++kept;
     }
     follow_in_time(flows, field, unordered, tallies, carried);
-    take_conflicts(flows, throng_conflicts_finish(conflicts), tallies);
+    take_conflicts(flows, conflicts, tallies);
     bool kept = throng_spill_check(unordered, error) && throng_spill_check(flows->people, error);
     throng_spill_free(unordered);
     return kept;

@@ -20,12 +20,13 @@ enum {
 static const double SHORTEST_STEP_M = 0.5;
 /* In a place so large that steps are longer than this, distances in the settings grow with them. */
 static const double USUAL_STEP_M = 1.5;
-/* Trajectories are followed if they hold this share of the field's people. */
-static const double TRACKED_SHARE = 0.7;
+/* A flow passes a place that lies within this of its edge, for people who head within this cosine of it. */
+static const double PASSING_M = 2, SAME_WAY = 0.5;
 
 const ThrongSetting throng_flow_settings[] = {
     THRONG_SWITCH(ThrongFlowSettings, particles, false,
                   "Find paths by particle advection even where people were tracked."),
+    THRONG_SWITCH(ThrongFlowSettings, join, true, "Join tracklets into long tracks. Without it, flows come in pieces."),
     THRONG_NUMBER(ThrongFlowSettings, tracklet_s, 3, 1, 60,
                   "How long particles are carried. Larger values keep crossing streams apart and miss short visits."),
     THRONG_NUMBER(ThrongFlowSettings, match_m, 2, 0.2, 50,
@@ -37,15 +38,11 @@ const ThrongSetting throng_flow_settings[] = {
         "Parallel streams with no more than this between them are one flow. Smaller values report each lane."),
     THRONG_NUMBER(ThrongFlowSettings, least_share, 0.03, 0, 0.5,
                   "The share of the moving people that a flow needs. Smaller values report rarer paths, up to 12."),
-    THRONG_NUMBER(ThrongFlowSettings, conflict_reach_m, 1.5, 0.3, 10,
-                  "How near someone of an opposing flow must be to put a person in conflict."),
-    THRONG_NUMBER(ThrongFlowSettings, conflict_people, 2.5, 0.5, 1000,
-                  "The people in conflict that each of two flows needs. Smaller values report brief encounters."),
     {0},
 };
 
 ThrongFlowSettings throng_flow_defaults(void) {
-    ThrongFlowSettings settings;
+    ThrongFlowSettings settings = {.conflict = throng_conflict_defaults()};
     throng_settings_reset(throng_flow_settings, &settings);
     return settings;
 }
@@ -75,20 +72,11 @@ static ThrongBundleRules rules_for(const ThrongField *field, ThrongFlowSettings 
                                settings.least_likeness};
 }
 
-bool throng_tracks_account_for(const ThrongTracks *trajectories, const ThrongField *field) {
-    double tracked_s = 0, present_s = 0;
-    for (int i = 0; i < throng_tracks_count(trajectories); i++)
-        tracked_s += throng_tracks_peek(trajectories, i).count / throng_tracks_clock(trajectories).fps;
-    for (int slice = 0; slice < throng_field_slices(field); slice++)
-        present_s += fmax(0, throng_field_people(field, slice)) * field->slice_s;
-    return tracked_s > TRACKED_SHARE * present_s;
-}
-
-static void track_particles(const ThrongField *field, double tracklet_s, double step_m, GArray *tracks) {
+static void track_particles(const ThrongField *field, ThrongFlowSettings settings, double step_m, GArray *tracks) {
     int64_t slices = throng_field_slices(field);
-    int segments = (int)CLAMP(round(slices * field->slice_s / tracklet_s), 1, MAX(slices, 1));
+    int segments = (int)CLAMP(round(slices * field->slice_s / settings.tracklet_s), 1, MAX(slices, 1));
     g_autoptr(GArray) tracklets = throng_trails_new();
-    ThrongJoining joining = {{field->start_s, field->start_s}, step_m, false, TRACKS_A_WINDOW};
+    ThrongJoining joining = {{field->start_s, field->start_s}, step_m, false, TRACKS_A_WINDOW, settings.join};
     for (int done = 1, joined = 0; done <= segments; done++) {
         int end = (int)(slices * done / segments);
         throng_particles_advect(field, (int)(slices * (done - 1) / segments), end, tracklets);
@@ -106,7 +94,7 @@ static void track_particles(const ThrongField *field, double tracklet_s, double 
 }
 
 /* Legs are joined too: a short recording holds only parts of people's ways. */
-static void track_people(const ThrongTracks *trajectories, double step_m, GArray *tracks) {
+static void track_people(const ThrongTracks *trajectories, ThrongFlowSettings settings, double step_m, GArray *tracks) {
     ThrongClock clock = throng_tracks_clock(trajectories);
     g_autoptr(GArray) legs = throng_trails_new();
     for (int i = 0; i < throng_tracks_count(trajectories); i++) {
@@ -122,7 +110,7 @@ static void track_people(const ThrongTracks *trajectories, double step_m, GArray
     }
     double start_s = throng_clock_time(clock, throng_tracks_first_frame(trajectories));
     double end_s = throng_clock_time(clock, throng_tracks_last_frame(trajectories));
-    throng_tracklets_join(legs, (ThrongJoining){{start_s, end_s}, step_m, true, SAMPLED_TRACKS}, tracks);
+    throng_tracklets_join(legs, (ThrongJoining){{start_s, end_s}, step_m, true, SAMPLED_TRACKS, settings.join}, tracks);
 }
 
 static void keep_largest(GArray *bundles, double least_share) {
@@ -139,29 +127,59 @@ static void keep_largest(GArray *bundles, double least_share) {
 bool throng_flows_find(ThrongFlows *flows, const ThrongField *field, const ThrongTracks *trajectories,
                        ThrongFlowSettings settings, ThrongError *error) {
     ThrongBundleRules rules = rules_for(field, settings);
-    const ThrongTracks *whole = throng_tracks_account_for(trajectories, field) ? trajectories : NULL;
+    const ThrongTracks *whole = throng_tracks_cover(trajectories, field) ? trajectories : NULL;
     const ThrongTracks *followed = settings.particles ? NULL : whole;
     g_autoptr(GArray) tracks = throng_trails_new();
     if (followed)
-        track_people(followed, rules.step_m, tracks);
+        track_people(followed, settings, rules.step_m, tracks);
     else
-        track_particles(field, settings.tracklet_s, rules.step_m, tracks);
+        track_particles(field, settings, rules.step_m, tracks);
     g_autoptr(GArray) bundles = throng_bundles_find(tracks, rules);
     keep_largest(bundles, settings.least_share);
 
     const ThrongBundle *ordered[THRONG_MOST_FLOWS];
     double carried[THRONG_MOST_FLOWS];
-    ThrongMembers *members = throng_members_new(field, followed, bundles, rules);
+    ThrongMembers *members = throng_members_new(field, trajectories, followed != NULL, bundles, rules);
     *flows = (ThrongFlows){.from_tracks = followed != NULL};
     bool kept = throng_flows_tally(flows, field, members, bundles, settings, ordered, carried, error);
+    flows->track_flows = g_new0(uint8_t, throng_tracks_count(trajectories));
+    for (int index = 0; index < throng_tracks_count(trajectories); index++)
+        for (int i = 0, bundle = throng_members_main_flow(members, index); i < flows->flow_count && bundle >= 0; i++)
+            if (ordered[i] == &g_array_index(bundles, ThrongBundle, bundle))
+                flows->track_flows[index] = (uint8_t)flows->flows[i].id;
     throng_members_free(members);
-    throng_gates_find(flows, ordered, carried, whole, rules);
+    throng_gates_find(flows, field, ordered, carried, whole, rules);
     return kept;
 }
 
 void throng_flows_people(const ThrongFlows *flows, int slice, float *people) {
     size_t size = flows->flow_count * sizeof *people;
     throng_spill_read(flows->people, (int64_t)(slice * size), people, size);
+}
+
+/* 0 on the flow's centre and 1 at the limit of passing; infinite if the flow goes another way there. */
+static double remoteness(const ThrongFlow *flow, ThrongPoint at, ThrongPoint velocity) {
+    ThrongPoint along = {0, 0};
+    double least = INFINITY;
+    for (int i = !flow->closed; i < flow->path.count; i++) {
+        ThrongPoint from = flow->path.points[(i + flow->path.count - 1) % flow->path.count], to = flow->path.points[i];
+        ThrongPoint apart = throng_subtract(at, throng_between(from, to, 0.5));
+        along = throng_dot(apart, apart) < least ? throng_subtract(to, from) : along;
+        least = MIN(least, throng_dot(apart, apart));
+    }
+    bool same_way = throng_dot(along, velocity) > SAME_WAY * throng_length(along) * throng_length(velocity);
+    return same_way ? sqrt(least) / (flow->width_m / 2 + MAX(PASSING_M, throng_length(along))) : INFINITY;
+}
+
+int throng_flows_at(const ThrongFlows *flows, ThrongPoint at, ThrongPoint velocity) {
+    int id = 0;
+    double least = 1;
+    for (int i = 0; i < flows->flow_count && throng_length(velocity) >= THRONG_MOVING_M_S; i++) {
+        double value = remoteness(&flows->flows[i], at, velocity);
+        id = value < least ? flows->flows[i].id : id;
+        least = MIN(least, value);
+    }
+    return id;
 }
 
 void throng_flows_clear(ThrongFlows *flows) {
@@ -176,6 +194,9 @@ void throng_flows_clear(ThrongFlows *flows) {
     g_free(flows->sinks);
     g_free(flows->conflicts);
     g_free(flows->trips);
+    g_free(flows->already_there);
+    g_free(flows->still_there);
+    g_free(flows->track_flows);
     throng_spill_free(flows->people);
     *flows = (ThrongFlows){0};
 }

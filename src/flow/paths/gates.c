@@ -15,18 +15,21 @@ static const double LEAST_SHARE = 0.02, LEAST_SHARE_ALONE = 0.05;
 /* Ovals whose middles are within this many radii are one gate. */
 static const double SAME_GATE = 1.5;
 static const double MARGIN_M = 0.5, STRIP_M = 2;
+/* A track that ends this near the edge of the view has left it. */
+static const double EDGE_M = 2;
 static const double UNDER_WAY_M_S = 0.5;
 
 typedef struct {
     ThrongPoint at;
     int gate; /* an id, or 0 */
+    bool at_edge;
 } End;
 
 typedef struct {
     ThrongPoint at;
     ThrongPoint heading;
     double depth_m, radius_m; /* how far it reaches along the heading, and across it */
-    int ends;
+    int ends, at_edge;
 } Oval;
 
 /* The search for either the sources or the sinks. */
@@ -45,13 +48,29 @@ static ThrongPoints outline_around(const GArray *points) {
     return throng_points_copy(outline.points, outline.count);
 }
 
-/* Whether the recording began or ended while the person was under way. A crowd that waits there is a real source. */
+/* Whether the track begins with the recording, or with `last` ends with it. */
+static bool at_limit(const ThrongTracks *trajectories, const ThrongTrack *track, bool last) {
+    int frames = last ? throng_tracks_last_frame(trajectories) - throng_track_last_frame(track)
+                      : track->first_frame - throng_tracks_first_frame(trajectories);
+    return frames < throng_tracks_clock(trajectories).fps / 2;
+}
+
+/* Whether the person was under way then. A crowd that waits there is a real source. */
 static bool cut_short(const ThrongTracks *trajectories, const ThrongTrack *track, bool last) {
     double fps = throng_tracks_clock(trajectories).fps;
     int frame = last ? throng_track_last_frame(track) : track->first_frame;
-    int limit = last ? throng_tracks_last_frame(trajectories) : throng_tracks_first_frame(trajectories);
-    return abs(frame - limit) < fps / 2 &&
+    return at_limit(trajectories, track, last) &&
            throng_length(throng_track_velocity(track, frame, (int)MIN(ceil(fps), track->count), fps)) > UNDER_WAY_M_S;
+}
+
+static bool is_at_edge(const ThrongField *field, ThrongPoint at) {
+    static const ThrongPoint around[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(around); i++) {
+        int cell = throng_grid_cell(&field->grid, throng_add(at, throng_scale(around[i], EDGE_M)));
+        if (cell < 0 || !field->in_view[cell])
+            return true;
+    }
+    return false;
 }
 
 /* Particle tracks break off anywhere, so their ends are moved onto a strip across the end of the flow. */
@@ -63,15 +82,16 @@ static ThrongPoint end_on_strip(const ThrongTrail *track, const ThrongTrail *cen
     return throng_add(end.at, throng_add(throng_scale(end.heading, along), throng_scale(left, across)));
 }
 
-static GArray *list_ends(const ThrongFlows *flows, const ThrongBundle *const *bundles, const ThrongTracks *trajectories,
-                         bool last) {
+static GArray *list_ends(const ThrongFlows *flows, const ThrongField *field, const ThrongBundle *const *bundles,
+                         const ThrongTracks *trajectories, bool last) {
     GArray *ends = g_array_new(FALSE, FALSE, sizeof(End));
     int tracks = throng_tracks_count(trajectories), sampled = MIN(tracks, SAMPLED_ENDS);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int k = 0; k < sampled; k++) {
         ThrongTrack track = throng_tracks_load(trajectories, (int)((k + g_rand_double(random)) * tracks / sampled));
+        ThrongPoint at = track.at[last ? track.count - 1 : 0];
         if (!cut_short(trajectories, &track, last))
-            g_array_append_vals(ends, &(End){track.at[last ? track.count - 1 : 0], 0}, 1);
+            g_array_append_vals(ends, &(End){at, 0, is_at_edge(field, at)}, 1);
         throng_track_clear(&track);
     }
     for (int i = 0; !trajectories && i < flows->flow_count; i++)
@@ -79,7 +99,7 @@ static GArray *list_ends(const ThrongFlows *flows, const ThrongBundle *const *bu
             g_array_append_vals(
                 ends,
                 &(End){end_on_strip(bundles[i]->members->pdata[k], &bundles[i]->centre, flows->flows[i].width_m, last),
-                       0},
+                       0, false},
                 1);
     return ends;
 }
@@ -94,17 +114,20 @@ static double remoteness(Oval oval, ThrongPoint at) {
 /* The oval moved to the mean of the ends in it: of all, or of those that no gate has. */
 static Oval shifted(const Search *search, Oval oval, bool only_free) {
     Oval moved = oval;
-    moved.ends = 0;
+    moved.ends = moved.at_edge = 0;
     for (guint i = 0; i < search->ends->len; i++) {
         End end = g_array_index(search->ends, End, i);
-        if (!(only_free && end.gate) && remoteness(oval, end.at) <= 1)
-            moved.at = throng_between(moved.at, end.at, 1.0 / ++moved.ends);
+        if ((only_free && end.gate) || remoteness(oval, end.at) > 1)
+            continue;
+        moved.at = throng_between(moved.at, end.at, 1.0 / ++moved.ends);
+        moved.at_edge += end.at_edge;
     }
     return moved;
 }
 
 /* Gives the free ends in the oval to the gate that it overlaps most, or to a new one. Returns that gate's id; 0 if
- * there are too few. One person makes no gate, except among a handful. */
+ * there are too few. In mid-floor, where a track may only have broken, one person makes no gate, except among a
+ * handful. */
 static int claim(Search *search, Oval oval, double least_share) {
     int id = 0;
     double least = SAME_GATE * SAME_GATE;
@@ -114,8 +137,9 @@ static int claim(Search *search, Oval oval, double least_share) {
         id = apart < least ? i + 1 : id;
         least = MIN(least, apart);
     }
-    double ends = search->ends->len, needed = MAX(least_share * ends, MIN(2, ends / 5));
-    if (!id && (shifted(search, oval, true).ends < MAX(needed, 1) || search->count == MOST_GATES))
+    Oval free_ends = shifted(search, oval, true);
+    double ends = search->ends->len, needed = MAX(least_share * ends, free_ends.at_edge ? 1 : MIN(2, ends / 5));
+    if (!id && (free_ends.ends < MAX(needed, 1) || search->count == MOST_GATES))
         return 0;
     if (!id) {
         search->gates[search->count++] = oval;
@@ -136,8 +160,8 @@ static Oval fullest_free(const Search *search, double radius_m) {
     Oval fullest = {.ends = 0};
     for (guint i = 0; i < search->ends->len; i++) {
         End end = g_array_index(search->ends, End, i);
-        Oval oval = end.gate ? fullest : shifted(search, (Oval){end.at, {1, 0}, radius_m, radius_m, 0}, true);
-        fullest = oval.ends > fullest.ends ? oval : fullest;
+        Oval oval = end.gate ? fullest : shifted(search, (Oval){end.at, {1, 0}, radius_m, radius_m, 0, 0}, true);
+        fullest = oval.ends + oval.at_edge > fullest.ends + fullest.at_edge ? oval : fullest;
     }
     return fullest;
 }
@@ -151,21 +175,21 @@ static ThrongGate gate_of(const Search *search, int id) {
     return (ThrongGate){id, middle, outline_around(points), 0};
 }
 
-static void find_gates(ThrongFlows *flows, const ThrongBundle *const *bundles, const ThrongTracks *trajectories,
-                       bool sinks, double radius_m) {
-    g_autoptr(GArray) ends = list_ends(flows, bundles, trajectories, sinks);
+static void find_gates(ThrongFlows *flows, const ThrongField *field, const ThrongBundle *const *bundles,
+                       const ThrongTracks *trajectories, bool sinks, double radius_m) {
+    g_autoptr(GArray) ends = list_ends(flows, field, bundles, trajectories, sinks);
     Search search = {.ends = ends};
     for (int i = 0; i < flows->flow_count; i++) {
         ThrongFlow *flow = &flows->flows[i];
         if (flow->closed)
             continue;
         ThrongPathPoint end = bundles[i]->centre.stations[sinks ? bundles[i]->centre.count - 1 : 0];
-        Oval oval = {end.at, end.heading, radius_m, MAX(radius_m, RADIUS_WIDTHS * flow->width_m), 0};
+        Oval oval = {end.at, end.heading, radius_m, MAX(radius_m, RADIUS_WIDTHS * flow->width_m), 0, 0};
         for (int shift = 0; shift < SHIFTS; shift++)
             oval = shifted(&search, oval, false);
         *(sinks ? &flow->sink : &flow->source) = claim(&search, oval, trajectories ? LEAST_SHARE : 0);
     }
-    for (int tries = 0; trajectories && search.count && tries < MOST_GATES; tries++) {
+    for (int tries = 0; trajectories && flows->flow_count && tries < MOST_GATES; tries++) {
         Oval oval = fullest_free(&search, radius_m);
         if (!oval.ends || !claim(&search, oval, LEAST_SHARE_ALONE))
             break;
@@ -208,19 +232,27 @@ static void add_trips(ThrongFlows *flows, int source, int sink, double people) {
         flows->sinks[sink - 1].people += people;
 }
 
-void throng_gates_find(ThrongFlows *flows, const ThrongBundle *const *bundles, const double *carried,
-                       const ThrongTracks *trajectories, ThrongBundleRules rules) {
-    find_gates(flows, bundles, trajectories, false, RADIUS_MATCHES * rules.match_m);
-    find_gates(flows, bundles, trajectories, true, RADIUS_MATCHES * rules.match_m);
+void throng_gates_find(ThrongFlows *flows, const ThrongField *field, const ThrongBundle *const *bundles,
+                       const double *carried, const ThrongTracks *trajectories, ThrongBundleRules rules) {
+    find_gates(flows, field, bundles, trajectories, false, RADIUS_MATCHES * rules.match_m);
+    find_gates(flows, field, bundles, trajectories, true, RADIUS_MATCHES * rules.match_m);
     flows->trips = g_new0(double, (size_t)(flows->source_count + 1) * (flows->sink_count + 1));
+    flows->already_there = g_new0(double, flows->sink_count + 1);
+    flows->still_there = g_new0(double, flows->source_count + 1);
     flows->trips_from_tracks = trajectories != NULL;
     for (int i = 0; !trajectories && i < flows->flow_count; i++)
         if (!flows->flows[i].closed)
             add_trips(flows, flows->flows[i].source, flows->flows[i].sink, carried[i]);
     for (int i = 0; i < throng_tracks_count(trajectories); i++) {
         ThrongTrack track = throng_tracks_load(trajectories, i);
-        add_trips(flows, gate_at(flows->sources, flows->source_count, track.at[0], rules.match_m),
-                  gate_at(flows->sinks, flows->sink_count, track.at[track.count - 1], rules.match_m), 1);
+        int source = gate_at(flows->sources, flows->source_count, track.at[0], rules.match_m);
+        int sink = gate_at(flows->sinks, flows->sink_count, track.at[track.count - 1], rules.match_m);
+        bool already = !source && at_limit(trajectories, &track, false),
+             still = !sink && at_limit(trajectories, &track, true);
+        add_trips(flows, source, sink, 1);
+        flows->already_there[sink] += already;
+        flows->still_there[source] += still;
+        flows->throughout += already && still;
         throng_track_clear(&track);
     }
 }

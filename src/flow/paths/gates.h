@@ -10,5 +10,5 @@
 /* Fills the gates and the trips, and gives the flows their sources and sinks: by where the trajectories begin and end
  * or, if they are NULL, by the bundles' tracks. For each flow in order, `bundles` has its own, and `carried` the people
  * who passed along it. */
-void throng_gates_find(ThrongFlows *flows, const ThrongBundle *const *bundles, const double *carried,
-                       const ThrongTracks *trajectories, ThrongBundleRules rules);
+void throng_gates_find(ThrongFlows *flows, const ThrongField *field, const ThrongBundle *const *bundles,
+                       const double *carried, const ThrongTracks *trajectories, ThrongBundleRules rules);

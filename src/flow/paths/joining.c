@@ -13,6 +13,9 @@ static const double SHARPEST_TURN = 0.18;
 static const double MOMENT_S = 1.1;
 /* With this many people within reach who go the same way, on average, a track is in a crowd. */
 static const double CROWD = 1.2;
+/* Where no tracklet fits, a track is bridged by the crowd ahead: those within this many reaches, whose tracklets head
+ * within this cosine of it. */
+static const double BRIDGE_REACHES = 2.5, BRIDGE_SAME_WAY = 0.35;
 
 /* The tracklets as they are walked, forwards or backwards. */
 typedef struct {
@@ -21,6 +24,7 @@ typedef struct {
     bool backwards;
     ThrongJoining joining;
     GArray *found;
+    ThrongTrail *bridge; /* two stations, made anew for each use */
 } Way;
 
 static ThrongPathPoint station_of(const Way *way, const ThrongTrail *tracklet, int index) {
@@ -34,7 +38,8 @@ static double reach_of(const Way *way) {
 }
 
 static Way way_new(const GArray *tracklets, bool backwards, ThrongJoining joining) {
-    Way way = {(ThrongTrail *)tracklets->data, NULL, backwards, joining, g_array_new(FALSE, FALSE, sizeof(int))};
+    Way way = {(ThrongTrail *)tracklets->data, NULL, backwards, joining, g_array_new(FALSE, FALSE, sizeof(int)),
+               g_new0(ThrongTrail, 1)};
     g_autofree ThrongPoint *beginnings = g_new(ThrongPoint, tracklets->len + 1);
     for (guint i = 0; i < tracklets->len; i++)
         beginnings[i] = station_of(&way, &way.tracklets[i], 0).at;
@@ -45,6 +50,8 @@ static Way way_new(const GArray *tracklets, bool backwards, ThrongJoining joinin
 static void way_clear(Way *way) {
     throng_neighbours_free(way->beginnings);
     g_array_unref(way->found);
+    throng_trail_clear(way->bridge);
+    g_free(way->bridge);
 }
 
 /* The growing end of a track. */
@@ -60,19 +67,47 @@ static double turn_between(ThrongPoint a, ThrongPoint b) {
     return (1 - throng_dot(a, b)) / SHARPEST_TURN;
 }
 
+static bool is_crowd(const Way *way, double person_s, double within_m) {
+    return person_s >= CROWD * throng_square(within_m / REACH_M) * (way->joining.times_s[1] - way->joining.times_s[0]);
+}
+
 static bool in_crowd(const Way *way, const End *end) {
     double person_s = 0;
     for (guint k = 0; k < way->found->len; k++) {
         const ThrongTrail *tracklet = &way->tracklets[g_array_index(way->found, int, k)];
         person_s += turn_between(station_of(way, tracklet, 0).heading, end->station.heading) < 1 ? tracklet->weight : 0;
     }
-    return person_s >=
-           CROWD * throng_square(reach_of(way) / REACH_M) * (way->joining.times_s[1] - way->joining.times_s[0]);
+    return is_crowd(way, person_s, reach_of(way));
+}
+
+/* One step along the mean of the tracklets ahead; NULL unless they make a crowd. In a dense crowd each tracklet is
+ * noisy and particles are few, so a track would otherwise break off in the middle of its stream. */
+static const ThrongTrail *bridge(const Way *way, const End *end) {
+    double reach_m = BRIDGE_REACHES * reach_of(way), person_s = 0;
+    ThrongPoint sum = {0, 0};
+    throng_neighbours_within(way->beginnings, end->station.at, reach_m, way->found);
+    for (guint k = 0; k < way->found->len; k++) {
+        const ThrongTrail *tracklet = &way->tracklets[g_array_index(way->found, int, k)];
+        ThrongPoint from = station_of(way, tracklet, 0).at;
+        ThrongPoint walked = throng_subtract(station_of(way, tracklet, tracklet->count - 1).at, from);
+        if (throng_dot(throng_subtract(from, end->station.at), end->station.heading) <= 0 ||
+            throng_dot(walked, end->station.heading) <= BRIDGE_SAME_WAY * throng_length(walked))
+            continue;
+        sum = throng_add(sum, throng_scale(walked, tracklet->weight));
+        person_s += tracklet->weight;
+    }
+    if (!is_crowd(way, 2 * person_s, reach_m))
+        return NULL;
+    ThrongPoint step = throng_scale(sum, (way->backwards ? -1 : 1) * reach_of(way) / throng_length(sum));
+    throng_trail_clear(way->bridge);
+    *way->bridge = throng_trail_new((ThrongPoint[]){{0, 0}, step}, 2, false, 0);
+    way->bridge->times_s[0] = way->bridge->times_s[1] = end->time_s;
+    return way->bridge;
 }
 
 static const ThrongTrail *continuation(const Way *way, End *end) {
     bool out_of_time = fabs(end->time_s - way->joining.times_s[!way->backwards]) < MOMENT_S;
-    if (way->joining.whole && !out_of_time)
+    if (!way->joining.extend || (way->joining.whole && !out_of_time))
         return NULL;
     throng_neighbours_within(way->beginnings, end->station.at, reach_of(way), way->found);
     bool crowded = in_crowd(way, end);
@@ -92,7 +127,7 @@ static const ThrongTrail *continuation(const Way *way, End *end) {
             least = cost;
         }
     }
-    return best;
+    return best || way->joining.whole ? best : bridge(way, end);
 }
 
 static End end_at(const Way *way, const ThrongTrail *tracklet, int index) {

@@ -13,6 +13,7 @@ typedef struct {
     double step_m;     /* between the stations of the long tracks */
     bool whole;        /* the tracklets are legs, which nothing but the period's limits cuts short */
     int most;          /* about so many tracklets are sampled and extended */
+    bool extend;       /* if not, each long track is one tracklet */
 } ThrongJoining;
 
 /* Appends the long tracks to `tracks`. */

@@ -1,7 +1,7 @@
 /* Who is in which flow, slice by slice.
  *
- * A trajectory's leg is in the flow that it is most like. Without trajectories, a parcel of the field is shared between
- * the flows whose tracks pass its place in its direction, by how full each of them is at that moment. */
+ * A trajectory's leg is in the flow that it is most like. Without trajectories, the flows claim the field's people
+ * (claims.h). */
 #pragma once
 
 #include "core/field.h"
@@ -18,9 +18,12 @@ typedef struct {
 
 typedef struct ThrongMembers ThrongMembers;
 
-/* Borrows all that it is given. There are at most THRONG_MOST_FLOWS bundles; `trajectories` may be NULL. */
-ThrongMembers *throng_members_new(const ThrongField *field, const ThrongTracks *trajectories, const GArray *bundles,
-                                  ThrongBundleRules rules);
+/* Borrows all that it is given. There are at most THRONG_MOST_FLOWS bundles. `trajectories` may be NULL, unless
+ * `by_tracks` says that they are the members. */
+ThrongMembers *throng_members_new(const ThrongField *field, const ThrongTracks *trajectories, bool by_tracks,
+                                  const GArray *bundles, ThrongBundleRules rules);
+/* The index of the bundle in which the trajectory at `index` spends most time, or -1. */
+int throng_members_main_flow(const ThrongMembers *members, int index);
 /* Refills `list`, an array of ThrongMember, and returns how many people move, in a flow or not. NaN if the slice or its
  * motion was not observed. Slices come in order. */
 double throng_members_list(ThrongMembers *members, int slice, GArray *list);

@@ -1,7 +1,5 @@
 #include "flow/paths/particles.h"
 
-#include "core/neighbours.h"
-
 enum {
     MOST_PARTICLES = 1000,
     PARTICLES_A_PERSON = 3
@@ -22,6 +20,13 @@ typedef struct {
     int count;
     bool stopped;
 } Particle;
+
+ThrongNeighbours *throng_parcel_neighbours(const GArray *parcels, double reach_m) {
+    g_autofree ThrongPoint *places = g_new(ThrongPoint, parcels->len + 1);
+    for (guint i = 0; i < parcels->len; i++)
+        places[i] = g_array_index(parcels, ThrongParcel, i).at;
+    return throng_neighbours_new(places, (int)parcels->len, reach_m);
+}
 
 static void keep_known(GArray *parcels) {
     guint kept = 0;
@@ -56,10 +61,7 @@ static GArray *lay_particles(const GArray *parcels, double slice_s, int slices) 
 /* The velocity is read half a step ahead, or particles would drift out of every bend. */
 static void carry(const ThrongField *field, const GArray *parcels, GArray *particles) {
     double reach = MAX(REACH_M, field->grid.cell_m);
-    g_autofree ThrongPoint *places = g_new(ThrongPoint, parcels->len + 1);
-    for (guint i = 0; i < parcels->len; i++)
-        places[i] = g_array_index(parcels, ThrongParcel, i).at;
-    g_autoptr(ThrongNeighbours) neighbours = throng_neighbours_new(places, (int)parcels->len, reach);
+    g_autoptr(ThrongNeighbours) neighbours = throng_parcel_neighbours(parcels, reach);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(int));
     for (guint i = 0; i < particles->len; i++) {
         Particle *particle = &g_array_index(particles, Particle, i);

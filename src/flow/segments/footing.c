@@ -60,9 +60,18 @@ ThrongField *throng_footing_field(const ThrongCamera *camera, const ThrongImageP
     return field;
 }
 
+static int label_behind(ThrongRecentLabels recent, const ThrongMotion *motion, int cell) {
+    float back = (float)(recent.age_s / motion->u.cell_px);
+    int column = cell % motion->u.columns, row = cell / motion->u.columns;
+    float x = (float)column + 0.5F - back * motion->u.values[cell],
+          y = (float)row + 0.5F - back * motion->v.values[cell];
+    bool inside = x >= 0 && y >= 0 && x < (float)motion->u.columns && y < (float)motion->u.rows;
+    return inside ? throng_row(recent.labels, (int)y)[(int)x] : 0;
+}
+
 /* A cell takes the flow under its centre, not a blend: between two streams a blend is a speed that no one has. */
 void throng_footing_collect(const ThrongFooting *footing, const ThrongMap *people, const ThrongMotion *motion,
-                            GArray *parcels) {
+                            ThrongRecentLabels recent, GArray *parcels) {
     guint count = parcels->len;
     ThrongParcel *next = (ThrongParcel *)g_array_set_size(parcels, count + people->columns * people->rows)->data;
     for (int row = 0, cell = 0; row < people->rows; row++) {
@@ -71,7 +80,8 @@ void throng_footing_collect(const ThrongFooting *footing, const ThrongMap *peopl
                 continue;
             int there = motion ? throng_map_cell_under(&motion->u, people, column, row) : 0;
             float u = motion ? motion->u.values[there] : NAN, v = motion ? motion->v.values[there] : NAN;
-            next[count++] = throng_foothold_parcel(&footing->cells[cell], u, v, people->values[cell]);
+            next[count] = throng_foothold_parcel(&footing->cells[cell], u, v, people->values[cell]);
+            next[count++].segment = motion ? label_behind(recent, motion, there) : 0;
         }
     }
     g_array_set_size(parcels, count);

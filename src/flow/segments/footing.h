@@ -31,12 +31,20 @@ static inline int throng_map_cell_under(const ThrongMap *map, const ThrongMap *o
 
 /* `u` and `v` are in pixels a second. */
 static inline ThrongParcel throng_foothold_parcel(const ThrongFoothold *hold, float u, float v, float people) {
-    return (ThrongParcel){{hold->x, hold->y}, hold->xu * u + hold->xv * v, hold->yu * u + hold->yv * v, people};
+    return (ThrongParcel){{hold->x, hold->y}, hold->xu * u + hold->xv * v, hold->yu * u + hold->yv * v, people, 0};
 }
 
 /* An empty field over the ground that the camera shows within `region`, a mask of its picture. */
 ThrongField *throng_footing_field(const ThrongCamera *camera, const ThrongImagePlane *region, double start_s,
                                   double slice_s);
-/* Appends to `parcels` the people of each cell. With a NULL `motion` their velocity is unknown. */
+
+/* The labels of a segmentation, which has the cells of the motion, and how long ago it was made. */
+typedef struct {
+    const ThrongImagePlane *labels;
+    double age_s;
+} ThrongRecentLabels;
+
+/* Appends to `parcels` the people of each cell, in the segment from which their motion has carried them. With a NULL
+ * `motion` their velocity and their segment are unknown. */
 void throng_footing_collect(const ThrongFooting *footing, const ThrongMap *people, const ThrongMotion *motion,
-                            GArray *parcels);
+                            ThrongRecentLabels recent, GArray *parcels);

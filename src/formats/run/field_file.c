@@ -149,7 +149,7 @@ static bool get_slices(ThrongNpz *npz, ThrongField *field) {
         g_array_set_size(parcels, 0);
         for (; waiting && next.slice == slice; waiting = left-- > 0 && throng_npz_get(npz, &next, sizeof next)) {
             ThrongParcel parcel = {throng_add(field->grid.origin, (ThrongPoint){next.dx_m, next.dy_m}), next.vx,
-                                   next.vy, next.people};
+                                   next.vy, next.people, 0};
             if (isinf(next.people) || isinf(next.vx) || isinf(next.vy) || isnan(next.vx) != isnan(next.vy) ||
                 parcels->len > THRONG_MOST_PEOPLE)
                 return false;

@@ -52,8 +52,8 @@ static json_t *gates_json(const ThrongRun *run, const ThrongGate *gates, int cou
 }
 
 static json_t *conflict_json(const ThrongRun *run, const ThrongConflict *conflict) {
-    return json_pack("{s[ii] so so so so so}", "flows", conflict->flows[0], conflict->flows[1], "at_m",
-                     throng_json_point(conflict->at), "at_px", pixel_json(run, conflict->at), "start_s",
+    return json_pack("{s[oo] so so so so so}", "flows", id_json(conflict->flows[0]), id_json(conflict->flows[1]),
+                     "at_m", throng_json_point(conflict->at), "at_px", pixel_json(run, conflict->at), "start_s",
                      throng_json_number(conflict->start_s, 2), "end_s", throng_json_number(conflict->end_s, 2),
                      "people", throng_json_number(conflict->people, 1));
 }

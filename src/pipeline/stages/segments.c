@@ -16,7 +16,9 @@ typedef struct {
     /* The slice that is being filled. */
     GArray *parcels;
     int packets;
-    bool has_motion, segmented;
+    bool has_motion;
+    const ThrongImagePlane *labels; /* NULL until it has been segmented */
+    double segmented_s;
     bool is_blind; /* the last packet was unobserved, or there is no next */
 } State;
 
@@ -45,7 +47,8 @@ static void close_slice(State *state) {
         throng_live_measures_slice(state->context->live, state->field);
     g_array_set_size(state->parcels, 0);
     state->packets = 0;
-    state->has_motion = state->segmented = false;
+    state->has_motion = false;
+    state->labels = NULL;
 }
 
 /* Packets whose motion is unknown count only in a slice that has no others. */
@@ -60,7 +63,7 @@ static void collect(State *state, const ThrongPacket *packet) {
     if (!state->footing.cells)
         state->footing = throng_footing_new(&state->context->camera, &packet->people);
     throng_footing_collect(&state->footing, &packet->people, packet->has_motion ? &state->drift.motion : NULL,
-                           state->parcels);
+                           (ThrongRecentLabels){state->labels, packet->time_s - state->segmented_s}, state->parcels);
     state->packets++;
 }
 
@@ -73,7 +76,8 @@ static void segment(State *state, const ThrongPacket *packet) {
     throng_segments_append(state->segments, &segmentation, labels);
     if (state->context->live)
         throng_live_measures_segments(state->context->live, &segmentation);
-    state->segmented = true;
+    state->labels = labels;
+    state->segmented_s = packet->time_s;
 }
 
 static bool is_past_slice(const State *state, double time_s) {
@@ -92,9 +96,9 @@ static bool push_segments(void *opaque, ThrongPacket *packet, ThrongError *error
     throng_drift_push(&state->drift, &packet->motion, &state->context->perspective, packet->elapsed_s);
     if (packet->unobserved || !packet->people.values)
         return true;
-    collect(state, packet);
-    if (packet->has_motion && !state->segmented)
+    if (packet->has_motion && !state->labels)
         segment(state, packet);
+    collect(state, packet);
     /* An alert does not wait for the packet that would end the slice. */
     if (state->context->live && is_past_slice(state, packet->time_s + state->context->step_s))
         close_slice(state);

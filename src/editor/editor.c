@@ -1,4 +1,5 @@
 /* The scene editor's server. The page holds the draft; web/scene/protocol.ts describes what passes between them. */
+#include "editor/head_finder.h"
 #include "editor/learner.h"
 #include "editor/plan_view.h"
 #include "editor/preview.h"
@@ -22,6 +23,7 @@ typedef struct {
     ThrongCalibration given; /* borrows its paths */
     json_t *plan;
     ThrongLearner *learner;
+    ThrongHeadFinder *head_finder;
     int saves;
 } Editor;
 
@@ -90,6 +92,20 @@ static void appraise(ThrongRequest *request, void *user) {
     throng_reply_json(request, throng_appraise(draft, &editor->given, figure_px));
 }
 
+static void find_heads(ThrongRequest *request, void *user) {
+    const Editor *editor = user;
+    const json_t *draft = draft_of(request, editor);
+    if (!draft)
+        return;
+    json_int_t frame = json_integer_value(json_object_get(throng_request_json(request), "frame"));
+    ThrongError error;
+    bool has_arrived = false;
+    const ThrongPicture *picture =
+        throng_viewer_picture(editor->viewer, (int)CLAMP(frame, 1, G_MAXINT), &has_arrived, &error);
+    reply(request, picture ? throng_head_finder_ask(editor->head_finder, has_arrived ? picture : NULL, draft) : NULL,
+          &error);
+}
+
 /* A file that is gone has nothing to lose. */
 static bool is_as_known(const char *path, const json_t *stored, const char *revision) {
     return stored &&
@@ -150,6 +166,7 @@ bool throng_scene_edit(ThrongSceneRequest request, const ThrongOptions *options,
     bool is_open = server && open_inputs(&editor, options, error);
     if (is_open) {
         editor.learner = throng_learner_new(request, options);
+        editor.head_finder = throng_head_finder_new(options);
         throng_server_page(server, "/", "Throng scene editor", throng_scene_js, throng_scene_css);
         throng_server_route(server, "GET", "/setting", tell_setting, &editor);
         throng_server_route(server, "GET", "/frames/*", show_frame, &editor);
@@ -157,7 +174,9 @@ bool throng_scene_edit(ThrongSceneRequest request, const ThrongOptions *options,
         throng_server_route(server, "POST", "/scene", save, &editor);
         throng_server_route(server, "POST", "/appraisal", appraise, &editor);
         throng_server_route(server, "GET", "/learning", tell_learning, &editor);
+        throng_server_route(server, "POST", "/heads", find_heads, &editor);
         throng_server_run(server);
+        throng_head_finder_free(editor.head_finder);
         *outcome = (ThrongSceneOutcome){editor.saves, throng_learner_close(editor.learner)};
     }
     g_clear_pointer(&editor.viewer, throng_viewer_close);

@@ -93,7 +93,7 @@ static json_t *describe(const ThrongViewer *viewer, const Place *place, bool has
                      "has_arrived", has_arrived, "is_last", place->has_ended, "jpeg", text);
 }
 
-json_t *throng_viewer_show(ThrongViewer *viewer, int frame, ThrongError *error) {
+static const Place *wind_to(ThrongViewer *viewer, int frame, bool *has_arrived, ThrongError *error) {
     double wanted_s = (frame - 1.5) / viewer->info.fps;
     Place *place = place_before(viewer, wanted_s, error);
     if (!place)
@@ -104,7 +104,19 @@ json_t *throng_viewer_show(ThrongViewer *viewer, int frame, ThrongError *error) 
         advance(place);
         place->asked_s = MIN(wanted_s, place->time_s);
     }
-    return describe(viewer, place, place->time_s >= wanted_s || place->has_ended, error);
+    *has_arrived = place->time_s >= wanted_s || place->has_ended;
+    return place;
+}
+
+json_t *throng_viewer_show(ThrongViewer *viewer, int frame, ThrongError *error) {
+    bool has_arrived = false;
+    const Place *place = wind_to(viewer, frame, &has_arrived, error);
+    return place ? describe(viewer, place, has_arrived, error) : NULL;
+}
+
+const ThrongPicture *throng_viewer_picture(ThrongViewer *viewer, int frame, bool *has_arrived, ThrongError *error) {
+    const Place *place = wind_to(viewer, frame, has_arrived, error);
+    return place ? &place->picture : NULL;
 }
 
 void throng_viewer_close(ThrongViewer *viewer) {

@@ -316,3 +316,21 @@ def test_the_other_points_keep_their_places_when_one_that_they_were_measured_fro
     analyst.page.get_by_label("Plan", exact=True).check()
     across_px = np.subtract(analyst.screen((8, 0), "m"), analyst.screen((0, 0), "m"))[0]
     assert across_px > 0.4 * analyst.page.locator(".pane.m canvas").bounding_box()["width"], "the plan fits the points"
+
+
+def test_a_frame_starts_with_the_references_marks_which_count_only_once_they_are_confirmed(edit, tmp_path):
+    places = [(-3, 10), (0, 12), (3, 10)]
+    clip = render(tmp_path, [walk((x, y), (x + 1, y)) for x, y in places], 0.5)
+    # The scene is of a picture twice as large, and ignores the person on the right.
+    right = [[2 * CAMERA.project((2, 10))[0], 0], [1280, 0], [1280, 720], [2 * CAMERA.project((2, 10))[0], 720]]
+    analyst, _ = edit({"image_size": [1280, 720], "ignore": [{"polygon_px": right}]}, video=clip.video)
+    analyst.step("Head counts")
+    analyst.sees("A network made these marks")
+    expect(analyst.page.get_by_label("People in this frame")).to_have_value("2")
+    expect(analyst.page.get_by_role("status")).not_to_contain_text("unsaved")
+    analyst.click((100, 100))
+    analyst.press("That is everyone")
+    *found, added = analyst.save()["counts"][0]["heads_px"]
+    heads = np.c_[CAMERA.project(places[:2])[:, 0], CAMERA.project(places[:2], 1.6)[:, 1]]
+    assert np.array(sorted(found)) == pytest.approx(2 * heads, abs=16)
+    assert added == pytest.approx([100, 100], abs=1)

@@ -4,8 +4,9 @@ import { button } from "../common/chrome";
 import { type Content, element, note } from "../report/dom";
 import { percent } from "../report/numbers";
 import { numberField, refusal, remark, smallButton, toolRow } from "./controls";
-import { changeCount, currentCount, peopleIn } from "./counts";
+import { changeCount, currentCount, currentHeads, peopleIn } from "./counts";
 import { lastFrame, showFrame } from "./film";
+import { isLooking } from "./found_heads";
 import { change } from "./history";
 import type { Count } from "./protocol";
 import { isSaved } from "./server";
@@ -60,30 +61,41 @@ function progress(): Content {
   );
 }
 
+/** Where the marks of a frame that has no count yet come from. */
+function origin(): Content {
+  if (isLooking()) return remark("good", "Looking for heads…");
+  if (currentCount() || state.found?.picture !== state.frame?.picture) return null;
+  return state.found?.fault
+    ? remark("doubt", `No heads could be marked for you. ${state.found.fault}`)
+    : remark("doubt", "A network made these marks, and can miss people or see too many. Correct them first.");
+}
+
 export function countPanel(): Content {
   const count = currentCount();
   const isDone = Boolean(count && !count.unfinished);
+  const people = count ? peopleIn(count) : currentHeads().length;
   const next = suggestion();
   const finish = () => changeCount((finished) => delete finished.unfinished);
   const reopen = () => changeCount((finished) => Object.assign(finished, { unfinished: true }));
   const key = `count ${state.frame?.picture}`;
-  const typed = numberField({
+  const box = numberField({
     label: "People in this frame",
     key,
-    value: peopleIn(count),
+    value: people,
     read: readPeople,
-    take: (people) => changeCount((own) => Object.assign(own, { count: people ?? undefined, unfinished: true }), key),
+    take: (typed) => changeCount((own) => Object.assign(own, { count: typed ?? undefined, unfinished: true }), key),
   });
   return [
     note(
-      "Click every head in about five frames, quiet and busy ones. That corrects the counts of all this camera's files.",
+      "Check the marks in about five frames, quiet and busy ones, until each head has one. That corrects the counts of all this camera's files.",
     ),
-    element("label", "tally", typed, "in this frame"),
+    element("label", "tally", box, "in this frame"),
+    origin(),
     refusal(key, "Type a whole number of people, such as 40 or 1,200."),
     toolRow(
       Object.assign(
         button(
-          isDone ? "Counted" : peopleIn(count) ? "That is everyone" : "No one is here",
+          isDone ? "Counted" : people ? "That is everyone" : "No one is here",
           finish,
           count && !isDone ? "primary" : "",
         ),

@@ -1,7 +1,7 @@
 // The count of the frame on show.
 
 import { change } from "./history";
-import type { Count } from "./protocol";
+import type { Count, Point } from "./protocol";
 import { pointsOf, state } from "./state";
 
 export function currentCount(): Count | undefined {
@@ -9,6 +9,11 @@ export function currentCount(): Count | undefined {
 }
 
 export const headsOf = (count?: Count) => pointsOf(count?.heads_px);
+/** Those of the frame's count or, until it has one, those that the reference found. */
+export function currentHeads(): Point[] {
+  const count = currentCount();
+  return count || state.found?.picture !== state.frame?.picture ? headsOf(count) : (state.found?.heads ?? []);
+}
 export const peopleIn = (count?: Count) => count?.count ?? headsOf(count).length;
 
 /** A finished count, or one that was typed, is safe from stray clicks. */
@@ -17,7 +22,7 @@ export function takesClicks(): boolean {
   return !count || (count.unfinished === true && count.count === undefined);
 }
 
-/** A new count is unfinished, so that a stray click cannot pass for a frame with one person in it. */
+/** A new count starts from the reference's heads. It is unfinished, so that a stray click cannot pass for a count. */
 export function changeCount(edit: (count: Count) => void, gesture?: unknown) {
   if (!state.frame?.has_arrived) return;
   const { frame, time_s, picture } = state.frame;
@@ -27,7 +32,7 @@ export function changeCount(edit: (count: Count) => void, gesture?: unknown) {
       frame,
       time_s,
       picture,
-      heads_px: [],
+      heads_px: structuredClone(currentHeads()),
       unfinished: true,
     };
     scene.counts ??= [];

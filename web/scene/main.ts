@@ -8,6 +8,7 @@ import { getJson } from "../common/requests";
 import { element } from "../report/dom";
 import { patch } from "./controls";
 import { film, showFrame, stepFrames } from "./film";
+import { findHeads } from "./found_heads";
 import { abandonSketch, canRedo, canUndo, redo, undo } from "./history";
 import { allMarks } from "./marks";
 import { complain, notices } from "./notices";
@@ -147,6 +148,7 @@ async function start() {
   const desk = element("div", "desk", guide, element("div", "panes", footage.element, above.element), film());
   document.body.append(top, notices.element, element("div", "editor", side, desk));
   onRefresh(() => {
+    findHeads();
     for (const { make, shown } of live) patch(shown, make());
     above.element.hidden = !state.showsPlan || !hasPlanView() || state.step === "count";
     document.body.classList.toggle("armed", state.tool !== null);

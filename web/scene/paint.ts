@@ -1,6 +1,6 @@
 // What the two panes show: the footage, and the plan from above.
 
-import { currentCount, headsOf } from "./counts";
+import { currentHeads } from "./counts";
 import { allMarks } from "./marks";
 import type { Pane } from "./pane";
 import { Pen } from "./pen";
@@ -131,7 +131,7 @@ export function paintFootage(pane: Pane) {
     return paintScene(pen);
   }
   for (const index of state.scene.ignore?.keys() ?? []) paintShape(pen, "ignore", index);
-  for (const head of headsOf(currentCount())) pen.circle(head, 4).fill(MARK).stroke("#000", 1.2);
+  for (const head of currentHeads()) pen.circle(head, 4).fill(MARK).stroke("#000", 1.2);
 }
 
 /** Squares of a round size, and a bar that is one of them long. */

@@ -123,3 +123,11 @@ export interface Learning {
   learnt: string[];
   fault: string | null;
 }
+
+/** POST /heads, with `scene` and `frame`. While it is busy, ask again. */
+export interface FoundHeads {
+  is_busy: boolean;
+  /** In the video's pixels. */
+  heads_px: Point[] | null;
+  fault: string | null;
+}

@@ -18,6 +18,8 @@ export const state = {
   appraisal: null as Appraisal | null,
   learning: null as Learning | null,
   frame: null as (Frame & { image: HTMLImageElement }) | null,
+  /** What the reference found in that picture, in the scene's pixels. It is no count until the user takes it up. */
+  found: null as { picture: string; heads: Point[]; fault: string | null } | null,
   step: "scale" as Step,
   tool: null as Tool | null,
   /** The corners of the shape that is being drawn. */

@@ -35,7 +35,7 @@ const HINTS: Record<Tool, string> = {
   lines: "Click the line's two ends.",
   zones: `Click round the zone. ${CORNERS}`,
   ignore: `Click round the area, in the footage. ${CORNERS}`,
-  heads: "Click each head. A right click removes one.",
+  heads: "Click each head that has no mark. A right click removes a wrong mark.",
 };
 
 export function hint(): string {

@@ -1,6 +1,6 @@
 // What a click does, and what can be dragged.
 
-import { changeCount, currentCount, headsOf, takesClicks } from "./counts";
+import { changeCount, currentHeads, headsOf, takesClicks } from "./counts";
 import { abandonSketch, change } from "./history";
 import { addRectangle, addTaped, allMarks, pair, removeMark } from "./marks";
 import { distance, type Handle } from "./pane";
@@ -143,8 +143,12 @@ export function handles(space: Space): Handle[] {
   if (state.sketch) return [];
   if (state.step === "scale") return markHandles(space);
   if (state.step !== "count") return [...shapeHandles(space), ...middles(space)];
-  const heads = space === "px" && takesClicks() ? headsOf(currentCount()) : [];
-  return heads.map((at, index) => handleOf(at, () => change(() => heads.splice(index, 1))));
+  const heads = space === "px" && takesClicks() ? currentHeads() : [];
+  return heads.map((at, index) => ({
+    at,
+    move: (to, gesture) => changeCount((count) => Object.assign(headsOf(count)[index], to), gesture),
+    remove: () => changeCount((count) => headsOf(count).splice(index, 1)),
+  }));
 }
 
 let planCorners: Point[] | undefined;

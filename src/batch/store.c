@@ -121,13 +121,3 @@ void throng_batch_store_set_failure(const ThrongBatchStore *store, const json_t 
     else
         g_remove(path);
 }
-
-const char *throng_text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-double throng_number_at(const json_t *object, const char *key) {
-    const json_t *value = json_object_get(object, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}

@@ -48,8 +48,4 @@ char *throng_batch_store_failure(const ThrongBatchStore *store, const json_t *pi
 /* NULL forgets the failure. */
 void throng_batch_store_set_failure(const ThrongBatchStore *store, const json_t *piece, const char *reason);
 
-/* For values that Throng itself stored: "" and NaN stand for what is missing. */
-const char *throng_text_at(const json_t *object, const char *key);
-double throng_number_at(const json_t *object, const char *key);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongBatchStore, throng_batch_store_close)

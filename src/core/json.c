@@ -33,3 +33,13 @@ json_t *throng_json_numbers(const double *values, int count, int decimals) {
         json_array_append_new(list, throng_json_number(values[i], decimals));
     return list;
 }
+
+const char *throng_text_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double throng_number_at(const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}

@@ -1,4 +1,4 @@
-/* Our values as Jansson's. Every function gives a new reference. */
+/* Our values as Jansson's, and back. Every function that returns a json_t gives a new reference. */
 #pragma once
 
 #include <glib.h>
@@ -16,3 +16,7 @@ json_t *throng_json_text(const char *text);
 json_t *throng_json_point(ThrongPoint point);
 json_t *throng_json_points(ThrongPoints points);
 json_t *throng_json_numbers(const double *values, int count, int decimals);
+
+/* For values that Throng itself stored: "" and NaN stand for what is missing or null. */
+const char *throng_text_at(const json_t *object, const char *key);
+double throng_number_at(const json_t *object, const char *key);

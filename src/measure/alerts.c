@@ -10,6 +10,11 @@ const ThrongSetting throng_alert_settings[] = {
     THRONG_NUMBER(ThrongAlertSettings, turbulence_density_per_m2, 4, 2, 20,
                   "Density below which crowd pressure raises no alert. Smaller values also flag people who change "
                   "pace freely."),
+    THRONG_NUMBER(ThrongAlertSettings, standstill_density_per_m2, 3, 0.1, 20,
+                  "Local density from which a crowd that has stopped raises an alert. Raise it where an audience is "
+                  "meant to stand."),
+    THRONG_NUMBER(ThrongAlertSettings, standstill_s, 10, 1, 3600,
+                  "How long such a crowd must stand still. Larger values let it wait at a crossing or a gate."),
     THRONG_WHOLE(ThrongAlertSettings, halts, 2, 1, 100,
                  "Halts of a dense crowd in one place, each within a minute of its last change, that are stop-and-go."),
     THRONG_NUMBER(ThrongAlertSettings, running_m_s, 2.5, 1, 8,
@@ -34,6 +39,7 @@ const ThrongAlertWords *throng_alert_words(ThrongAlertKind kind) {
         [THRONG_ALERT_TURBULENCE] = {"turbulence", "Turbulence", "1/s²", 3},
         [THRONG_ALERT_STOP_AND_GO] = {"stop_and_go", "Stop-and-go", "halts", 0},
         [THRONG_ALERT_RUNNING] = {"sudden_running", "Sudden running", "people", 1},
+        [THRONG_ALERT_STANDSTILL] = {"dense_standstill", "Dense crowd at a standstill", "people/m²", 1},
     };
     return &words[kind];
 }

@@ -11,18 +11,20 @@ typedef enum {
     THRONG_ALERT_TURBULENCE,
     THRONG_ALERT_STOP_AND_GO,
     THRONG_ALERT_RUNNING,
+    THRONG_ALERT_STANDSTILL,
     THRONG_ALERT_KINDS,
 } ThrongAlertKind;
 
 typedef struct {
     ThrongAlertKind kind;
     double start_s, end_s;
-    bool cut_short;        /* the observation ended before it was clearly over */
+    bool cut_short;        /* the observation ended before the place was seen to be safe */
+    double unobserved_s;   /* the time within it in which the place could not be judged */
     ThrongPoint at;        /* where the value was worst */
     double worst_s;        /* and when */
     ThrongPoint low, high; /* the corners of the rectangle that it covered */
     double value, threshold;
-    int id; /* tells it from the others of its watch */
+    int id; /* tells it from the others of its monitor */
 } ThrongAlert;
 
 /* By start. */
@@ -43,6 +45,7 @@ typedef struct {
     double conflict_density_per_m2;
     double pressure_per_s2;
     double turbulence_density_per_m2;
+    double standstill_density_per_m2, standstill_s;
     int halts;
     double running_m_s;
     double runners;

@@ -1,6 +1,6 @@
 #include "measure/analysis.h"
 
-#include "measure/alert_monitor.h"
+#include "measure/alerts/alert_monitor.h"
 #include "measure/coverage.h"
 #include "measure/dwell.h"
 #include "measure/lines.h"
@@ -28,6 +28,8 @@ static ThrongAlerts sweep_field(const ThrongMeasureInput *input, ThrongMeasures 
     g_autoptr(ThrongWalkable) floor = throng_walkable_new(input->site->walkable_wkt);
     g_autoptr(ThrongLocality) locality =
         throng_locality_new(field->grid, field->slice_s, input->through_camera ? field->in_view : NULL, floor);
+    if (!floor)
+        throng_locality_infer_floor(locality, field);
     g_autoptr(ThrongViewMeter) view = throng_view_meter_new(input, locality, measures);
     g_autoptr(ThrongZoneMeter) zones = throng_zone_meter_new(input, floor, measures);
     g_autoptr(ThrongAlertMonitor) monitor = throng_alert_monitor_new(field->grid, input->alert_settings);
@@ -39,12 +41,10 @@ static ThrongAlerts sweep_field(const ThrongMeasureInput *input, ThrongMeasures 
         throng_view_meter_push(view, slice, observed ? parcels : NULL, observed ? locals : NULL);
         throng_zone_meter_push(zones, slice, observed ? parcels : NULL, observed ? locals : NULL);
         ThrongPeriod period = throng_coverage_slice(input, slice);
-        if (!observed)
-            throng_alert_monitor_interrupt(monitor, raised);
-        else if (period.end_s > period.start_s)
-            throng_alert_monitor_push(monitor, period.start_s, period.end_s, parcels, locals, raised);
+        if (observed && period.end_s > period.start_s)
+            throng_alert_monitor_push(monitor, period, parcels, locals, raised);
     }
-    throng_alert_monitor_interrupt(monitor, raised);
+    throng_alert_monitor_cut_short(monitor, raised);
     throng_view_meter_finish(view, warnings);
     throng_zone_meter_finish(zones, warnings);
     return ordered(raised, input->start_s);

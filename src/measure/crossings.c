@@ -96,7 +96,10 @@ ThrongFlux throng_parcels_flux(const GArray *parcels, ThrongPoint from, ThrongPo
     return unknown > people / 2 ? (ThrongFlux){NAN, NAN, NAN, NAN} : flux;
 }
 
-void throng_flux_counter_add(ThrongFluxCounter *counter, ThrongFlux flux, double seconds, int passed[2]) {
+bool throng_flux_counter_add(ThrongFluxCounter *counter, ThrongFlux flux, double seconds, int passed[2]) {
+    passed[0] = passed[1] = 0;
+    if (isnan(flux.forward))
+        return false;
     /* Creep has some play to either side, as a track has its dead band. */
     double creep = counter->creep + flux.creep * seconds, play = MAX(flux.play, 0.5);
     counter->creep = CLAMP(creep, -play, play);
@@ -106,4 +109,5 @@ void throng_flux_counter_add(ThrongFluxCounter *counter, ThrongFlux flux, double
         passed[forward] = (int)floor(counter->owed[forward] + 0.5);
         counter->owed[forward] -= passed[forward];
     }
+    return true;
 }

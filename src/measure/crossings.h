@@ -30,5 +30,6 @@ typedef struct {
 
 /* From the parcels within a cell of the line. NaN if the motion of most of them is not seen. */
 ThrongFlux throng_parcels_flux(const GArray *parcels, ThrongPoint from, ThrongPoint to, double cell_m);
-/* Lets the flux pass for some seconds. `passed` becomes the people who went backward and forward. */
-void throng_flux_counter_add(ThrongFluxCounter *counter, ThrongFlux flux, double seconds, int passed[2]);
+/* Lets the flux pass for some seconds. `passed` becomes the people who went backward and forward. False if
+ * the flux is unknown. */
+bool throng_flux_counter_add(ThrongFluxCounter *counter, ThrongFlux flux, double seconds, int passed[2]);

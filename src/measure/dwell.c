@@ -74,7 +74,7 @@ static void dwell_from_tracks(const ThrongMeasureInput *input, ThrongMeasures *m
 
 static void dwell_from_field(const ThrongMeasureInput *input, ThrongPoints polygon, ThrongArea *area) {
     g_autoptr(GArray) parcels = g_array_new(FALSE, FALSE, sizeof(ThrongParcel));
-    g_autofree ThrongFluxCounter *turnstiles = g_new0(ThrongFluxCounter, polygon.count);
+    g_autofree ThrongFluxCounter *counters = g_new0(ThrongFluxCounter, polygon.count);
     double passages = 0, observed_s = 0;
     for (int slice = 0; slice < throng_field_slices(input->field); slice++) {
         if (!throng_field_parcels(input->field, slice, parcels))
@@ -88,7 +88,7 @@ static void dwell_from_field(const ThrongMeasureInput *input, ThrongPoints polyg
             if (isnan(flux.forward))
                 continue;
             int passed[2];
-            throng_flux_counter_add(&turnstiles[i], flux, period.end_s - period.start_s, passed);
+            throng_flux_counter_add(&counters[i], flux, period.end_s - period.start_s, passed);
             passages += passed[0] + passed[1];
             known += throng_distance(from, to);
         }

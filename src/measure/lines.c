@@ -55,12 +55,10 @@ static void count_tracks(Counting *counting) {
 static void count_flux(Counting *counting, int line, const GArray *parcels, ThrongPeriod period) {
     const ThrongLine *ends = &counting->input->site->lines[line];
     ThrongFlux flux = throng_parcels_flux(parcels, ends->from, ends->to, counting->input->field->grid.cell_m);
-    if (isnan(flux.forward))
-        return;
-    note_observed(counting, &counting->gauges[line], period);
     double seconds = period.end_s - period.start_s;
     int passed[2];
-    throng_flux_counter_add(&counting->gauges[line].counter, flux, seconds, passed);
+    if (throng_flux_counter_add(&counting->gauges[line].counter, flux, seconds, passed))
+        note_observed(counting, &counting->gauges[line], period);
     for (int forward = 0; forward < 2; forward++) {
         for (int i = 0; i < passed[forward]; i++) {
             double time_s = MAX(period.start_s + seconds * (i + 0.5) / passed[forward], counting->input->start_s);

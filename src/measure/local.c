@@ -1,6 +1,7 @@
 #include "measure/local.h"
 
 #include "core/kernel.h"
+#include "measure/used_floor.h"
 
 static const double DENSITY_RADIUS_M = 0.7, MOTION_RADIUS_M = 1, SURROUNDING_RADIUS_M = 1.5;
 /* A corner is corrected for no more than this, or one person in it would be a crowd. */
@@ -35,6 +36,7 @@ typedef struct {
     int reach; /* in cells, to each side */
     float *weights;
     float *scales; /* for each cell, from a weighted sum to a density; 0 until it is needed */
+    float *used;   /* for each cell, the share that is taken for floor where none is given; or NULL */
 } Kernel;
 
 typedef struct {
@@ -71,7 +73,7 @@ static int reach_of(double radius_m, double cell_m) {
 static Kernel kernel_new(double radius_m, const ThrongGrid *grid) {
     double cell_m = grid->cell_m;
     int reach = reach_of(radius_m, cell_m), side = 2 * reach + 1;
-    Kernel kernel = {reach, g_new(float, (size_t)side *side), g_new0(float, throng_grid_size(grid))};
+    Kernel kernel = {reach, g_new(float, (size_t)side *side), g_new0(float, throng_grid_size(grid)), NULL};
     double line = 0;
     for (int i = -reach; i <= reach; i++)
         line += exp(-throng_square(i * cell_m / radius_m));
@@ -86,6 +88,7 @@ static Kernel kernel_new(double radius_m, const ThrongGrid *grid) {
 static void kernel_clear(Kernel *kernel) {
     g_free(kernel->weights);
     g_free(kernel->scales);
+    g_free(kernel->used);
 }
 
 ThrongLocality *throng_locality_new(ThrongGrid grid, double slice_s, const bool *in_view, const ThrongWalkable *floor) {
@@ -118,6 +121,10 @@ ThrongLocality *throng_locality_new(ThrongGrid grid, double slice_s, const bool 
     for (int i = 0; i < size; i++)
         locality->floor_shares[i] = NAN;
     return locality;
+}
+
+void throng_locality_infer_floor(ThrongLocality *locality, const ThrongField *field) {
+    locality->surrounding.used = throng_used_floor(field, locality->padded);
 }
 
 void throng_locality_free(ThrongLocality *locality) {
@@ -188,12 +195,14 @@ static float scale_at(ThrongLocality *locality, Kernel *kernel, int place) {
     if (kernel->scales[place] > 0)
         return kernel->scales[place];
     float share = 1;
-    if ((locality->floor || locality->in_view) && floor_share(locality, place) > 0) {
+    if ((locality->floor || locality->in_view || kernel->used) && floor_share(locality, place) > 0) {
         const float *weight = kernel->weights;
         share = 0;
-        for (int row = -kernel->reach; row <= kernel->reach; row++)
-            for (int column = -kernel->reach; column <= kernel->reach; column++)
-                share += *weight++ * floor_share(locality, place + row * locality->padded.columns + column);
+        for (int row = -kernel->reach; row <= kernel->reach; row++) {
+            int middle = place + row * locality->padded.columns;
+            for (int other = middle - kernel->reach; other <= middle + kernel->reach; other++)
+                share += *weight++ * floor_share(locality, other) * (kernel->used ? kernel->used[other] : 1);
+        }
     }
     return kernel->scales[place] = 1 / (MAX(share, LEAST_FLOOR_SHARE) * (float)throng_square(locality->grid.cell_m));
 }

@@ -25,6 +25,9 @@ typedef struct ThrongLocality ThrongLocality;
 /* `in_view` has a flag for each cell, or is NULL if the whole site is observed. `floor` may be NULL. Both outlive it.
  */
 ThrongLocality *throng_locality_new(ThrongGrid grid, double slice_s, const bool *in_view, const ThrongWalkable *floor);
+/* For a site without a walkable area, before the first slice: throng_locality_surrounding then leaves out the ground
+ * that the whole field shows to be wall (used_floor.h). The narrower kernels, and so the alerts, use no hindsight. */
+void throng_locality_infer_floor(ThrongLocality *locality, const ThrongField *field);
 /* Takes the next slice. Returns an array of ThrongLocal for the cells near anyone, valid until the next call. After a
  * slice that was not observed, which is passed as empty, pressure is unknown for some seconds. */
 const GArray *throng_locality_push(ThrongLocality *locality, const ThrongParcel *parcels, int count);

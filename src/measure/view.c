@@ -2,6 +2,7 @@
 
 #include "measure/area_sums.h"
 #include "measure/coverage.h"
+#include "measure/headcount.h"
 
 /* A cell's speed is known once the people around it add up to this, in people/m² times seconds. */
 static const double LEAST_EXPOSURE = 0.05;
@@ -54,7 +55,7 @@ static void take_locals(ThrongViewMeter *meter, const GArray *locals, double sec
         Cell *cell = &meter->cells[local->cell];
         cell->exposure += local->density * seconds;
         maps->peak_density[local->cell] = MAX(maps->peak_density[local->cell], local->density);
-        if (!isnan(local->speed)) {
+        if (!isnan(local->speed) && !isnan(sample->speed)) {
             cell->measured += local->density * seconds;
             cell->speed += local->density * seconds * local->speed;
         }
@@ -85,23 +86,22 @@ static float surrounding(ThrongViewMeter *meter, int slice, int index) {
 
 static void take_parcels(ThrongViewMeter *meter, int slice, const GArray *parcels, double seconds,
                          ThrongAreaSample *sample) {
-    double people = 0, density_sum = 0, measured = 0, speed_sum = 0;
+    ThrongHeadcount present = throng_headcount_of(parcels, NULL);
+    bool has_speed = !isnan(throng_headcount_speed(present));
+    double density_sum = 0;
     for (guint i = 0; i < parcels->len; i++) {
         const ThrongParcel *parcel = &g_array_index(parcels, ThrongParcel, i);
         int cell = throng_grid_cell(&meter->input->field->grid, parcel->at);
         if (cell < 0)
             continue;
         double density = surrounding(meter, slice, cell), speed = throng_length((ThrongPoint){parcel->vx, parcel->vy});
-        people += parcel->people;
         density_sum += parcel->people * density;
-        measured += isnan(speed) ? 0 : parcel->people;
-        speed_sum += isnan(speed) ? 0 : parcel->people * speed;
-        throng_area_sums_point(&meter->tally, density, speed, parcel->people * seconds);
+        throng_area_sums_point(&meter->tally, density, has_speed ? speed : NAN, parcel->people * seconds);
     }
-    sample->people = (float)people;
-    sample->density = people > 0 ? (float)(density_sum / people) : 0;
-    sample->speed = measured > 0 ? (float)(speed_sum / measured) : NAN;
-    meter->motionless_s += measured < people / 2 ? seconds : 0;
+    sample->people = (float)present.people;
+    sample->density = present.people > 0 ? (float)(density_sum / present.people) : 0;
+    sample->speed = (float)throng_headcount_speed(present);
+    meter->motionless_s += throng_headcount_lacks_motion(present) ? seconds : 0;
 }
 
 void throng_view_meter_push(ThrongViewMeter *meter, int slice, const GArray *parcels, const GArray *locals) {
@@ -110,8 +110,8 @@ void throng_view_meter_push(ThrongViewMeter *meter, int slice, const GArray *par
     ThrongAreaSample sample = throng_sample_unknown((period.start_s + period.end_s) / 2);
     if (parcels) {
         meter->observed_s += seconds;
-        take_locals(meter, locals, seconds, &sample);
         take_parcels(meter, slice, parcels, seconds, &sample);
+        take_locals(meter, locals, seconds, &sample);
     }
     throng_spill_append(meter->measures->view_samples, &sample, sizeof sample);
     throng_area_sums_sample(&meter->tally, &sample);

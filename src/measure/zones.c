@@ -2,6 +2,7 @@
 
 #include "measure/area_sums.h"
 #include "measure/coverage.h"
+#include "measure/headcount.h"
 #include "measure/track_field.h"
 #include "measure/voronoi.h"
 
@@ -18,7 +19,7 @@ typedef struct {
     int middle;     /* the cell that stands in for a zone too small to hold a cell's centre, or -1 */
     ThrongAreaSums tally;
     float peak_density, pressure; /* of the slice */
-    double people, measured, speed_sum;
+    ThrongHeadcount present;
 } Zone;
 
 /* Positions off the walkable area. */
@@ -112,22 +113,12 @@ static void take_locals(ThrongZoneMeter *meter, const GArray *locals) {
     }
 }
 
-static void add_people(ThrongZoneMeter *meter, ThrongPoint at, double people, double speed) {
-    for (Zone *zone = meter->zones; zone < meter->zones + meter->count; zone++) {
-        if (holds(zone, at)) {
-            zone->people += people;
-            zone->measured += isnan(speed) ? 0 : people;
-            zone->speed_sum += isnan(speed) ? 0 : people * speed;
-        }
-    }
-}
-
 static ThrongAreaSample sample_of(const Zone *zone, double time_s, const ThrongVoronoiShare *share) {
     return (ThrongAreaSample){
         .time_s = time_s,
-        .people = (float)zone->people,
-        .density = (float)(zone->people / zone->seen_m2),
-        .speed = zone->measured > 0 ? (float)(zone->speed_sum / zone->measured) : NAN,
+        .people = (float)zone->present.people,
+        .density = (float)(zone->present.people / zone->seen_m2),
+        .speed = (float)throng_headcount_speed(zone->present),
         .voronoi_density = share ? (float)(share->people / zone->seen_m2) : NAN,
         .voronoi_speed = share ? (float)share->speed : NAN,
         .peak_density = zone->peak_density,
@@ -147,7 +138,7 @@ static void record(ThrongZoneMeter *meter, double time_s, double seconds, bool o
         if (sample.people > 0)
             throng_area_sums_point(&zone->tally, voronoi ? sample.voronoi_density : sample.density,
                                    voronoi ? sample.voronoi_speed : sample.speed, seconds);
-        zone->people = zone->measured = zone->speed_sum = 0;
+        zone->present = (ThrongHeadcount){0};
     }
 }
 
@@ -174,7 +165,9 @@ static void measure_frame(ThrongZoneMeter *meter, ThrongClock clock) {
         ThrongPoint at = track->at[frame - track->first_frame];
         double speed = throng_length(throng_track_velocity(track, frame, half_window, clock.fps));
         occupants[i] = (ThrongOccupant){at, speed, find_footing(meter, i, at, throng_clock_time(clock, frame))};
-        add_people(meter, at, 1, speed);
+        for (Zone *zone = meter->zones; zone < meter->zones + meter->count; zone++)
+            if (holds(zone, at))
+                throng_headcount_add(&zone->present, 1, speed);
     }
     /* Out of view there may be anyone, so a cell does not reach far into it. */
     double radius_m = input->settings.voronoi_radius_m;
@@ -197,10 +190,8 @@ void throng_zone_meter_push(ThrongZoneMeter *meter, int slice, const GArray *par
         }
         return;
     }
-    for (guint i = 0; parcels && i < parcels->len; i++) {
-        const ThrongParcel *parcel = &g_array_index(parcels, ThrongParcel, i);
-        add_people(meter, parcel->at, parcel->people, throng_length((ThrongPoint){parcel->vx, parcel->vy}));
-    }
+    for (Zone *zone = meter->zones; parcels && zone < meter->zones + meter->count; zone++)
+        zone->present = throng_headcount_of(parcels, &zone->polygon);
     record(meter, (period.start_s + period.end_s) / 2, period.end_s - period.start_s, parcels);
 }
 

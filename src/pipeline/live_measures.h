@@ -1,17 +1,9 @@
-/* Live measures tell how things stand while a stream is still running: count, density, flows and alerts. It reads the
- * same slices of the field as the run's measures do later, but without hindsight and without tracks. It outlasts the
- * streams of its camera, so that an alert goes on from one into the next. Its times are on the camera's clock. */
+/* Live measures connect a running stream to the live meter of src/measure, and keep the latest count and flows. They
+ * outlast the streams of their camera. Their times are on the watch's clock. */
 #pragma once
 
+#include "measure/live_meter.h"
 #include "pipeline/stage.h"
-
-typedef struct {
-    double people, density;
-} ThrongLiveZone;
-
-typedef struct {
-    double people[2], per_minute[2]; /* backward and forward: since the watch began, and over the last minute */
-} ThrongLiveLine;
 
 /* Whatever is unknown is NaN. */
 typedef struct {
@@ -22,22 +14,24 @@ typedef struct {
     bool has_moved;  /* the camera has turned away, or is blocked */
     double shake_px; /* how far the picture has slipped */
     ThrongCountEstimate count;
-    double density; /* at the densest spot */
-    double speed_m_s;
     ThrongSegmentation flows;
-    ThrongLiveZone *zones; /* as in the stream's site, like the lines */
-    ThrongLiveLine *lines;
-    GArray *alerts; /* of ThrongAlert: those that are open */
-    int version;    /* rises whenever there is something new to show */
+    const ThrongLiveReadings *readings;
+    int version; /* rises whenever there is something new to show */
 } ThrongLiveFigures;
 
-/* Called as soon as an alert is raised, and again when it is over. */
-typedef void ThrongAlertHandler(const ThrongAlert *alert, bool is_over, void *user);
+typedef struct {
+    ThrongAlertHandler *alert;
+    /* Gets each slice that was observed: its ThrongParcel, with their people as counted. */
+    void (*slice)(const ThrongField *field, ThrongPeriod period, const GArray *parcels, void *user);
+    void *user;
+} ThrongLiveListener;
 
-ThrongLiveMeasures *throng_live_measures_new(ThrongAlertSettings settings, ThrongAlertHandler *alarm, void *user);
+ThrongLiveMeasures *throng_live_measures_new(const ThrongSettings *settings, ThrongLiveListener listener);
 const ThrongLiveFigures *throng_live_measures_now(const ThrongLiveMeasures *live);
-/* Nothing is observed until further notice: open alerts are cut short. */
+/* Nothing is observed until further notice. Open alerts stay open. */
 void throng_live_measures_interrupt(ThrongLiveMeasures *live);
+/* This view will not be observed again: open alerts end as cut short. */
+void throng_live_measures_cut_short(ThrongLiveMeasures *live);
 void throng_live_measures_free(ThrongLiveMeasures *live);
 
 /* For the stream and its stages. A stream begins, whose 0 s is `origin_s`; the site lasts until the next does. */

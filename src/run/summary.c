@@ -1,5 +1,6 @@
 #include "run/summary.h"
 
+#include "measure/headcount.h"
 #include "run/gaps.h"
 
 #define FIGURE(member)                                                                                                 \
@@ -97,6 +98,8 @@ static double bin_speeds(const ThrongField *field, double *people) {
     g_autoptr(GArray) parcels = g_array_new(FALSE, FALSE, sizeof(ThrongParcel));
     double total = 0;
     for (int slice = 0; slice < throng_field_slices(field); slice++) {
+        if (!(throng_field_people(field, slice) >= THRONG_SOMEONE))
+            continue;
         throng_field_parcels(field, slice, parcels);
         for (guint i = 0; i < parcels->len; i++) {
             const ThrongParcel *parcel = &g_array_index(parcels, ThrongParcel, i);

@@ -24,6 +24,12 @@ void throng_reply_bytes(ThrongRequest *request, const char *content_type, const 
     soup_server_message_set_response(request->message, content_type, SOUP_MEMORY_COPY, bytes, size);
 }
 
+void throng_reply_document(ThrongRequest *request, const char *html, size_t size) {
+    soup_message_headers_replace(soup_server_message_get_response_headers(request->message), "Content-Security-Policy",
+                                 "sandbox allow-scripts allow-downloads allow-modals; frame-ancestors 'none'");
+    throng_reply_bytes(request, "text/html; charset=utf-8", html, size);
+}
+
 void throng_reply_json(ThrongRequest *request, json_t *value) {
     g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
     json_decref(value);

@@ -40,6 +40,7 @@ struct ThrongServer {
     GMainContext *context;
     ThrongPort *port;
     GPtrArray *routes, *sockets;
+    GPtrArray *signals;      /* of GSource */
     GAsyncQueue *broadcasts; /* of a path and a text each */
     int is_stopping;
 };
@@ -244,13 +245,22 @@ static void take_leave(ThrongServer *server) {
     g_clear_pointer(&server->port, throng_port_close);
 }
 
+/* The sources outlast the run, so that a second signal does not cut short what the caller then writes. Under nohup, a
+ * closed terminal stops nothing. */
+static void hold_signals(ThrongServer *server) {
+    server->signals = g_ptr_array_new_with_free_func(detach);
+    attach(server, server->signals, g_unix_signal_source_new(SIGINT), take_signal);
+    attach(server, server->signals, g_unix_signal_source_new(SIGTERM), take_signal);
+    struct sigaction action;
+    if (sigaction(SIGHUP, NULL, &action) || action.sa_handler != SIG_IGN)
+        attach(server, server->signals, g_unix_signal_source_new(SIGHUP), take_signal);
+}
+
 void throng_server_run(ThrongServer *server) {
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(detach);
     attach(server, sources, g_timeout_source_new(TICK_MS), tick);
-    if (server->settings.stops_on_signals) {
-        attach(server, sources, g_unix_signal_source_new(SIGINT), take_signal);
-        attach(server, sources, g_unix_signal_source_new(SIGTERM), take_signal);
-    }
+    if (server->settings.stops_on_signals)
+        hold_signals(server);
     g_autofree char *url = throng_access_url(&server->access, throng_port_number(server->port));
     if (server->settings.ready)
         server->settings.ready(&(ThrongServeAddress){url, server->access.fingerprint}, server->settings.user);
@@ -265,6 +275,7 @@ void throng_server_free(ThrongServer *server) {
     if (!server)
         return;
     g_clear_pointer(&server->port, throng_port_close);
+    g_clear_pointer(&server->signals, g_ptr_array_unref);
     throng_access_clear(&server->access);
     g_async_queue_unref(server->broadcasts);
     g_ptr_array_unref(server->sockets);

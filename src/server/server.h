@@ -46,6 +46,9 @@ json_t *throng_request_json(ThrongRequest *request);
 
 /* Copies the bytes. */
 void throng_reply_bytes(ThrongRequest *request, const char *content_type, const void *bytes, size_t size);
+/* A self-contained page, such as a run's report, with a content policy of its own. It is given an origin of its own, so
+ * that it cannot use the server. */
+void throng_reply_document(ThrongRequest *request, const char *html, size_t size);
 /* Takes the reference. */
 void throng_reply_json(ThrongRequest *request, json_t *value);
 /* {"error": "..."}, which web/common/requests.ts throws. */

@@ -8,8 +8,13 @@
 #include "watch/clock.h"
 #include "watch/lock.h"
 #include "watch/status_json.h"
+#include "watch/wall/snapshot.h"
 
 static const double POLL_S = 0.1, REOPEN_S = 5, USUAL_S = 10;
+/* How often the run's log goes to the disk, which bounds what a crash can cost. */
+static const double FLUSH_S = 2;
+/* The log gets another picture when there are this many times the people of the last. */
+static const double BUSIER = 1.5;
 
 struct ThrongCameraWorker {
     ThrongCameraWorkerSetup setup;
@@ -23,22 +28,57 @@ struct ThrongCameraWorker {
     bool is_in_gap;
     char *id; /* what its alerts' ids begin with */
     int shown_version;
+    const ThrongPicture *picture; /* while the stream has it; else NULL */
+    double flush_s;               /* when the log is next due */
+    double pictured_people;       /* in the log's last picture */
 
     ThrongLock lock;
     ThrongCameraWorkerState state;
 };
 
-static void sound_alarm(const ThrongAlert *alert, bool is_over, void *opaque) {
+static void announce_alert(const ThrongAlert *alert, bool is_over, void *opaque) {
     ThrongCameraWorker *worker = opaque;
     const ThrongLiveRun *live_run = worker->live_run;
-    json_t *details = throng_live_alert_json(live_run, alert, is_over);
+    const ThrongLiveSource *source = worker->setup.source;
+    json_t *details = throng_live_alert_json(live_run, alert, worker->id, is_over);
     json_object_set_new(details, "time_s", throng_json_number(worker->listed_s - live_run->origin_s, 3));
-    json_object_set_new(details, "id", json_sprintf("%s/%d", worker->id, alert->id));
+    g_autoptr(json_t) entry = throng_wall_alert_json(live_run, alert, json_deep_copy(details));
+    json_object_set_new(entry, "camera", json_string(source->name));
     g_autofree char *words = throng_live_alert_words(alert, is_over);
-    throng_journal_event(worker->setup.archive->journal, is_over ? "alert_ended" : "alert_raised",
-                         worker->setup.source->name, details, "%s", words);
+    throng_journal_event(worker->setup.archive->journal, is_over ? "alert_ended" : "alert_raised", source->name,
+                         details, "%s", words);
+    if (is_over) {
+        throng_alert_history_update(worker->setup.history, entry);
+        return;
+    }
+    g_autoptr(GBytes) jpeg =
+        worker->picture ? throng_snapshot(source, worker->picture, &live_run->so_far->perspective) : NULL;
+    throng_alert_history_add(worker->setup.history, entry, jpeg);
     THRONG_LOCKED(&worker->lock);
-    worker->state.alerts[alert->kind] += !is_over;
+    worker->state.alerts[alert->kind]++;
+}
+
+/* Footage that is to be blurred is never logged. */
+static void log_slice(const ThrongField *field, ThrongPeriod period, const GArray *parcels, void *opaque) {
+    ThrongCameraWorker *worker = opaque;
+    const ThrongLiveRun *live_run = worker->live_run;
+    ThrongCountEstimate count = throng_live_measures_now(worker->live)->count;
+    period = (ThrongPeriod){period.start_s - live_run->origin_s, period.end_s - live_run->origin_s};
+    throng_run_log_slice(live_run->log, field, period, count, parcels);
+    if (worker->picture && count.count > BUSIER * worker->pictured_people + 1 &&
+        !worker->setup.source->options.settings.overlay.blur) {
+        throng_run_log_picture(live_run->log, worker->picture, worker->listed_s - live_run->origin_s);
+        worker->pictured_people = count.count;
+    }
+}
+
+static void flush_log(ThrongCameraWorker *worker) {
+    if (!worker->live_run || throng_now_s() < worker->flush_s)
+        return;
+    worker->flush_s = throng_now_s() + FLUSH_S;
+    throng_run_log_time(worker->live_run->log,
+                        (worker->is_in_gap ? throng_now_s() : worker->listed_s) - worker->live_run->origin_s);
+    throng_run_archive_flush(worker->setup.archive, worker->live_run->log);
 }
 
 static void set_fault(ThrongCameraWorker *worker, const ThrongError *fault) {
@@ -60,15 +100,16 @@ static void publish(ThrongCameraWorker *worker) {
     if (now->version == worker->shown_version)
         return;
     worker->shown_version = now->version;
-    json_t *figures = worker->live_run ? throng_figures_json(worker->live_run, now) : NULL;
+    json_t *figures = worker->live_run ? throng_figures_json(worker->live_run, now, worker->id) : NULL;
     THRONG_LOCKED(&worker->lock);
     ThrongCameraWorkerState *state = &worker->state;
     json_decref(state->figures);
     state->figures = figures;
     if (!worker->live_run)
         return;
-    if (!isnan(now->density))
-        state->usual_density += (now->density - state->usual_density) * MIN((now->time_s - state->time_s) / USUAL_S, 1);
+    if (!isnan(now->readings->density))
+        state->usual_density +=
+            (now->readings->density - state->usual_density) * MIN((now->time_s - state->time_s) / USUAL_S, 1);
     state->time_s = now->time_s;
     /* The frame that ends a gap is unobserved too, but nothing is wrong with it. */
     state->obstacle = now->is_in_gap ? NULL : obstacle_of(worker, now);
@@ -80,41 +121,58 @@ static void file_live_run(ThrongCameraWorker *worker, ThrongLiveRun *live_run) {
     ThrongFeedState feed = throng_feed_state(worker->setup.feed);
     live_run->frames = feed.frames - live_run->frames;
     live_run->dropped = feed.dropped - live_run->dropped;
-    if (throng_stream_run(live_run->stream) && input->last_frame > input->first_frame)
-        throng_outbox_post(worker->setup.archive->outbox, live_run);
-    else
+    if (input->last_frame > input->first_frame || live_run->stream_origin_s > live_run->origin_s) {
+        throng_run_log_time(live_run->log, live_run->stream_origin_s + input->end_s - live_run->origin_s);
+        throng_run_archive_add(worker->setup.archive, live_run);
+    } else {
+        throng_run_log_discard(live_run->log);
         throng_live_run_free(live_run);
+    }
 }
 
+/* No run of the same view follows. */
 static void end_live_run(ThrongCameraWorker *worker) {
     if (!worker->live_run)
         return;
-    throng_live_measures_interrupt(worker->live);
+    throng_live_measures_cut_short(worker->live);
     file_live_run(worker, g_steal_pointer(&worker->live_run));
+}
+
+/* The new stream goes on from the worker's current one, if there is one. */
+static bool open_stream(ThrongCameraWorker *worker, ThrongLiveRun *live_run, double origin_s, ThrongError *error) {
+    ThrongStream *stream =
+        throng_stream_open_live(live_run->lesson->model, &worker->setup.source->options, worker->live, origin_s,
+                                worker->live_run ? worker->live_run->stream : NULL, error);
+    if (!stream)
+        return false;
+    throng_stream_close(live_run->stream);
+    live_run->stream = stream;
+    live_run->so_far = throng_stream_run(stream);
+    live_run->stream_origin_s = origin_s;
+    return true;
 }
 
 static ThrongLiveRun *open_live_run(ThrongCameraWorker *worker, ThrongLesson *lesson, double origin_s,
                                     const char *codec, ThrongError *error) {
     ThrongLiveRun *live_run = g_new(ThrongLiveRun, 1);
     ThrongFeedState feed = throng_feed_state(worker->setup.feed);
-    g_autoptr(GDateTime) start = throng_wall_time(origin_s);
+    ThrongClockText start = throng_wall_text(origin_s);
     *live_run = (ThrongLiveRun){.lesson = lesson,
-                                .name = g_date_time_format(start, "%Y-%m-%dT%H%M%S%z"),
+                                .name = throng_clock_file_name(start),
                                 .origin_s = origin_s,
                                 .frames = feed.frames,
                                 .dropped = feed.dropped};
-    live_run->stream = throng_stream_open_live(lesson->model, &worker->setup.source->options, worker->live, origin_s,
-                                               worker->live_run ? worker->live_run->stream : NULL, error);
-    if (!live_run->stream) {
+    if (!open_stream(worker, live_run, origin_s, error)) {
         throng_live_run_free(live_run);
         return NULL;
     }
-    live_run->so_far = throng_stream_run(live_run->stream);
     ThrongInput *input = &throng_stream_run(live_run->stream)->input;
     g_free(input->format);
     g_free(input->start_time);
     input->format = g_strdup(codec);
-    input->start_time = throng_wall_text(origin_s);
+    input->start_time = g_strdup(start.text);
+    live_run->log =
+        throng_run_log_new(worker->setup.archive->folder, worker->setup.source->name, live_run->name, live_run->so_far);
     return live_run;
 }
 
@@ -140,35 +198,40 @@ static void roll(ThrongCameraWorker *worker, const ThrongLiveFrame *like, double
     worker->roll_s = throng_next_multiple_s(origin_s, worker->setup.source->options.settings.watch.roll_s);
     worker->listed_s = -INFINITY;
     worker->shown_version = -1;
+    worker->pictured_people = -1;
 }
 
-/* A stream fails only if it cannot keep its working data. The next goes on from it, and so do the alerts. */
-static void lose_live_run(ThrongCameraWorker *worker, const ThrongError *error) {
-    ThrongError loss;
-    throng_fail(&loss, "%s; the run %s of %s is lost", error->message, worker->live_run->name,
-                worker->setup.source->name);
-    throng_journal_trouble(loss.message, worker->setup.archive->journal);
-    throng_outbox_count_lost(worker->setup.archive->outbox, error);
-    worker->roll_s = worker->listed_s;
+/* A stream fails only if it cannot keep its working data. Another takes its place, and the run's log goes on. */
+static void note_failed_stream(ThrongCameraWorker *worker, const ThrongError *error) {
+    const ThrongLiveRun *live_run = worker->live_run;
+    if (live_run->stream_origin_s == live_run->origin_s)
+        throng_journal_event(worker->setup.archive->journal, "output_failed", worker->setup.source->name, NULL,
+                             "%s; the run %s will have no tracks", error->message, live_run->name);
 }
 
 /* A frame's number follows its time, so that those which never came have their rows. `picture` is NULL for such. */
 static void list_frame(ThrongCameraWorker *worker, const ThrongPicture *picture, double time_s) {
     ThrongLiveRun *live_run = worker->live_run;
-    if (!live_run || !throng_stream_run(live_run->stream) || time_s <= worker->listed_s)
+    ThrongError error;
+    if (!live_run || time_s <= worker->listed_s)
         return;
+    if (!throng_stream_run(live_run->stream) && !open_stream(worker, live_run, time_s, &error)) {
+        worker->roll_s = time_s;
+        return;
+    }
     const ThrongInput *input = &live_run->so_far->input;
-    ThrongDecoded decoded = {.time_s = time_s - live_run->origin_s};
+    ThrongDecoded decoded = {.time_s = time_s - live_run->stream_origin_s};
     if (picture)
         decoded.picture = *picture;
     decoded.number = MAX(input->last_frame + 1, 1 + (int)lround(decoded.time_s * input->fps));
     ThrongFrame frame = throng_frame_of(&decoded);
-    ThrongError error;
+    worker->picture = picture;
     worker->listed_s = time_s;
     worker->is_in_gap = !picture;
     if (!(picture ? throng_stream_push(live_run->stream, &frame, &error)
                   : throng_stream_miss(live_run->stream, frame.number, frame.time_s, &error)))
-        lose_live_run(worker, &error);
+        note_failed_stream(worker, &error);
+    worker->picture = NULL;
 }
 
 /* Nothing came from the last frame until that time. Runs go on all the same, as gaps. */
@@ -241,6 +304,7 @@ static void keep_watch(ThrongCameraWorker *worker) {
             miss_until(worker, last, throng_now_s());
         }
         publish(worker);
+        flush_log(worker);
     }
     if (last && worker->is_in_gap)
         list_frame(worker, NULL, throng_now_s());
@@ -269,7 +333,8 @@ ThrongCameraWorker *throng_camera_worker_start(ThrongCameraWorkerSetup setup) {
     *worker = (ThrongCameraWorker){
         .setup = setup,
         .live_survey = throng_live_survey_new(setup.source, setup.place, setup.surveys),
-        .live = throng_live_measures_new(setup.source->options.settings.alerts, sound_alarm, worker),
+        .live = throng_live_measures_new(&setup.source->options.settings,
+                                         (ThrongLiveListener){announce_alert, log_slice, worker}),
         .id = g_uuid_string_random(),
     };
     throng_lock_init(&worker->lock);

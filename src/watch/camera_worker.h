@@ -1,8 +1,9 @@
-/* A worker watches one camera, on a thread of its own: it takes the feed's frames through one stream after another,
- * raises the alerts, and files each stream as a run. */
+/* A camera worker watches one camera, on a thread of its own. It takes the feed's frames through one stream after
+ * another, announces the alerts, and hands each stream to the archive as a run. */
 #pragma once
 
-#include "watch/run_archive.h"
+#include "watch/archive/run_archive.h"
+#include "watch/wall/alert_history.h"
 
 /* How things stood at the last frame. */
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     ThrongFeed *feed; /* which the worker starts */
     ThrongRunArchive *archive;
     ThrongHeavyWork *surveys;
+    ThrongAlertHistory *history;
 } ThrongCameraWorkerSetup;
 
 ThrongCameraWorker *throng_camera_worker_start(ThrongCameraWorkerSetup setup);

@@ -12,6 +12,9 @@ static const double FIRST_RETRY_S = 0.5, LONGEST_RETRY_S = 10;
 static const double LONGEST_KEY_FRAME_S = 60;
 /* Frames wait for the analysis through a short hold-up. If they keep waiting, only the newest is taken for a while. */
 static const double LONGEST_WAIT_S = 2, NOTABLE_WAIT_S = 0.4, HOLD_UP_S = 2, HASTE_S = 5;
+/* FFmpeg asks whether to give up after each 0.1 s in which nothing came. Such waits show that the camera is silent,
+ * and not this machine slow. Frames that are lost soon after a long silence are not the machine's doing. */
+static const double SHORTEST_POLL_S = 0.09, LONGEST_POLL_S = 0.3, STALL_S = 1, AFTER_STALL_S = 3;
 
 struct ThrongFeed {
     const ThrongLiveSource *source;
@@ -20,6 +23,7 @@ struct ThrongFeed {
     atomic_bool is_stopping;
     /* The thread's own. */
     double deadline_s, last_s;
+    double polled_s, silent_s; /* when FFmpeg last asked, and how long it has waited for this frame */
     bool resumes;
 
     ThrongLock lock;
@@ -29,6 +33,7 @@ struct ThrongFeed {
     bool has_ended;
     double prompt_s; /* when a frame was last taken in good time */
     double hasty_until_s;
+    double stalled_s; /* when the camera last held frames back */
 };
 
 static ThrongLiveFrame *hold(ThrongLiveFrame *frame) {
@@ -44,6 +49,8 @@ void throng_live_frame_release(ThrongLiveFrame *frame) {
 }
 
 static void note_drop(ThrongFeed *feed) {
+    if (throng_now_s() < feed->stalled_s + AFTER_STALL_S)
+        return;
     feed->state.dropped++;
     feed->state.dropped_s = throng_now_s();
 }
@@ -69,6 +76,8 @@ static void hand_over(ThrongFeed *feed, const ThrongPicture *picture, ThrongLive
     feed->latest = hold(frame);
     feed->state.fault = (ThrongError){0};
     feed->state.fps = frame->fps;
+    if (throng_is_gap(throng_now_s() - MAX(feed->state.arrived_s, feed->state.dropped_s), frame->fps))
+        feed->state.resumed_s = throng_now_s();
     feed->state.arrived_s = throng_now_s();
     feed->state.frames++;
     g_queue_push_tail(&feed->waiting, frame);
@@ -82,6 +91,15 @@ static void miss_late_frame(ThrongFeed *feed) {
     note_drop(feed);
 }
 
+/* A stall lasts for as long as the frames after it are late. Returns whether there is one. */
+static bool note_stall(ThrongFeed *feed, bool is_late) {
+    THRONG_LOCKED(&feed->lock);
+    bool is_stalled = feed->silent_s > STALL_S || (is_late && throng_now_s() < feed->stalled_s + AFTER_STALL_S);
+    feed->stalled_s = is_stalled ? throng_now_s() : feed->stalled_s;
+    feed->silent_s = 0;
+    return is_stalled;
+}
+
 static void sleep_until(ThrongFeed *feed, double time_s) {
     THRONG_LOCKED(&feed->lock);
     while (!feed->is_stopping && throng_now_s() < time_s)
@@ -89,7 +107,10 @@ static void sleep_until(ThrongFeed *feed, double time_s) {
 }
 
 static bool gives_up(void *opaque) {
-    const ThrongFeed *feed = opaque;
+    ThrongFeed *feed = opaque;
+    double waited_s = throng_now_s() - feed->polled_s;
+    feed->silent_s += waited_s > SHORTEST_POLL_S && waited_s < LONGEST_POLL_S ? waited_s : 0;
+    feed->polled_s += waited_s;
     return feed->is_stopping || throng_now_s() > feed->deadline_s;
 }
 
@@ -110,9 +131,10 @@ static bool read_source(ThrongFeed *feed, ThrongError *error) {
         feed->deadline_s = throng_now_s() + LONGEST_KEY_FRAME_S;
         ThrongTiming timing = throng_clock_sync_take(&sync, decoded.time_s, throng_now_s());
         feed->resumes |= timing.resumes;
+        bool is_stalled = note_stall(feed, timing.is_late);
         if (timing.is_hopeless)
-            return throng_fail(error, "%s: its frames come ever later; check the network, and the load on this machine",
-                               source->label);
+            return throng_fail(error, "%s: its frames come ever later; check %s", source->label,
+                               is_stalled ? "the camera and the network" : "the network, and the load on this machine");
         if (timing.is_late) {
             miss_late_frame(feed);
         } else if (timing.time_s > feed->last_s + 0.25 / timing.fps) {
@@ -153,7 +175,10 @@ static void *run_feed(void *opaque) {
 
 ThrongFeed *throng_feed_new(const ThrongLiveSource *source, bool loops) {
     ThrongFeed *feed = g_new(ThrongFeed, 1);
-    *feed = (ThrongFeed){.source = source, .loops = loops, .state = {.arrived_s = -INFINITY, .dropped_s = -INFINITY}};
+    *feed = (ThrongFeed){.source = source,
+                         .loops = loops,
+                         .stalled_s = -INFINITY,
+                         .state = {.arrived_s = -INFINITY, .dropped_s = -INFINITY}};
     throng_lock_init(&feed->lock);
     return feed;
 }

@@ -24,6 +24,7 @@ typedef struct {
     ThrongError fault; /* why there are no frames now; the status is 0 if nothing is known to be wrong */
     double fps;
     double arrived_s, dropped_s; /* when a frame last did; -INFINITY if never */
+    double resumed_s;            /* when one last came after a gap */
     int64_t frames, dropped, failures;
 } ThrongFeedState;
 

@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/files/durable.h"
 #include "formats/table/cells.h"
 #include "watch/clock.h"
 #include "watch/lock.h"
@@ -23,7 +23,7 @@ typedef enum {
     LOGS,
 } LogKind;
 
-static const char *const LOG_NAMES[LOGS] = {"alerts.jsonl", "figures.csv", "events.jsonl"};
+static const char *const LOG_NAMES[LOGS] = {THRONG_ALERTS_LOG, THRONG_FIGURES_LOG, "events.jsonl"};
 static const char *const FIGURE_KEYS[] = {"count", "low", "high", "density_per_m2", "speed_m_s"};
 
 typedef struct {
@@ -40,17 +40,6 @@ struct ThrongJournal {
     ThrongLock order;
 };
 
-static bool write_all(int file, const char *text) {
-    for (size_t left = strlen(text); left;) {
-        ssize_t written = write(file, text, left);
-        if (written < 0 && errno != EINTR)
-            return false;
-        text += MAX(written, 0);
-        left -= MAX(written, 0);
-    }
-    return true;
-}
-
 /* The file is opened anew each time, so that it may be moved away. Text is added whole or not at all, and never to a
  * line that a power cut left open. */
 static ThrongDelivery append(void *text, void *opaque, ThrongError *error) {
@@ -62,7 +51,8 @@ static ThrongDelivery append(void *text, void *opaque, ThrongError *error) {
     const char *lead = !before.st_size                                                 ? log->header
                        : pread(file, &last, 1, before.st_size - 1) < 0 || last == '\n' ? ""
                                                                                        : "\n";
-    bool written = is_open && write_all(file, lead) && write_all(file, text) && !fdatasync(file);
+    g_autofree char *lines = g_strconcat(lead, text, NULL);
+    bool written = is_open && throng_append_whole(file, lines, strlen(lines)) && !fdatasync(file);
     if (!written)
         throng_fail(error, "%s: cannot be written (%s); free some space, or check the folder", log->path,
                     g_strerror(errno));
@@ -98,9 +88,8 @@ void throng_journal_event(ThrongJournal *journal, const char *event, const char 
     va_end(values);
     g_autofree char *message = camera ? g_strconcat(camera, ": ", words, NULL) : g_strdup(words);
     THRONG_LOCKED(&journal->order);
-    g_autofree char *time = throng_wall_text(throng_now_s());
-    g_autoptr(json_t) object = json_pack("{ss ss so so}", "event", event, "time", time, "camera",
-                                         throng_json_text(camera), "message", throng_json_text(message));
+    g_autoptr(json_t) object = json_pack("{ss ss so so}", "event", event, "time", throng_wall_text(throng_now_s()).text,
+                                         "camera", throng_json_text(camera), "message", throng_json_text(message));
     if (details)
         json_object_update_new(object, details);
     json_object_set_new(object, "format_version", json_integer(FORMAT_VERSION));
@@ -149,18 +138,19 @@ static bool take_folder(ThrongJournal *journal, const char *folder, ThrongError 
     g_autofree char *marker = g_build_filename(folder, "run.json", NULL);
     if (g_file_test(marker, G_FILE_TEST_EXISTS))
         return throng_fail(error, "%s: is a run folder; give the watch a folder of its own", folder);
-    journal->folder = g_mkdir_with_parents(folder, 0777) ? -1 : open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    journal->folder = g_mkdir_with_parents(folder, 0777) ? -1 : throng_lock_folder(folder);
+    if (journal->folder < 0 && errno == EWOULDBLOCK)
+        return throng_fail(error, "%s: another watch is writing there; stop it, or choose another folder with -o",
+                           folder);
     if (journal->folder < 0)
         return throng_fail(error, "%s: cannot be made a folder (%s); choose another with -o", folder,
                            g_strerror(errno));
-    if (flock(journal->folder, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
-        return throng_fail(error, "%s: another watch is writing there; stop it, or choose another folder with -o",
-                           folder);
     for (LogKind kind = 0; kind < LOGS; kind++) {
         journal->logs[kind] = (Log){g_build_filename(folder, LOG_NAMES[kind], NULL), header_of(kind), NULL};
         if (append("", &journal->logs[kind], error) != THRONG_DELIVERED)
             return false;
     }
+    throng_sync_path(folder);
     return true;
 }
 

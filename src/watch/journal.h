@@ -6,6 +6,9 @@
 #include "throng/watch.h"
 #include "watch/outbox.h"
 
+#define THRONG_ALERTS_LOG "alerts.jsonl"
+#define THRONG_FIGURES_LOG "figures.csv"
+
 typedef struct ThrongJournal ThrongJournal;
 
 /* Makes the folder, and keeps other watches out of it. The job outlives it. */

@@ -93,12 +93,6 @@ void throng_outbox_post(ThrongOutbox *outbox, void *item) {
     throng_lock_wake(&outbox->lock);
 }
 
-void throng_outbox_count_lost(ThrongOutbox *outbox, const ThrongError *fault) {
-    THRONG_LOCKED(&outbox->lock);
-    outbox->state.lost++;
-    outbox->state.fault = *fault;
-}
-
 ThrongOutboxState throng_outbox_state(ThrongOutbox *outbox) {
     THRONG_LOCKED(&outbox->lock);
     return outbox->state;

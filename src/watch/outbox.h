@@ -32,8 +32,6 @@ typedef struct ThrongOutbox ThrongOutbox;
 ThrongOutbox *throng_outbox_new(ThrongDestination destination);
 /* Takes the item. Any thread. */
 void throng_outbox_post(ThrongOutbox *outbox, void *item);
-/* Counts an item that was lost before it could be posted. */
-void throng_outbox_count_lost(ThrongOutbox *outbox, const ThrongError *fault);
 ThrongOutboxState throng_outbox_state(ThrongOutbox *outbox);
 /* Gives what waits one more try, and waits for that. Items that are posted afterwards are dropped. */
 void throng_outbox_close(ThrongOutbox *outbox);

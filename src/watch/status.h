@@ -25,8 +25,10 @@ typedef struct {
     ThrongCameraState state;
     char reason[1024];
     double since_s;
-    bool is_overloaded, is_over;
+    bool is_overloaded, is_over, is_lost_in_alert;
 } ThrongWatchedCamera;
 
-/* Looks at each camera, and tells the journal of those whose state has changed. */
-json_t *throng_status_take(ThrongWatchedCamera *cameras, int count, ThrongJournal *journal);
+/* Looks at each camera, and tells the journal of those whose state has changed, and the history of their open alerts.
+ */
+json_t *throng_status_take(ThrongWatchedCamera *cameras, int count, ThrongJournal *journal,
+                           ThrongAlertHistory *history);

@@ -99,7 +99,8 @@ def test_an_alert_has_its_period_place_value_threshold_zone_and_time_of_day(anal
     name = '=front, "left"'
     scene = {"zones": [{"name": name, "polygon": [[-0.2, -0.2], [3, -0.2], [3, 3], [-0.2, 3]]}]}
     run = analyze_tracks(analyze, tmp_path, knot, scene, "--start-time", "2026-05-01T17:30:00+02:00")
-    (alert,) = map(json.loads, (run / "alerts.jsonl").read_text().splitlines())
+    alert, standstill = map(json.loads, (run / "alerts.jsonl").read_text().splitlines())
+    assert (standstill["kind"], standstill["threshold"], standstill["cut_short"]) == ("dense_standstill", 3, True)
     assert (alert["kind"], alert["start_s"], alert["end_s"], alert["threshold"]) == ("high_density", 5, 15, 4)
     assert alert["value"] == pytest.approx(6.25, rel=0.02)
     assert alert["place_m"] == pytest.approx([1.4, 1.4], abs=0.5)

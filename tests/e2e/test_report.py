@@ -53,10 +53,10 @@ def corridor(analyze, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def crush(analyze, tmp_path_factory):
-    """144 people stand on a grid of 0.4 m for 20 s: 6.25 people/m²."""
+    """144 people stand on a grid of 0.4 m for 20 s: 6.25 people/m². That is too short for a standstill here."""
     walks = [(0, np.tile((0.4 * x, 0.4 * y), (20 * FPS, 1))) for x in range(12) for y in range(12)]
     path = write_tracks(tmp_path_factory.mktemp("crush") / "crush.txt", walks)
-    return analyze(path, "--start-time", "2026-05-01T17:30:00+02:00")
+    return analyze(path, "--start-time", "2026-05-01T17:30:00+02:00", "--set", "alerts.standstill_s=60")
 
 
 def test_the_page_opens_with_the_answer_even_without_scripts(show, corridor):

@@ -13,64 +13,24 @@ import numpy as np
 import pytest
 import scenes
 from cameras import USER, RtspCameras, Webhook, lengthen
-from prometheus_client.parser import text_string_to_metric_families
 from runs import run_json, warnings_of
 from served import PATIENCE_S, Served
+from watching import (
+    CAMERA,
+    cameras_of,
+    counts_of,
+    far_from_midnight,
+    files_of,
+    lines_of,
+    metrics_of,
+    render,
+    strollers,
+    wait_for,
+    wait_for_state,
+)
 
-CAMERA = scenes.Camera(width=384, height=216, focal_px=384)
 RUNNING_S, DIMMED_S = 6, 19
 SECRETS = ("s3cr", "hunter2", "wrongpw", "hooktoken")
-
-
-def wait_for(condition):
-    until = time.monotonic() + PATIENCE_S
-    while not (found := condition()):
-        assert time.monotonic() < until
-        time.sleep(0.1)
-    return found
-
-
-def cameras_of(server):
-    return {camera["name"]: camera for camera in server.get("/status")["cameras"]}
-
-
-def wait_for_state(server, name, state):
-    return wait_for(lambda: (camera := cameras_of(server)[name])["state"] == state and camera)
-
-
-def metrics_of(server, camera):
-    """A camera's samples, by their name and other labels."""
-    families = text_string_to_metric_families(server.get("/metrics").decode())
-    return {
-        (sample.name, *(value for label, value in sample.labels.items() if label != "camera")): sample.value
-        for family in families
-        for sample in family.samples
-        if sample.labels.get("camera") == camera
-    }
-
-
-def lines_of(path):
-    return [json.loads(line) for line in path.read_text().splitlines()]
-
-
-def counts_of(run):
-    return np.genfromtxt(run / "counts.csv", delimiter=",", names=True)
-
-
-def files_of(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def strollers(duration_s):
-    return scenes.stream((-9, 9), (9, 10), width_m=2, people_per_s=0.5, duration_s=duration_s)
-
-
-def render(folder, walks, duration_s, **options):
-    clip = scenes.render(folder, walks, duration_s, fps=7, camera=CAMERA, **options)
-    line, zone = {"from": [0, 7], "to": [0, 12]}, {"polygon": [[-3, 8], [3, 8], [3, 12], [-3, 12]]}
-    site = {"lines": [{"name": 'gate "A"', **line}], "zones": [{"name": "<b>hall</b>", **zone}]}
-    clip.scene.write_text(json.dumps(CAMERA.scene() | site))
-    return clip
 
 
 @pytest.fixture(scope="module")
@@ -95,9 +55,7 @@ def incident(binary, tmp_path_factory):
     with Webhook(500, 503) as hook:
         address = f"http://{USER}:hunter2@127.0.0.1:{hook.port}/hooktoken?key=hooktoken"
         options = ["--scene", clip.scene, "--name", "hall", "--set", "watch.roll_s=86400", "-o", folder / "out"]
-        # The day's roll is twelve hours away in this zone.
-        zone = f"X{time.gmtime().tm_hour - 12:+d}"
-        environment = os.environ | {"THRONG_WEBHOOK": address, "TZ": zone}
+        environment = os.environ | {"THRONG_WEBHOOK": address, "TZ": far_from_midnight()}
         with Served(binary, "watch", clip.video, *options, env=environment) as server:
             seen = []
             while server.process.poll() is None:

@@ -243,8 +243,39 @@ static void the_limits_of_a_level_belong_to_it(void **state) {
         assert_int_equal(throng_service_level(densities[i]), levels[i]);
 }
 
+/* Through a corridor 20 m long, whose direction in radians is the third value. */
+static ThrongPoint down_corridor(double time_s, const double *values) {
+    double along = time_s - values[0], across = values[1];
+    return (ThrongPoint){along * cos(values[2]) - across * sin(values[2]),
+                         along * sin(values[2]) + across * cos(values[2])};
+}
+
+/* The whole view's density in the middle of a minute in which a corridor holds one person a square metre. */
+static double corridor_density(Walks *walks, double width_m, double angle) {
+    for (int i = 0; i < 60 * width_m; i++)
+        walk(walks, i / width_m, i / width_m + 20, down_corridor,
+             (double[]){i / width_m, 0.25 + (width_m - 0.5) * fmod(0.618034 * i, 1), angle});
+    const ThrongMeasures *measures = walks_measure(walks);
+    return throng_measures_sample(measures, 0, 80).density;
+}
+
+static void a_corridor_without_a_walkable_area_has_its_density(void **state) {
+    assert_near(corridor_density(*state, 2, 0), 1, 0.1);
+}
+
+static void so_has_a_slanted_one(void **state) {
+    assert_near(corridor_density(*state, 2, 0.6), 1, 0.12);
+}
+
+static void and_a_wide_one(void **state) {
+    assert_near(corridor_density(*state, 5, 0), 1, 0.08);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        WITH_WALKS(a_corridor_without_a_walkable_area_has_its_density),
+        WITH_WALKS(so_has_a_slanted_one),
+        WITH_WALKS(and_a_wide_one),
         WITH_WALKS(an_even_stream_has_its_density_speed_level_and_dwell),
         WITH_WALKS(the_field_gives_the_same_figures_and_dwell_by_littles_law),
         WITH_WALKS(without_zones_empty_floor_does_not_thin_a_crowd),

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "formats/table/stamp.h"
+#include "formats/times/stamp.h"
 
 /* On Berlin's clock; "" if it is none, and both if it is two. */
 static char *instants_of(ThrongStamp stamp, ThrongDateOrder order) {

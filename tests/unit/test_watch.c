@@ -39,9 +39,11 @@ static void a_camera_is_timed_at_its_true_rate_and_given_up_when_ever_later(G_GN
 static void runs_roll_on_the_local_hour(G_GNUC_UNUSED void **state) {
     g_setenv("TZ", "IST-5:30", TRUE);
     double now_s = throng_now_s(), roll_s = throng_next_multiple_s(now_s, 3600);
-    g_autofree char *text = throng_wall_text(roll_s + 0.5);
-    assert_contains(text, ":00:00.");
-    assert_contains(text, "+05:30");
+    ThrongClockText clock = throng_wall_text(roll_s + 0.5);
+    assert_contains(clock.text, ":00:00.");
+    assert_contains(clock.text, "+05:30");
+    g_autofree char *name = throng_clock_file_name(clock);
+    assert_contains(name, "0000+0530");
     assert_in_range(roll_s - now_s, 0, 3601);
     assert_near(throng_next_multiple_s(roll_s, 3600), roll_s + 3600, 0.5);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/limits.h"
-#include "formats/table/stamp.h"
+#include "formats/times/stamp.h"
 
 /* Clock times in names are whole seconds, so files that are less than this apart follow each other. */
 #define THRONG_JOIN_S 0.999

@@ -61,7 +61,7 @@ GTimeZone *throng_clock_zone(const GPtrArray *recordings, GTimeZone *chosen, GPt
         return g_time_zone_ref(chosen);
     bool is_fixed = with_offset && !is_needed;
     g_autoptr(GTimeZone) local = g_time_zone_new_local();
-    GTimeZone *zone = is_fixed ? throng_zone_fixed(with_offset->offset_s) : g_time_zone_ref(local);
+    GTimeZone *zone = is_fixed ? g_time_zone_new_offset(with_offset->offset_s) : g_time_zone_ref(local);
     if (is_shown)
         g_ptr_array_add(notes,
                         g_strdup_printf("No time zone was given, so times are %s in %s, %s. Name the site's with "

@@ -1,7 +1,7 @@
 /* A batch's request, checked and in numbers. */
 #pragma once
 
-#include "formats/table/stamp.h"
+#include "formats/times/stamp.h"
 #include "throng/batch.h"
 
 /* What stays of each run. Each has all that the one before has. */

@@ -2,7 +2,7 @@
 
 #include "batch/store.h"
 #include "core/limits.h"
-#include "formats/table/stamp.h"
+#include "formats/times/stamp.h"
 #include "measure/coverage.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include "batch/store.h"
 #include "formats/table/cells.h"
 #include "formats/table/number.h"
-#include "formats/table/stamp.h"
+#include "formats/times/stamp.h"
 
 const ThrongTableKind throng_batch_tables[THRONG_BATCH_TABLES] = {
     {"flows.csv", "camera,line,direction,start,end,people,observed_s,observed_share"},

@@ -3,7 +3,7 @@
 #include "batch/store.h"
 #include "batch/summary/tables.h"
 #include "formats/json.h"
-#include "formats/table/stamp.h"
+#include "formats/times/stamp.h"
 #include "measure/coverage.h"
 #include "run/wording.h"
 

@@ -3,8 +3,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <glib/gstdio.h>
 
+#include "core/files/durable.h"
 #include "core/files/manifest.h"
 #include "core/files/scratch.h"
 
@@ -13,7 +15,7 @@ struct ThrongOutput {
     char *given, *target, *fresh;
     ThrongScratch scratch;
     const char *marker; /* NULL for a file */
-    bool force;
+    bool force, is_durable;
 };
 
 static bool holds_file(const char *folder, const char *name) {
@@ -159,14 +161,29 @@ static bool replace_folder(const ThrongOutput *output, ThrongError *error) {
                        output->given, old);
 }
 
+void throng_output_make_durable(ThrongOutput *output) {
+    output->is_durable = true;
+}
+
+static int sync_entry(const char *path, const struct stat *status, int type, struct FTW *position) {
+    (void)status, (void)type, (void)position;
+    return !throng_sync_path(path);
+}
+
 bool throng_output_commit(ThrongOutput *output, ThrongError *error) {
     g_autofree char *manifest = output->marker ? throng_manifest_of(output->fresh) : NULL;
     if (!may_write(output, error) ||
         (manifest && !throng_output_bytes(output, THRONG_MANIFEST, manifest, strlen(manifest), error)))
         return false;
-    if (manifest && holds_file(output->target, THRONG_MANIFEST))
-        return replace_folder(output, error);
-    return !rename(output->fresh, output->target) || cannot_write(output, NULL, errno, error);
+    if (output->is_durable && nftw(output->fresh, sync_entry, 8, FTW_DEPTH | FTW_PHYS))
+        return cannot_write(output, NULL, errno, error);
+    bool moved = manifest && holds_file(output->target, THRONG_MANIFEST)
+                     ? replace_folder(output, error)
+                     : !rename(output->fresh, output->target) || cannot_write(output, NULL, errno, error);
+    g_autofree char *parent = g_path_get_dirname(output->target);
+    if (moved && output->is_durable)
+        throng_sync_path(parent);
+    return moved;
 }
 
 void throng_output_free(ThrongOutput *output) {

@@ -30,6 +30,8 @@ bool throng_output_close(const ThrongOutput *output, const char *name, FILE *fil
 bool throng_output_bytes(const ThrongOutput *output, const char *name, const void *bytes, size_t size,
                          ThrongError *error);
 
+/* The commit will wait for the disk, so that the output is whole or absent even after a power cut. */
+void throng_output_make_durable(ThrongOutput *output);
 bool throng_output_commit(ThrongOutput *output, ThrongError *error);
 /* Removes whatever was not committed. */
 void throng_output_free(ThrongOutput *output);

@@ -86,6 +86,7 @@ json_t *throng_alert_json(const ThrongRun *run, const ThrongAlert *alert) {
     json_object_set_new(object, "place_m", throng_json_point(alert->at));
     put_number(object, "value", alert->value, 4);
     put_number(object, "threshold", alert->threshold, 4);
+    put_number(object, "unobserved_s", alert->unobserved_s, 3);
     json_object_update_new(object, json_pack("{ss so sb s[oo] so so so so}", "unit", words->unit, "worst_s",
                                              throng_json_number(alert->worst_s, 3), "cut_short", alert->cut_short,
                                              "extent_m", throng_json_point(alert->low), throng_json_point(alert->high),

@@ -4,10 +4,10 @@
 
 #include "core/limits.h"
 #include "formats/table/cells.h"
-#include "formats/table/clock_time.h"
 #include "formats/table/number.h"
 #include "formats/table/table_layout.h"
 #include "formats/table/text.h"
+#include "formats/times/iso_time.h"
 
 enum {
     HEAD_LINES = 200,       /* that are not idle: the layout is judged from these */
@@ -292,7 +292,7 @@ bool throng_table_time(ThrongTable *table, int column, const char *name, double 
         *seconds = number * unit_s;
         return read;
     }
-    if (throng_date_parse(text, seconds))
+    if (throng_iso_time_parse(text, seconds))
         return true;
     if (!throng_time_of_day_parse(text, seconds))
         return throng_table_fail(table, error,

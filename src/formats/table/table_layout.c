@@ -1,8 +1,8 @@
 #include "formats/table/table_layout.h"
 
 #include "formats/table/cells.h"
-#include "formats/table/clock_time.h"
 #include "formats/table/number.h"
+#include "formats/times/iso_time.h"
 
 /* Of those that find equally many numbers, the first is taken. */
 static const char SEPARATORS[] = ";,| \t";
@@ -57,7 +57,7 @@ static bool is_numeric(const char *cell) {
     while (time > cell && time[-1] != ' ')
         time--;
     bool is_dated = time == cell || (strcspn(cell, "0123456789") < (size_t)(time - cell) && !strpbrk(cell, ";|\t"));
-    return throng_date_parse(cell, &value) || (is_dated && throng_time_of_day_parse(time, &value));
+    return throng_iso_time_parse(cell, &value) || (is_dated && throng_time_of_day_parse(time, &value));
 }
 
 static Shape shape_of(const char *line, char separator) {

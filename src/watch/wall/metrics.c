@@ -1,4 +1,4 @@
-#include "watch/metrics.h"
+#include "watch/wall/metrics.h"
 
 #include "watch/status.h"
 
@@ -45,17 +45,6 @@ static const Metric METRICS[] = {
     {"output_lost_total", OUTPUT, "lost", "Entries or runs that were given up."},
 };
 
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
-static double number_at(const json_t *object, const char *key) {
-    const json_t *value = json_object_get(object, key);
-    return json_is_number(value)    ? json_number_value(value)
-           : json_is_boolean(value) ? (double)json_is_true(value)
-                                    : NAN;
-}
-
 /* `labels` are names and values in turn, up to a NULL. */
 static void add_sample(GString *text, const Metric *metric, double value, const char *const *labels) {
     if (isnan(value))
@@ -75,30 +64,35 @@ static void add_sample(GString *text, const Metric *metric, double value, const 
 #define LABELS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static double output_value(const Metric *metric, const json_t *output) {
-    return g_str_equal(metric->key, "fault") ? text_at(output, "fault") != NULL : number_at(output, metric->key);
+    return g_str_equal(metric->key, "fault") ? *throng_text_at(output, "fault") != 0
+                                             : throng_number_at(output, metric->key);
 }
 
 static void add_alerts(GString *text, const Metric *metric, const json_t *camera, bool is_live) {
     const json_t *alerts = json_object_get(camera, "alerts");
     for (int kind = 0; kind < THRONG_ALERT_KINDS; kind++) {
         const char *name = throng_alert_words(kind)->name;
-        double open = is_live ? 0 : NAN;
+        double open = 0;
         for (size_t i = 0; i < json_array_size(alerts); i++)
-            open += g_str_equal(text_at(json_array_get(alerts, i), "kind"), name);
+            open += g_str_equal(throng_text_at(json_array_get(alerts, i), "kind"), name);
+        open = is_live || open > 0 ? open : NAN;
         add_sample(text, metric,
-                   metric->shape == OPEN_ALERTS ? open : number_at(json_object_get(camera, "alerts_raised"), name),
-                   LABELS("camera", text_at(camera, "name"), "kind", name));
+                   metric->shape == OPEN_ALERTS ? open
+                                                : throng_number_at(json_object_get(camera, "alerts_raised"), name),
+                   LABELS("camera", throng_text_at(camera, "name"), "kind", name));
     }
 }
 
 static void add_camera(GString *text, const Metric *metric, const json_t *camera) {
-    const char *name = text_at(camera, "name"), *state = text_at(camera, "state");
+    const char *name = throng_text_at(camera, "name"), *state = throng_text_at(camera, "state");
     bool is_live = g_str_equal(state, throng_camera_state_name(THRONG_CAMERA_LIVE));
     const json_t *item = NULL;
     size_t index = 0;
     switch (metric->shape) {
     case CAMERA:
-        add_sample(text, metric, number_at(camera, metric->key), LABELS("camera", name));
+        item = json_object_get(camera, metric->key);
+        add_sample(text, metric, json_is_boolean(item) ? json_is_true(item) : throng_number_at(camera, metric->key),
+                   LABELS("camera", name));
         break;
     case STATE:
         for (int other = 0; other < THRONG_CAMERA_STATES; other++)
@@ -107,24 +101,29 @@ static void add_camera(GString *text, const Metric *metric, const json_t *camera
         break;
     case ZONE:
         json_array_foreach(json_object_get(camera, "zones"), index, item) {
-            add_sample(text, metric, number_at(item, metric->key),
-                       LABELS("camera", name, "zone", text_at(item, "name")));
+            add_sample(text, metric, throng_number_at(item, metric->key),
+                       LABELS("camera", name, "zone", throng_text_at(item, "name")));
         }
         break;
     case LINE:
         json_array_foreach(json_object_get(camera, "lines"), index, item) {
             for (const char *const *way = LABELS("forward", "backward"); *way; way++)
-                add_sample(text, metric, number_at(item, *way),
-                           LABELS("camera", name, "line", text_at(item, "name"), "direction", *way));
+                add_sample(text, metric, throng_number_at(item, *way),
+                           LABELS("camera", name, "line", throng_text_at(item, "name"), "direction", *way));
         }
         break;
     case FLOW:
-        add_sample(text, metric, is_live ? (double)json_array_size(json_object_get(camera, "flows")) : NAN,
+        add_sample(text, metric,
+                   json_is_true(json_object_get(camera, "sees_motion"))
+                       ? (double)json_array_size(json_object_get(camera, "flows"))
+                       : NAN,
                    LABELS("camera", name));
         break;
     case OUTPUT:
         add_sample(text, metric, output_value(metric, json_object_get(camera, "runs")),
                    LABELS("camera", name, "output", "runs"));
+        add_sample(text, metric, output_value(metric, json_object_get(camera, "run_log")),
+                   LABELS("camera", name, "output", "run_log"));
         break;
     default:
         add_alerts(text, metric, camera, is_live);
@@ -142,7 +141,7 @@ char *throng_metrics_text(const json_t *status) {
             add_camera(text, metric, item);
         }
         json_array_foreach(outputs, index, item) {
-            add_sample(text, metric, output_value(metric, item), LABELS("output", text_at(item, "name")));
+            add_sample(text, metric, output_value(metric, item), LABELS("output", throng_text_at(item, "name")));
         }
     }
     return g_string_free(text, FALSE);

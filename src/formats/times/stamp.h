@@ -1,9 +1,8 @@
-/* Dates with a time of day, as people and recorders spell them, and the instants that they stand for.
- *
- * An instant is seconds since 1970 in UTC. */
+/* Dates with a time of day, as people and recorders spell them, and the instants that they stand for. */
 #pragma once
 
 #include "core/error.h"
+#include "formats/times/iso_time.h"
 
 typedef enum {
     THRONG_ORDER_UNKNOWN,
@@ -33,12 +32,3 @@ int throng_stamp_instants(const ThrongStamp *stamp, GTimeZone *zone, double inst
 
 /* A name such as Europe/Berlin, or an offset such as +01:00 or UTC+1. NULL if it is neither. */
 GTimeZone *throng_zone_named(const char *name);
-GTimeZone *throng_zone_fixed(int offset_s);
-int throng_zone_offset_s(GTimeZone *zone, double instant_s);
-
-typedef struct {
-    char text[48];
-} ThrongClockText;
-
-/* As 2026-05-01T17:30:00+02:00, with milliseconds if it has any. Empty for NaN. */
-ThrongClockText throng_clock_text(GTimeZone *zone, double instant_s);

@@ -1,6 +1,6 @@
-#include "measure/alert_monitor.h"
+#include "measure/alerts/alert_monitor.h"
 
-#include "measure/episodes.h"
+#include "measure/alerts/runners.h"
 
 static const double QUIET_S = 5;
 static const double GAP_M = 3;
@@ -13,9 +13,11 @@ static const double PHASE_S = 1; /* the shortest halt or advance */
 static const double LONGEST_PHASE_S = 60;
 static const double THINNED_S = 3; /* a crowd that is gone for this long is another when it returns */
 
-static const float VEHICLE_M_S = 8;
-static const double USUAL_WINDOW_S = 30, LEAST_USUAL_S = 2;
-static const double RUNNING_FACTOR = 3;
+/* A crowd stands still if it gets no further than the first, and its people sway at less than GOING_M_S. */
+static const float STANDSTILL_M_S = 0.1F;
+/* Less than this is the fringe of someone further away. */
+static const float SOMEONE_PER_M2 = 0.3F;
+static const double INSTANT_S = 1e-6;
 
 typedef enum {
     UNCLEAR,
@@ -31,30 +33,27 @@ typedef struct {
     int halts;
 } Waves;
 
-typedef struct {
-    double usual, watched_s;
-} Runners;
-
 struct ThrongAlertMonitor {
     ThrongGrid grid;
     ThrongAlertSettings settings;
     ThrongEpisodes episodes[THRONG_ALERT_KINDS];
     Waves *waves;
-    Runners runners;
-    double start_s, end_s; /* of the slice */
-    double since_s;        /* when the observation last began; NaN during a break */
+    ThrongRunners runners;
+    ThrongPeriod slice;
+    double since_s; /* when the observation last began */
 };
 
 ThrongAlertMonitor *throng_alert_monitor_new(ThrongGrid grid, ThrongAlertSettings settings) {
     ThrongAlertMonitor *monitor = g_new(ThrongAlertMonitor, 1);
     *monitor = (ThrongAlertMonitor){
-        .grid = grid, .settings = settings, .waves = g_new0(Waves, throng_grid_size(&grid)), .since_s = NAN};
+        .grid = grid, .settings = settings, .waves = g_new0(Waves, throng_grid_size(&grid)), .slice.end_s = -INFINITY};
     for (int kind = 0; kind < THRONG_ALERT_KINDS; kind++)
         monitor->episodes[kind] =
             (ThrongEpisodes){kind, settings.hold_s, QUIET_S, MAX(GAP_M, 1.5 * grid.cell_m), NULL, 0};
     monitor->episodes[THRONG_ALERT_STOP_AND_GO].hold_s = 0;
     monitor->episodes[THRONG_ALERT_STOP_AND_GO].quiet_s = LONGEST_PHASE_S;
     monitor->episodes[THRONG_ALERT_RUNNING].gap_m = INFINITY;
+    monitor->episodes[THRONG_ALERT_STANDSTILL].hold_s = settings.standstill_s;
     return monitor;
 }
 
@@ -62,6 +61,14 @@ void throng_alert_monitor_regrid(ThrongAlertMonitor *monitor, ThrongGrid grid) {
     g_free(monitor->waves);
     monitor->waves = g_new0(Waves, throng_grid_size(&grid));
     monitor->grid = grid;
+    for (int kind = 0; kind < THRONG_ALERT_KINDS; kind++)
+        throng_episodes_lose_places(&monitor->episodes[kind]);
+}
+
+void throng_alert_monitor_change_model(ThrongAlertMonitor *monitor) {
+    for (int kind = 0; kind < THRONG_ALERT_KINDS; kind++)
+        if (kind != THRONG_ALERT_RUNNING)
+            throng_episodes_change_model(&monitor->episodes[kind], monitor->slice.end_s);
 }
 
 void throng_alert_monitor_list_open(const ThrongAlertMonitor *monitor, GArray *alerts) {
@@ -81,23 +88,23 @@ void throng_alert_monitor_free(ThrongAlertMonitor *monitor) {
 static void check(ThrongAlertMonitor *monitor, ThrongAlertKind kind, int cell, double value, double threshold,
                   double since_s) {
     if (value >= threshold) {
-        ThrongSign sign = {throng_grid_centre(&monitor->grid, cell), value, threshold, since_s};
-        throng_episodes_add(&monitor->episodes[kind], sign, monitor->start_s, monitor->end_s);
+        ThrongExceedance exceedance = {throng_grid_centre(&monitor->grid, cell), value, threshold, since_s};
+        throng_episodes_add(&monitor->episodes[kind], exceedance, monitor->slice);
     }
 }
 
 static void watch_waves(ThrongAlertMonitor *monitor, const ThrongLocal *local) {
     Waves *waves = &monitor->waves[local->cell];
-    if (waves->crowded_until_s <= monitor->since_s || monitor->start_s - waves->crowded_until_s > THINNED_S)
+    if (waves->crowded_until_s <= monitor->since_s || monitor->slice.start_s - waves->crowded_until_s > THINNED_S)
         *waves = (Waves){0};
-    waves->crowded_until_s = monitor->end_s;
+    waves->crowded_until_s = monitor->slice.end_s;
     Phase trend = local->speed < HALTED_M_S ? HALTED : local->drift > GOING_M_S ? GOING : UNCLEAR;
     if (trend != waves->trend) {
         waves->trend = trend;
-        waves->trend_since_s = monitor->start_s;
+        waves->trend_since_s = monitor->slice.start_s;
     }
     /* Slices are only about half a second long. */
-    if (trend == UNCLEAR || trend == waves->phase || monitor->end_s - waves->trend_since_s < 0.8 * PHASE_S)
+    if (trend == UNCLEAR || trend == waves->phase || monitor->slice.end_s - waves->trend_since_s < 0.8 * PHASE_S)
         return;
     if (waves->trend_since_s - waves->phase_since_s > LONGEST_PHASE_S)
         waves->halts = 0;
@@ -110,65 +117,49 @@ static void watch_waves(ThrongAlertMonitor *monitor, const ThrongLocal *local) {
 
 static void watch_cell(ThrongAlertMonitor *monitor, const ThrongLocal *local) {
     const ThrongAlertSettings *settings = &monitor->settings;
-    double now_s = monitor->start_s;
+    double now_s = monitor->slice.start_s;
     check(monitor, THRONG_ALERT_DENSITY, local->cell, local->density, settings->density_per_m2, now_s);
     if (local->discord >= CONFLICT_DISCORD)
         check(monitor, THRONG_ALERT_CONFLICT, local->cell, local->walkers, settings->conflict_density_per_m2, now_s);
     if (local->least_density >= settings->turbulence_density_per_m2)
         check(monitor, THRONG_ALERT_TURBULENCE, local->cell, local->pressure, settings->pressure_per_s2, now_s);
+    if (local->drift < STANDSTILL_M_S && local->speed < GOING_M_S)
+        check(monitor, THRONG_ALERT_STANDSTILL, local->cell, local->density, settings->standstill_density_per_m2,
+              now_s);
     if (local->density >= WAVE_DENSITY_PER_M2)
         watch_waves(monitor, local);
 }
 
-/* How many run, and their middle. NaN if the motion of most people is not seen. */
-static double count_runners(const GArray *parcels, double running_m_s, ThrongPoint *middle) {
-    double runners = 0, people = 0, unknown = 0;
-    for (guint i = 0; i < parcels->len; i++) {
-        const ThrongParcel *parcel = &g_array_index(parcels, ThrongParcel, i);
-        double speed = throng_length((ThrongPoint){parcel->vx, parcel->vy});
-        people += parcel->people;
-        unknown += isnan(speed) ? parcel->people : 0;
-        if (speed >= running_m_s && speed < VEHICLE_M_S && parcel->people > 0) {
-            runners += parcel->people;
-            *middle = throng_between(*middle, parcel->at, parcel->people / runners);
-        }
-    }
-    return unknown > people / 2 ? NAN : runners;
+/* Every alert but high density needs the crowd's motion, and turbulence needs some seconds of it. */
+static bool is_undecided(ThrongAlertKind kind, const ThrongLocal *local, const ThrongAlertSettings *settings) {
+    const double least_density[THRONG_ALERT_KINDS] = {
+        [THRONG_ALERT_DENSITY] = INFINITY,
+        [THRONG_ALERT_CONFLICT] = settings->conflict_density_per_m2,
+        [THRONG_ALERT_TURBULENCE] = settings->turbulence_density_per_m2,
+        [THRONG_ALERT_STOP_AND_GO] = WAVE_DENSITY_PER_M2,
+        [THRONG_ALERT_RUNNING] = SOMEONE_PER_M2,
+        [THRONG_ALERT_STANDSTILL] = settings->standstill_density_per_m2,
+    };
+    return isnan(kind == THRONG_ALERT_TURBULENCE ? local->pressure : local->speed) &&
+           local->density >= least_density[kind];
 }
 
-/* Running is sudden when it is well above what has been usual; a race is not. */
-static void watch_runners(ThrongAlertMonitor *monitor, const GArray *parcels) {
-    Runners *runners = &monitor->runners;
-    ThrongPoint middle = {0, 0};
-    double count = count_runners(parcels, monitor->settings.running_m_s, &middle);
-    if (isnan(count))
-        return;
-    double threshold = MAX(runners->usual + monitor->settings.runners, RUNNING_FACTOR * runners->usual);
-    if (runners->watched_s >= LEAST_USUAL_S && count >= threshold) {
-        ThrongSign sign = {middle, count, threshold, monitor->start_s};
-        throng_episodes_add(&monitor->episodes[THRONG_ALERT_RUNNING], sign, monitor->start_s, monitor->end_s);
-        return;
-    }
-    double slice_s = monitor->end_s - monitor->start_s;
-    runners->watched_s += slice_s;
-    runners->usual += (count - runners->usual) * MIN(slice_s / MIN(runners->watched_s, USUAL_WINDOW_S), 1);
-}
-
-void throng_alert_monitor_push(ThrongAlertMonitor *monitor, double start_s, double end_s, const GArray *parcels,
+void throng_alert_monitor_push(ThrongAlertMonitor *monitor, ThrongPeriod slice, const GArray *parcels,
                                const GArray *locals, GArray *alerts) {
-    monitor->start_s = start_s;
-    monitor->end_s = end_s;
-    if (isnan(monitor->since_s))
-        monitor->since_s = start_s;
+    if (slice.start_s > monitor->slice.end_s + INSTANT_S)
+        monitor->since_s = slice.start_s;
+    monitor->slice = slice;
     for (guint i = 0; i < locals->len; i++)
         watch_cell(monitor, &g_array_index(locals, ThrongLocal, i));
-    watch_runners(monitor, parcels);
+    ThrongExceedance running;
+    if (throng_runners_push(&monitor->runners, parcels, slice, &monitor->settings, &running))
+        throng_episodes_add(&monitor->episodes[THRONG_ALERT_RUNNING], running, slice);
+    ThrongSliceEvidence evidence = {slice, &monitor->grid, locals, is_undecided, &monitor->settings};
     for (int kind = 0; kind < THRONG_ALERT_KINDS; kind++)
-        throng_episodes_close(&monitor->episodes[kind], end_s, false, alerts);
+        throng_episodes_advance(&monitor->episodes[kind], &evidence, alerts);
 }
 
-void throng_alert_monitor_interrupt(ThrongAlertMonitor *monitor, GArray *alerts) {
+void throng_alert_monitor_cut_short(ThrongAlertMonitor *monitor, GArray *alerts) {
     for (int kind = 0; kind < THRONG_ALERT_KINDS; kind++)
-        throng_episodes_close(&monitor->episodes[kind], monitor->end_s, true, alerts);
-    monitor->since_s = NAN;
+        throng_episodes_cut_short(&monitor->episodes[kind], alerts);
 }

@@ -1,4 +1,4 @@
-#include "formats/table/stamp.h"
+#include "formats/times/stamp.h"
 
 #include <math.h>
 #include <time.h>
@@ -203,11 +203,6 @@ bool throng_stamp_order(ThrongStamp *stamp, ThrongDateOrder order) {
     return order && is_date(stamp->year, stamp->month, stamp->day);
 }
 
-int throng_zone_offset_s(GTimeZone *zone, double instant_s) {
-    return g_time_zone_get_offset(zone,
-                                  g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, (gint64)floor(instant_s)));
-}
-
 int throng_stamp_instants(const ThrongStamp *stamp, GTimeZone *zone, double instants_s[2]) {
     struct tm date = {.tm_year = stamp->year - 1900, .tm_mon = stamp->month - 1, .tm_mday = stamp->day};
     double wall_s = (double)timegm(&date) + stamp->second;
@@ -226,37 +221,12 @@ int throng_stamp_instants(const ThrongStamp *stamp, GTimeZone *zone, double inst
     return count;
 }
 
-static void put_offset(char *to, size_t room, int offset_s) {
-    g_snprintf(to, room, "%c%02d:%02d", offset_s < 0 ? '-' : '+', abs(offset_s) / HOUR_S, abs(offset_s) / 60 % 60);
-}
-
-GTimeZone *throng_zone_fixed(int offset_s) {
-    char name[16];
-    put_offset(name, sizeof name, offset_s);
-    return g_time_zone_new_identifier(name);
-}
-
 GTimeZone *throng_zone_named(const char *name) {
     if (looks_like("^(UTC|GMT|Z)$", name))
         return g_time_zone_new_utc();
     /* GLib would follow POSIX, for which UTC+2 is behind UTC. */
     int offset_s = 0;
     if (looks_like("^(UTC|GMT)? ?[-+]\\d\\d?(:?\\d\\d)?$", name))
-        return read_offset(strpbrk(name, "+-"), &offset_s) ? throng_zone_fixed(offset_s) : NULL;
+        return read_offset(strpbrk(name, "+-"), &offset_s) ? g_time_zone_new_offset(offset_s) : NULL;
     return looks_like("^[a-z_]+(/[-+a-z_\\d]+)+$", name) ? g_time_zone_new_identifier(name) : NULL;
-}
-
-ThrongClockText throng_clock_text(GTimeZone *zone, double instant_s) {
-    ThrongClockText clock = {""};
-    if (!isfinite(instant_s))
-        return clock;
-    double whole_s = floor(instant_s + 0.0005);
-    int offset_s = throng_zone_offset_s(zone, whole_s), milliseconds = (int)lround(1000 * (instant_s - whole_s));
-    time_t wall_s = (time_t)whole_s + offset_s;
-    struct tm wall;
-    size_t length = strftime(clock.text, sizeof clock.text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&wall_s, &wall));
-    if (milliseconds > 0)
-        length += g_snprintf(clock.text + length, sizeof clock.text - length, ".%03d", MIN(milliseconds, 999));
-    put_offset(clock.text + length, sizeof clock.text - length, offset_s);
-    return clock;
 }

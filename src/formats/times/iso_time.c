@@ -1,6 +1,7 @@
-#include "formats/table/clock_time.h"
+#include "formats/times/iso_time.h"
 
-#include <glib.h>
+#include <math.h>
+#include <time.h>
 
 #include "formats/table/number.h"
 
@@ -8,7 +9,7 @@ enum {
     LONGEST = 48
 };
 
-bool throng_date_parse(const char *text, double *seconds) {
+bool throng_iso_time_parse(const char *text, double *seconds) {
     char copy[LONGEST];
     if (strspn(text, "0123456789") != 4 || g_strlcpy(copy, text, sizeof copy) >= sizeof copy)
         return false;
@@ -46,4 +47,34 @@ bool throng_time_of_day_parse(const char *text, double *seconds) {
         return false;
     *seconds = 3600 * hours + 60 * minutes + within;
     return true;
+}
+
+int throng_zone_offset_s(GTimeZone *zone, double instant_s) {
+    return g_time_zone_get_offset(zone,
+                                  g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, (gint64)floor(instant_s)));
+}
+
+ThrongClockText throng_clock_text(GTimeZone *zone, double instant_s) {
+    ThrongClockText clock = {""};
+    if (!isfinite(instant_s))
+        return clock;
+    double whole_s = floor(instant_s + 0.0005);
+    int offset_s = throng_zone_offset_s(zone, whole_s), milliseconds = (int)lround(1000 * (instant_s - whole_s));
+    time_t wall_s = (time_t)whole_s + offset_s;
+    struct tm wall;
+    size_t length = strftime(clock.text, sizeof clock.text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&wall_s, &wall));
+    if (milliseconds > 0)
+        length += g_snprintf(clock.text + length, sizeof clock.text - length, ".%03d", MIN(milliseconds, 999));
+    g_snprintf(clock.text + length, sizeof clock.text - length, "%c%02d:%02d", offset_s < 0 ? '-' : '+',
+               abs(offset_s) / 3600, abs(offset_s) / 60 % 60);
+    return clock;
+}
+
+char *throng_clock_file_name(ThrongClockText clock) {
+    GString *name = g_string_new(clock.text);
+    const char *point = strchr(name->str, '.');
+    if (point)
+        g_string_erase(name, point - name->str, strlen(".000"));
+    g_string_replace(name, ":", "", 0);
+    return g_string_free(name, FALSE);
 }

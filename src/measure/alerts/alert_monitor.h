@@ -2,17 +2,20 @@
 #pragma once
 
 #include "measure/alerts.h"
+#include "measure/coverage.h"
 #include "measure/local.h"
 
 typedef struct ThrongAlertMonitor ThrongAlertMonitor;
 
 ThrongAlertMonitor *throng_alert_monitor_new(ThrongGrid grid, ThrongAlertSettings settings);
-/* Takes the next slice: its ThrongParcel and its ThrongLocal. Alerts that are over are added to `alerts`, an array of
- * ThrongAlert. */
-void throng_alert_monitor_push(ThrongAlertMonitor *monitor, double start_s, double end_s, const GArray *parcels,
+/* Takes the next slice that was observed: its ThrongParcel and its ThrongLocal. Open alerts last over any time in
+ * between. Those that are over are added to `alerts`, an array of ThrongAlert. */
+void throng_alert_monitor_push(ThrongAlertMonitor *monitor, ThrongPeriod slice, const GArray *parcels,
                                const GArray *locals, GArray *alerts);
-/* The observation breaks off or ends: open alerts are cut short. How many usually run is remembered. */
-void throng_alert_monitor_interrupt(ThrongAlertMonitor *monitor, GArray *alerts);
+/* The place will not be observed again: open alerts are added to `alerts` as cut short. */
+void throng_alert_monitor_cut_short(ThrongAlertMonitor *monitor, GArray *alerts);
+/* Later slices are counted by another model. A lower count alone then ends no alert. */
+void throng_alert_monitor_change_model(ThrongAlertMonitor *monitor);
 /* Adds to `alerts` those that are raised and not yet over. */
 void throng_alert_monitor_list_open(const ThrongAlertMonitor *monitor, GArray *alerts);
 /* Later slices are on another grid. Open alerts go on, but halts are counted afresh. */

@@ -93,6 +93,8 @@ static void enter_fit(ThrongScenario *scenario, const ThrongFitting *fitting, co
     for (int i = 0; i < fitting->parameter_count; i++)
         throng_scenario_set(scenario, fitting->parameters[i].range.name,
                             throng_words_number(fitting->parameters[i].value, 3).text);
+    g_free(scenario->origin.failed_fit);
+    scenario->origin.failed_fit = throng_fitting_failure(fitting);
     for (guint i = 0; i < notes->len; i++)
         throng_scenario_note(scenario, "From the calibration: %s", (const char *)notes->pdata[i]);
 }

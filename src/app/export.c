@@ -2,6 +2,7 @@
  */
 #include "throng/export.h"
 
+#include "fit/scenario/replan.h"
 #include "fit/scenario/roster.h"
 #include "formats/run/run_read.h"
 #include "formats/scenario/scenario_file.h"
@@ -61,7 +62,7 @@ static bool read_source(Job *job, ThrongError *error) {
     if (options->start_s > 0 || isfinite(options->end_s))
         return throng_misuse(error, "--start and --end choose a period of a run, and %s is a scenario; leave them out",
                              job->source);
-    job->scenario = throng_scenario_read(job->source, error);
+    job->scenario = (options->plan ? throng_scenario_read_for_plan : throng_scenario_read)(job->source, error);
     if (job->scenario)
         g_string_append_printf(job->summary, "%s and %s.\n",
                                throng_words_counted(throng_scenario_people(job->scenario), "person", "people").text,
@@ -72,7 +73,9 @@ static bool read_source(Job *job, ThrongError *error) {
 static void set_shift(Job *job) {
     const char *wkt = job->scenario ? job->scenario->site.walkable_wkt : job->run->site.walkable_wkt;
     ThrongPoint low = {0, 0}, high = {0, 0};
-    if (wkt) {
+    if (job->roster.floor) {
+        throng_shape_extent(job->roster.floor, &low, &high);
+    } else if (wkt) {
         g_autoptr(ThrongShape) floor = throng_shape_read(wkt);
         throng_shape_extent(floor, &low, &high);
     } else if (job->run && throng_tracks_count(job->run->trajectories)) {
@@ -104,9 +107,10 @@ static bool set_up(const Job *job, ThrongSimSetup *setup, ThrongError *error) {
 static bool draw_roster(Job *job, ThrongError *error) {
     ThrongSimSetup setup;
     if (!set_up(job, &setup, error) ||
-        !throng_roster_draw(&setup, job->options->settings.export, job->export.shift.origin, &job->roster,
-                            job->export.notes, error))
+        !throng_roster_draw(&setup, job->options->settings.export, &job->roster, job->export.notes, error))
         return false;
+    set_shift(job);
+    throng_roster_move(&job->roster, throng_scale(job->export.shift.origin, -1));
     job->export.roster = &job->roster;
     job->export.shift.people = (int)job->roster.entrants->len;
     return true;
@@ -168,11 +172,20 @@ static bool prepare(Job *job, ThrongError *error) {
         throng_floor_picture_stage(job->run, job->source, &job->scenario->staging);
         describe_scenario(job);
     }
+    ThrongPlanChoices choices = {options->layers, options->unit, options->align};
+    if (!job->scenario && options->plan)
+        return throng_misuse(error,
+                             "is a run, whose tracks keep their own floor; export it --to scenario with --plan first");
+    if (!throng_scenario_take_plan(job->scenario, options->plan, choices, job->export.notes, error))
+        return false;
     job->export.run = job->run;
     job->export.scenario = job->scenario;
     set_shift(job);
     if (needs == THRONG_NEEDS_SCENARIO)
         return true;
+    if (throng_export_site(&job->export)->levels && job->kind->write != throng_export_gltf)
+        throng_export_note(&job->export, "This format is flat, so the levels and stairs lie side by side, and a track "
+                                         "is cut where it changes from one to another.");
     if (needs == THRONG_NEEDS_ROSTER)
         return draw_roster(job, error);
     if (!job->run && needs != THRONG_NEEDS_NOTHING &&

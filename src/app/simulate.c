@@ -12,6 +12,7 @@
 #include "formats/scenario/scenario_file.h"
 #include "pipeline/conclude.h"
 #include "pipeline/save.h"
+#include "report/simulation_video.h"
 #include "run/wording.h"
 #include "server/slurm.h"
 #include "sim/doubts.h"
@@ -67,22 +68,14 @@ static bool choose_trial(Job *job, const char *name) {
 static bool swap_plan(Job *job, ThrongSimulateRequest request) {
     ThrongPlanChoices choices = {request.layers, job->options->unit, job->options->align};
     job->plan_notes = g_ptr_array_new_with_free_func(g_free);
-    if (!request.plan)
-        return !(choices.layers || choices.unit || choices.align) ||
-               throng_misuse(job->error, "--layers, --unit and --align describe a plan; add --plan, or leave them out");
-    g_auto(ThrongPlan) plan = {0};
-    ThrongError cause;
-    g_ptr_array_add(job->plan_notes, g_strdup_printf("The floor is that of %s, not the scenario's.", request.plan));
-    return throng_plan_read(request.plan, choices, &plan, job->plan_notes, job->error) &&
-           (throng_scenario_replan(job->scenario, &plan, job->plan_notes, &cause) ||
-            throng_fail(job->error, "%s: %s", request.plan, cause.message));
+    return throng_scenario_take_plan(job->scenario, request.plan, choices, job->plan_notes, job->error);
 }
 
 static bool prepare(Job *job, ThrongSimulateRequest request) {
     job->runs = MAX(request.runs, 1);
     if (job->runs > THRONG_MOST_SEEDS)
         return throng_misuse(job->error, "--runs cannot be %d; give at most %d", job->runs, THRONG_MOST_SEEDS);
-    job->scenario = throng_scenario_read(job->path, job->error);
+    job->scenario = (request.plan ? throng_scenario_read_for_plan : throng_scenario_read)(job->path, job->error);
     job->setup = (ThrongSimSetup){.scenario = job->scenario,
                                   .settings = throng_sim_defaults(),
                                   .threads = job->runs > 1 ? 1 : job->options->threads};
@@ -141,6 +134,10 @@ static void describe_input(const Job *job, ThrongRun *run) {
     const ThrongOrigin *origin = &job->scenario->origin;
     for (guint i = 0; i < job->plan_notes->len; i++)
         throng_run_warn(run, "%s", (const char *)job->plan_notes->pdata[i]);
+    if (origin->failed_fit)
+        throng_run_warn(run,
+                        "This scenario failed its calibration, so it does not behave as the observed crowd did. %s",
+                        origin->failed_fit);
     if (origin->scale_estimated)
         throng_run_warn(run, "The scenario was made from footage with an estimated scale, and every length, speed and "
                              "density here is as uncertain as that.");
@@ -240,6 +237,23 @@ static void gather_seeds(Job *job) {
         throng_run_stopped(job->first, "The simulation was stopped after %u of %d seeds.", outcomes->len, job->runs);
 }
 
+static bool report_video(void *shared, double share) {
+    Job *job = shared;
+    job->finished = 0;
+    return goes_on(job, "Drawing the video", share * job->runs, job->error);
+}
+
+/* A run that is stopped while its video is drawn is kept without one. */
+static bool write_video(Job *job) {
+    if (!job->options->overlay || !job->output || job->stopped ||
+        throng_simulation_video_write(job->first, job->output, report_video, job, job->error))
+        return true;
+    g_autofree char *unfinished = throng_output_path(job->output, THRONG_OVERLAY_FILE);
+    g_remove(unfinished);
+    throng_run_stopped(job->first, "The simulation is whole, but was stopped before the video was drawn.");
+    return salvages(job);
+}
+
 static ThrongRun *simulate_all(Job *job, const char *folder, ThrongSimulateRequest request) {
     const ThrongOptions *options = job->options;
     ThrongError *error = job->error;
@@ -255,7 +269,8 @@ static ThrongRun *simulate_all(Job *job, const char *folder, ThrongSimulateReque
     if (job->failed || !(goes_on(job, "Writing", 0, error) || salvages(job)))
         return NULL;
     gather_seeds(job);
-    return !output || throng_save(job->first, output, error) ? g_steal_pointer(&job->first) : NULL;
+    return !output || (write_video(job) && throng_save(job->first, output, error)) ? g_steal_pointer(&job->first)
+                                                                                   : NULL;
 }
 
 ThrongRun *throng_simulate(const char *scenario, const char *folder, ThrongSimulateRequest request,

@@ -76,6 +76,9 @@ enum {
     THRONG_MOST_CROWDS = 100000,
     THRONG_MOST_ITEMS = 1000000, /* single people, and each list of arrivals, routes or waypoints */
     THRONG_MOST_KINDS = 32,
+    THRONG_MOST_LEVELS = 300,
+    THRONG_MOST_STAIRS = 400,
+    THRONG_MOST_GATES = 200,
     THRONG_LARGEST_GROUP = 100,
     THRONG_LONGEST_SIMULATION_S = 7 * 86400,
     THRONG_MOST_SEEDS = 10000,

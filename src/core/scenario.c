@@ -41,6 +41,16 @@ static void clear_door(void *item) {
     g_free(((ThrongDoor *)item)->name);
 }
 
+static void clear_gate(void *item) {
+    ThrongServiceGate *gate = item;
+    g_free(gate->name);
+    g_free(gate->group);
+}
+
+static void clear_route(void *item) {
+    g_clear_pointer(&((ThrongRoute *)item)->via, g_array_unref);
+}
+
 static void clear_event(void *item) {
     ThrongEvent *event = item;
     g_free(event->name);
@@ -64,6 +74,8 @@ ThrongScenario *throng_scenario_new(void) {
         .guides = list_of(sizeof(ThrongGuide), clear_guide),
         .kinds = list_of(sizeof(ThrongKind), clear_kind),
         .doors = list_of(sizeof(ThrongDoor), clear_door),
+        .gates = list_of(sizeof(ThrongServiceGate), clear_gate),
+        .refuges = list_of(sizeof(int), NULL),
         .events = list_of(sizeof(ThrongEvent), clear_event),
         .trials = g_ptr_array_new_with_free_func(g_free),
         .settings = g_ptr_array_new_with_free_func(g_free),
@@ -84,11 +96,14 @@ void throng_scenario_free(ThrongScenario *scenario) {
     g_array_unref(scenario->guides);
     g_array_unref(scenario->kinds);
     g_array_unref(scenario->doors);
+    g_array_unref(scenario->gates);
+    g_array_unref(scenario->refuges);
     g_array_unref(scenario->events);
     g_ptr_array_unref(scenario->trials);
     g_ptr_array_unref(scenario->settings);
     throng_staging_clear(&scenario->staging);
     g_free(scenario->origin.input);
+    g_free(scenario->origin.failed_fit);
     g_ptr_array_unref(scenario->origin.notes);
     g_free(scenario);
 }
@@ -124,6 +139,13 @@ const char *throng_event_type_name(ThrongEventType type) {
     return names[type];
 }
 
+bool throng_indices_hold(const GArray *indices, int index) {
+    for (guint i = 0; indices && i < indices->len; i++)
+        if (g_array_index(indices, int, i) == index)
+            return true;
+    return false;
+}
+
 int throng_source_people(const ThrongSource *source) {
     gint64 count = 0;
     for (guint i = 0; i < source->arrivals->len; i++)
@@ -143,7 +165,7 @@ int throng_scenario_people(const ThrongScenario *scenario) {
 }
 
 GArray *throng_routes_new(void) {
-    return list_of(sizeof(ThrongRoute), NULL);
+    return list_of(sizeof(ThrongRoute), clear_route);
 }
 
 void throng_routes_add(GArray *routes, ThrongRoute route) {

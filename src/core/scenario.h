@@ -2,11 +2,12 @@
  *
  * Everyone is counted once: the crowds, the sources' arrivals, and the single people who name no source. A single
  * person who names one is one of its arrivals, known more exactly. Exits, sources and flows are referred to by
- * index; kinds by number, from 1, so that 0 is "any". */
+ * index; kinds by number, from 1, so that 0 is "any". If the site has levels, every place is on their sheet. */
 #pragma once
 
 #include <glib.h>
 
+#include "core/levels.h"
 #include "core/site.h"
 #include "core/staging.h"
 
@@ -14,14 +15,25 @@ enum {
     THRONG_NONE = -1
 };
 
-/* The speeds that people would choose with no one in their way: normal, cut off at both ends. A mean of 0 leaves the
- * choice to the next in line: a person, their crowd, their kind, their flow, the scenario. */
+enum {
+    THRONG_MOST_TABLE_ROWS = 20
+};
+
+/* A distribution, cut off at `least` and `most` where those are above 0. It is normal or log-normal if it has a mean,
+ * follows the table if that has rows, and is even otherwise. */
 typedef struct {
     double mean, sd, least, most;
-} ThrongSpeeds;
+    bool is_lognormal;
+    int rows;
+    struct {
+        float value, share; /* that share of people have at most that value */
+    } table[THRONG_MOST_TABLE_ROWS];
+} ThrongDistribution;
 
-/* The time before someone moves: as above, or even between `least` and `most` if the mean is 0. */
-typedef ThrongSpeeds ThrongDelays;
+/* The speeds that people would choose with no one in their way, and the times before they move. One that is all zero
+ * leaves the choice to the next in line: a person, their crowd, their kind, their flow, the scenario. */
+typedef ThrongDistribution ThrongSpeeds;
+typedef ThrongDistribution ThrongDelays;
 
 /* A kind of people, such as the elderly. */
 typedef struct {
@@ -31,6 +43,7 @@ typedef struct {
     ThrongDelays delays;
     double size;           /* of the body, as a multiple of the model's */
     GArray *doors, *exits; /* of int: those that they do not use */
+    bool avoids_stairs;    /* and escalators; they alone use the refuges */
 } ThrongKind;
 
 /* A line across a doorway, which can be shut, or barred to a kind of people. */
@@ -39,9 +52,19 @@ typedef struct {
     ThrongPoint from, to;
 } ThrongDoor;
 
+/* A ticket gate, a turnstile or a counter: a line that people pass one at a time, after queuing in single file. */
+typedef struct {
+    char *name;
+    char *group; /* of gates that serve alike, so that a waypoint can name them all; or NULL */
+    ThrongPoint from, to;
+    ThrongDistribution service_s; /* from one person to the next, while there is a queue */
+    bool is_one_way;              /* only from its left to its right, looking from `from` to `to` */
+    double queue_m;               /* the longest that the single file grows */
+} ThrongServiceGate;
+
 typedef enum {
     THRONG_EVENT_ALARM,    /* those who are there from the start wait for the first of these */
-    THRONG_EVENT_CLOSE,    /* a door or an exit */
+    THRONG_EVENT_CLOSE,    /* a door, an exit, a stair or a gate */
     THRONG_EVENT_OPEN,     /* likewise */
     THRONG_EVENT_CASUALTY, /* whoever is nearest to `at` falls, and lies in the way */
     THRONG_EVENT_OBSTACLE, /* `polygon` can no longer be walked on */
@@ -52,19 +75,29 @@ typedef enum {
 typedef struct {
     ThrongEventType type;
     double time_s;
-    char *name;     /* or NULL */
-    int trial;      /* THRONG_NONE: in every trial */
-    int door, exit; /* one of them, to close or open */
+    char *name;                  /* or NULL */
+    int trial;                   /* THRONG_NONE: in every trial */
+    int door, exit, stair, gate; /* one of them, to close or open */
     ThrongPoint at;
     ThrongPoints polygon;
     double speed_factor; /* from an alarm on, desired speeds are this multiple of people's own */
 } ThrongEvent;
 
-/* With neither an exit nor a flow, people stay where they are. */
+/* A place to pass or to wait at, or else a gate to be served at. */
+typedef struct {
+    ThrongPoint at;
+    double wait_s;
+    int gate;         /* by number, from 1; 0 for a place */
+    bool takes_group; /* any gate of that one's group will do */
+} ThrongWaypoint;
+
+/* With neither an exit nor a flow, people stay at their last waypoint or where they are, unless they choose an exit. */
 typedef struct {
     int exit, flow;
     double share;
     double laps; /* of a closed flow, before they make for the exit, or the nearest; 0 is for ever, or 1 with an exit */
+    GArray *via; /* of ThrongWaypoint, or NULL */
+    bool chooses_exit;
 } ThrongRoute;
 
 typedef struct {
@@ -91,11 +124,6 @@ typedef struct {
     bool faces;
     ThrongPoint facing; /* if `faces`: what they look at until they move */
 } ThrongCrowd;
-
-typedef struct {
-    ThrongPoint at;
-    double wait_s;
-} ThrongWaypoint;
 
 typedef struct {
     int id;
@@ -129,6 +157,7 @@ typedef struct {
     bool scale_estimated;
     double scale_uncertainty;
     GPtrArray *notes; /* of sentences for the user */
+    char *failed_fit; /* how its calibration missed the observation, as a sentence; NULL if it did not */
 } ThrongOrigin;
 
 /* Owns everything that it points to. */
@@ -138,8 +167,9 @@ typedef struct {
     ThrongSpeeds speeds;
     GArray *group_sizes; /* of doubles: the share of parties of each size, from 1; empty if unknown */
     GArray *exits;       /* of ThrongZone */
+    GArray *refuges;     /* of int: the exits that are places of safety for those who cannot take stairs */
     GArray *sources, *crowds, *people, *guides;
-    GArray *kinds, *doors;
+    GArray *kinds, *doors, *gates;
     ThrongDelays delays; /* for those whose crowd and kind have none */
     GArray *events;      /* in order of time */
     GPtrArray *trials;   /* of names */
@@ -159,6 +189,8 @@ void throng_scenario_note(ThrongScenario *scenario, const char *format, ...) G_G
 void throng_scenario_set(ThrongScenario *scenario, const char *name, const char *value);
 /* The word for it in files. */
 const char *throng_event_type_name(ThrongEventType type);
+/* Whether a list of int, which may be NULL, holds the index. */
+bool throng_indices_hold(const GArray *indices, int index);
 int throng_source_people(const ThrongSource *source);
 /* Everyone who is due. */
 int throng_scenario_people(const ThrongScenario *scenario);

@@ -44,4 +44,5 @@ GArray *throng_rings_new(void);
  */
 GArray *throng_shape_rings(const ThrongShape *shape);
 
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThrongPoints, throng_points_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongShape, throng_shape_free)

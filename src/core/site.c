@@ -1,6 +1,6 @@
 #include "core/site.h"
 
-#include <glib.h>
+#include "core/levels.h"
 
 /* People are lost from sight about this far before a door. */
 static const double EXIT_REACH_M = 2;
@@ -16,6 +16,7 @@ static ThrongZone *copy_zones(const ThrongZone *zones, int count) {
 ThrongSite throng_site_copy(const ThrongSite *site) {
     ThrongSite copy = *site;
     copy.walkable_wkt = g_strdup(site->walkable_wkt);
+    copy.levels = throng_levels_ref(site->levels);
     copy.lines = g_new(ThrongLine, site->line_count);
     for (int i = 0; i < site->line_count; i++)
         copy.lines[i] = (ThrongLine){g_strdup(site->lines[i].name), site->lines[i].from, site->lines[i].to};
@@ -52,6 +53,7 @@ void throng_site_clear(ThrongSite *site) {
     for (int i = 0; i < site->line_count; i++)
         g_free(site->lines[i].name);
     g_free(site->walkable_wkt);
+    throng_levels_unref(site->levels);
     g_free(site->lines);
     free_zones(site->zones, site->zone_count);
     free_zones(site->exits, site->exit_count);

@@ -23,6 +23,7 @@ typedef struct {
     int zone_count;
     ThrongZone *exits; /* those that the user marked in a scene; a scenario has its own */
     int exit_count;
+    struct ThrongLevels *levels; /* NULL, unless all of this lies on the sheet of a building (core/levels.h) */
 } ThrongSite;
 
 ThrongSite throng_site_copy(const ThrongSite *site);

@@ -46,6 +46,7 @@ typedef struct {
 struct ThrongOptions {
     char *scene, *camera, *roi, *counts, *detections, *model, *survey; /* paths, or NULL */
     char *classes, *format, *columns, *unit, *align, *start_time;
+    char *plan, *layers;   /* of an export */
     double time_offset_s;  /* NaN: none was given */
     double fps;            /* 0: the input's own */
     double start_s, end_s; /* the period to analyse */

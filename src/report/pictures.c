@@ -44,6 +44,7 @@ static const Kind KINDS[] = {
     {"density", "Mean density", throng_draw_density, PLAN},
     {"peak-density", "Highest density", throng_draw_peak_density, PLAN},
     {"speed", "Speed", throng_draw_speed, PLAN},
+    {"congestion", "Congestion", throng_draw_congestion, PLAN},
     {"plan", "Plan", NULL, PLAN},
 };
 

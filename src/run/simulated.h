@@ -6,6 +6,12 @@
 #include "groups/groups.h"
 #include "sim/outcome.h"
 
+/* An exit, a door, a gate or the end of a stair, by which to name a place. */
+typedef struct {
+    char *name;
+    ThrongPoint at;
+} ThrongLandmark;
+
 /* Owns everything that it points to. */
 typedef struct {
     char *trial;             /* or NULL */
@@ -14,8 +20,15 @@ typedef struct {
     GPtrArray *kinds; /* of names */
     GArray *exits;    /* of ThrongPoints: their polygons */
     json_t *layout;   /* the exits, and what had been shut by the end, as run.json has them */
+    GArray *gates;    /* of ThrongPoints: their lines */
+    GArray *landmarks;
+    ThrongLevels *levels; /* or NULL */
     GArray *outcomes; /* of ThrongOutcome, for each seed. The first is the run's own, and the only one with trips. */
 } ThrongSimulated;
+
+json_t *throng_simulated_layout(const ThrongScenario *scenario, int trial, double end_s);
+/* An array of ThrongLandmark. */
+GArray *throng_simulated_landmarks(const ThrongScenario *scenario);
 
 /* Takes over the outcome. */
 ThrongSimulated *throng_simulated_new(const ThrongScenario *scenario, int trial, ThrongOutcome outcome);
@@ -29,11 +42,30 @@ static inline const ThrongOutcome *throng_simulated_outcome(const ThrongSimulate
  * that it would bear on is NaN. */
 typedef struct {
     double mean, sd, least, median, p95, most;
+    double low, high; /* the 95 % confidence interval of the mean, by Student's t */
 } ThrongSpread;
 
 ThrongSpread throng_simulated_evacuation(const ThrongSimulated *simulated);
 ThrongSpread throng_simulated_exit_use(const ThrongSimulated *simulated, int exit);
 int throng_simulated_count(const ThrongSimulated *simulated, ThrongEnd end);
+
+/* An array of ThrongCongestion: each square's mean over the seeds, the longest first. */
+GArray *throng_simulated_congestion(const ThrongSimulated *simulated);
+
+enum {
+    THRONG_MOST_HOTSPOTS = 20
+};
+
+/* The head of a queue. */
+typedef struct {
+    ThrongPoint at;
+    const char *near;      /* the name of a landmark; or NULL */
+    double mean_s, most_s; /* for how long it was congested, over the seeds */
+    int seeds;             /* in which that was notable */
+} ThrongHotspot;
+
+/* An array of them, the longest first. */
+GArray *throng_simulated_hotspots(const ThrongSimulated *simulated);
 
 /* The groups that the scenario made. */
 ThrongGroups throng_simulated_groups(const ThrongSimulated *simulated, const ThrongTracks *trajectories);

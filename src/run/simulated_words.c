@@ -39,6 +39,9 @@ static void tell_end(const ThrongOutcome *outcome, GString *text) {
         g_string_append_printf(text, "%s left, %s%s after the %s.", people(outcome->left).text,
                                outcome->left == 1 ? "" : "the last ", seconds(outcome->evacuation_s).text,
                                outcome->alarm_s > 0 ? "alarm" : "start");
+        if (outcome->in_refuges)
+            g_string_append_printf(text, " Of those, %d reached only a refuge, and still need help to get out.",
+                                   outcome->in_refuges);
         if (outcome->staying)
             g_string_append_printf(text, " %s stayed, as the scenario has it.", people(outcome->staying).text);
     }
@@ -60,14 +63,35 @@ static void tell_seeds(const ThrongSimulated *simulated, GString *text) {
     int count = (int)simulated->outcomes->len, emptied = throng_simulated_count(simulated, THRONG_END_EMPTIED);
     ThrongSpread spread = throng_simulated_evacuation(simulated);
     if (isfinite(spread.mean))
-        g_string_append_printf(text, "Over %d seeds, leaving took %s ± %s, from %s to %s.", count,
-                               throng_words_number(spread.mean, 1).text, seconds(spread.sd).text,
-                               throng_words_number(spread.least, 1).text, seconds(spread.most).text);
+        g_string_append_printf(text,
+                               "Over %d seeds, leaving took %s on average (95 %% confidence interval %s to %s); "
+                               "the quickest took %s and the slowest %s.",
+                               count, seconds(spread.mean).text, throng_words_number(spread.low, 1).text,
+                               seconds(spread.high).text, seconds(spread.least).text, seconds(spread.most).text);
     else
         g_string_append_printf(text, "Of %d seeds, %d emptied, %d stalled and %d ran out of time.", count, emptied,
                                throng_simulated_count(simulated, THRONG_END_STALLED),
                                throng_simulated_count(simulated, THRONG_END_TIME_UP));
-    g_string_append(text, " All else here is of the first.\n");
+    g_string_append_c(text, '\n');
+}
+
+static void tell_queues(const ThrongSimulated *simulated, GString *text) {
+    g_autoptr(GArray) hotspots = throng_simulated_hotspots(simulated);
+    if (!hotspots->len)
+        return;
+    double mean_s = 0, most_s = 0;
+    for (int i = 0; i < (int)simulated->outcomes->len; i++) {
+        mean_s += throng_simulated_outcome(simulated, i)->queued_mean_s / simulated->outcomes->len;
+        most_s = fmax(most_s, throng_simulated_outcome(simulated, i)->queued_most_s);
+    }
+    ThrongHotspot worst = g_array_index(hotspots, ThrongHotspot, 0);
+    g_autofree char *place = throng_levels_describe(simulated->levels, worst.at);
+    g_string_append_printf(text,
+                           "People queued for %s on average, and for %s at most. The longest congestion, %s, was ",
+                           seconds(mean_s).text, seconds(most_s).text, seconds(worst.mean_s).text);
+    if (worst.near)
+        g_string_append_printf(text, "by \"%s\", ", worst.near);
+    g_string_append_printf(text, "near %s.\n", place);
 }
 
 void throng_simulated_tell(const ThrongSimulated *simulated, GString *text) {
@@ -80,15 +104,18 @@ void throng_simulated_tell(const ThrongSimulated *simulated, GString *text) {
     g_string_append_c(text, '\n');
     if (simulated->outcomes->len > 1)
         tell_seeds(simulated, text);
+    tell_queues(simulated, text);
+    if (simulated->outcomes->len > 1)
+        g_string_append(text, "All else here is of the first seed.\n");
     tell_exits(outcome, text);
 }
 
-static char *describe_stall(ThrongStall stall) {
+static char *describe_stall(const ThrongLevels *levels, ThrongStall stall) {
     ThrongWords until = isnan(stall.end_s) ? throng_words("the end") : seconds(stall.end_s);
-    return g_strdup_printf("A stall: %s %s near (%s, %s) from %s until %s.",
-                           throng_words_counted(stall.people, "person", "people").text,
-                           stall.no_way ? "had no way out" : "could not move", throng_words_number(stall.at.x, 1).text,
-                           throng_words_number(stall.at.y, 1).text, seconds(stall.start_s).text, until.text);
+    g_autofree char *place = throng_levels_describe(levels, stall.at);
+    return g_strdup_printf("A stall: %s %s near %s from %s until %s.", people(stall.people).text,
+                           stall.no_way ? "had no way out" : "could not move", place, seconds(stall.start_s).text,
+                           until.text);
 }
 
 static void warn_of_queues(const ThrongOutcome *outcome, GPtrArray *warnings) {
@@ -110,7 +137,7 @@ static void warn_of_queues(const ThrongOutcome *outcome, GPtrArray *warnings) {
 void throng_simulated_warn(const ThrongSimulated *simulated, GPtrArray *warnings) {
     const ThrongOutcome *outcome = throng_simulated_outcome(simulated, 0);
     for (guint i = 0; i < MIN(outcome->stalls->len, NAMED_STALLS); i++)
-        g_ptr_array_add(warnings, describe_stall(g_array_index(outcome->stalls, ThrongStall, i)));
+        g_ptr_array_add(warnings, describe_stall(simulated->levels, g_array_index(outcome->stalls, ThrongStall, i)));
     if (outcome->stalls->len > NAMED_STALLS)
         g_ptr_array_add(warnings,
                         g_strdup_printf("There were %u stalls in all; run.json lists them.", outcome->stalls->len));

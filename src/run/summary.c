@@ -141,7 +141,7 @@ static void summarize_speeds(const ThrongField *field, ThrongSummary *summary) {
 }
 
 static void summarize_groups(const ThrongRun *run, ThrongSummary *summary) {
-    int people = throng_tracks_count(run->trajectories), grouped = 0, largest = 0;
+    int people = throng_levels_people(run->site.levels, run->trajectories), grouped = 0, largest = 0;
     for (int size = 0; size < THRONG_GROUP_SIZES; size++)
         summary->group_sizes[size] = 0;
     for (int i = 0; i < run->groups.count; i++) {
@@ -167,7 +167,7 @@ ThrongSummary throng_summarize(const ThrongRun *run) {
     if (run->field)
         summarize_speeds(run->field, &summary);
     if (run->trajectories && throng_run_has(run, THRONG_STAGE_TRACKS))
-        summary.people_tracked = throng_tracks_count(run->trajectories);
+        summary.people_tracked = throng_levels_people(run->site.levels, run->trajectories);
     if (throng_tracks_count(run->trajectories) > 0 && throng_run_has(run, THRONG_STAGE_GROUPS))
         summarize_groups(run, &summary);
     if (run->field && throng_run_has(run, THRONG_STAGE_FLOWS)) {

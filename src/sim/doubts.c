@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/shape.h"
+#include "sim/distribution.h"
 
 /* A floor this wide with this much of it for each person was probably drawn in a smaller unit. */
 static const double WIDE_FLOOR_M = 300, EMPTY_FLOOR_M2 = 1000;
@@ -27,7 +28,7 @@ static void doubt_size(const Review *review) {
 }
 
 static bool doubt_speeds(const Review *review, ThrongSpeeds speeds, const char *list, guint index) {
-    double usual = speeds.mean > 0 ? speeds.mean : (speeds.least + speeds.most) / 2;
+    double usual = throng_distribution_middle(&speeds);
     g_autofree char *whose = list ? g_strdup_printf("%s[%u]", list, index) : g_strdup("the scenario");
     if (usual > RUNNING_M_S)
         DOUBT("The desired speed of %s is %g m/s, which is a fast run; walking is about 1.3 m/s. If it is in km/h, "
@@ -112,7 +113,8 @@ static void doubt_event(const Review *review, const ThrongEvent *event) {
 static bool is_ever_closed(const GArray *events, const ThrongEvent *opening) {
     for (guint i = 0; i < events->len; i++) {
         const ThrongEvent *event = &g_array_index(events, ThrongEvent, i);
-        if (event->type == THRONG_EVENT_CLOSE && event->door == opening->door && event->exit == opening->exit)
+        if (event->type == THRONG_EVENT_CLOSE && event->door == opening->door && event->exit == opening->exit &&
+            event->stair == opening->stair && event->gate == opening->gate)
             return true;
     }
     return false;

@@ -1,6 +1,5 @@
 /* The script: alarms, doors that shut and open, casualties and obstacles. */
 #include "sim/engine.h"
-#include "sim/routing/floors.h"
 
 /* Someone who lies on the floor. */
 static const double BODY_LENGTH_M = 1.6, BODY_WIDTH_M = 0.4;
@@ -35,6 +34,7 @@ static void fell(ThrongSimulation *simulation, ThrongPoint near) {
     int index = world->present[place];
     memmove(world->present + place, world->present + place + 1, (--world->present_count - place) * sizeof(int));
     ThrongAgent *agent = &world->agents[index];
+    throng_gates_withdraw(simulation, index);
     agent->state = THRONG_AGENT_FALLEN;
     agent->velocity = agent->wish = (ThrongPoint){0, 0};
     simulation->outcome.fallen++;
@@ -55,8 +55,9 @@ static bool play(ThrongSimulation *simulation, const ThrongEvent *event) {
         return false;
     case THRONG_EVENT_CLOSE:
     case THRONG_EVENT_OPEN:
-        *(event->door != THRONG_NONE ? &simulation->doors_shut[event->door] : &simulation->exits_shut[event->exit]) =
-            event->type == THRONG_EVENT_CLOSE;
+        if (event->door != THRONG_NONE)
+            simulation->doors_shut[event->door] = event->type == THRONG_EVENT_CLOSE;
+        throng_targets_switch(simulation->world.scenario, simulation->world.targets, event);
         return true;
     case THRONG_EVENT_CASUALTY:
         fell(simulation, event->at);
@@ -73,6 +74,10 @@ static bool play(ThrongSimulation *simulation, const ThrongEvent *event) {
 static void find_footing(ThrongSimulation *simulation, int index) {
     ThrongAgent *agent = &simulation->world.agents[index];
     ThrongMind *mind = &simulation->minds[index];
+    if (mind->phase == THRONG_PHASE_PASSING) {
+        mind->target = throng_mesh_nearest(throng_floor_of(simulation, index)->mesh, mind->target.at, NULL);
+        return;
+    }
     ThrongSpot spot = throng_mesh_nearest(throng_floor_of(simulation, index)->mesh, agent->at, simulation->bare);
     if (simulation->model->walks_on_mesh && (spot.triangle < 0 || throng_distance(spot.at, agent->at) > 0)) {
         agent->triangle = THRONG_NONE;
@@ -90,8 +95,7 @@ static void refloor(ThrongSimulation *simulation) {
     if (!simulation->bare)
         simulation->bare =
             throng_mesh_new(simulation->walkable, world->settings.ways.clearance_m, world->settings.ways.bevels);
-    if (!throng_floors_lay(world, simulation->walkable, simulation->blocked, simulation->doors_shut,
-                           &simulation->failure))
+    if (!throng_sim_lay_floors(simulation, &simulation->failure))
         return;
     if (simulation->model->refloor)
         simulation->model->refloor(simulation->state);

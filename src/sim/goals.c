@@ -1,41 +1,22 @@
 /* A person's course through the scenario: wait, pass their waypoints, follow their flow, and leave or stay. */
 #include "sim/engine.h"
-#include "sim/routing/floors.h"
 
-double throng_goals_way_m(const ThrongSimulation *simulation, int index, int exit) {
-    if (simulation->exits_shut[exit] ||
-        throng_floors_bars_exit(&simulation->world, simulation->world.plans[index].kind, exit))
-        return INFINITY;
-    return throng_ways_to_exit(throng_floor_of(simulation, index)->ways, throng_spot_of(simulation, index), exit)
-        .length_m;
-}
-
-/* Their own exit, or else their leader's, or else the nearest. */
-static int choose_exit(ThrongSimulation *simulation, int index) {
+int throng_goals_given_exit(const ThrongSimulation *simulation, int index) {
     const ThrongWorld *world = &simulation->world;
     const ThrongItinerary *plan = &world->plans[index];
     bool follows = plan->leader != index && world->settings.ways.groups;
-    int wanted = plan->exit == THRONG_NONE && follows ? world->agents[plan->leader].exit : plan->exit;
-    double least_m = wanted == THRONG_NONE ? INFINITY : throng_goals_way_m(simulation, index, wanted);
-    bool chooses = !isfinite(least_m);
-    for (int exit = 0; chooses && exit < (int)world->scenario->exits->len; exit++) {
-        double way_m = throng_goals_way_m(simulation, index, exit);
-        if (way_m < least_m) {
-            least_m = way_m;
-            wanted = exit;
-        }
-    }
-    simulation->minds[index].way_m = (float)least_m;
-    return isfinite(least_m) ? wanted : THRONG_NONE;
+    return plan->exit == THRONG_NONE && follows ? world->agents[plan->leader].exit : plan->exit;
 }
 
-static void take_up(ThrongSimulation *simulation, int index, ThrongPhase phase, ThrongGoal goal) {
+void throng_goals_take_up(ThrongSimulation *simulation, int index, ThrongPhase phase, ThrongGoal goal) {
     ThrongAgent *agent = &simulation->world.agents[index];
     ThrongMind *mind = &simulation->minds[index];
+    throng_gates_withdraw(simulation, index);
     agent->goal = goal;
     agent->wish = (ThrongPoint){0, 0};
     agent->speed = 0;
-    agent->arrived = mind->reached = false;
+    agent->arrived = mind->reached = mind->halts = false;
+    mind->detour = THRONG_NONE;
     mind->phase = phase;
     mind->stride_m = 0;
     mind->next = mind->last = (ThrongBend){0};
@@ -43,7 +24,7 @@ static void take_up(ThrongSimulation *simulation, int index, ThrongPhase phase, 
     mind->anchored_s = simulation->world.time_s;
 }
 
-static void leave(ThrongSimulation *simulation, int index, int exit) {
+void throng_goals_leave(ThrongSimulation *simulation, int index, int exit) {
     ThrongWorld *world = &simulation->world;
     world->agents[index].state = THRONG_AGENT_LEFT;
     throng_trip_of(simulation, index)->left_s = world->time_s;
@@ -53,17 +34,78 @@ static void leave(ThrongSimulation *simulation, int index, int exit) {
         simulation->model->leave(simulation->state, index);
 }
 
+void throng_goals_take_course(ThrongSimulation *simulation, int index, const ThrongRoutePlan *course) {
+    ThrongAgent *agent = &simulation->world.agents[index];
+    ThrongMind *mind = &simulation->minds[index];
+    throng_goals_take_up(simulation, index, THRONG_PHASE_WALKING,
+                         course->detour == THRONG_NONE ? THRONG_GOAL_TARGET : THRONG_GOAL_POINT);
+    agent->target = course->target;
+    agent->exit = mind->errand == THRONG_ERRAND_LEAVE ? course->destination : THRONG_NONE;
+    mind->destination = course->destination;
+    mind->detour = course->detour;
+    mind->next = (ThrongBend){course->leg.to, 0, course->leg.corner};
+    mind->way_m = (float)course->leg.length_m;
+    if (course->detour != THRONG_NONE)
+        mind->target = throng_mesh_nearest(throng_floor_of(simulation, index)->mesh,
+                                           throng_detour_point(simulation->openings, course->detour), NULL);
+}
+
+static bool take_shortest(ThrongSimulation *simulation, int index, ThrongErrand errand, int only_exit) {
+    simulation->minds[index].errand = errand;
+    ThrongRoutePlan course = throng_route_shortest(simulation, index, only_exit);
+    if (course.target != THRONG_NONE)
+        throng_goals_take_course(simulation, index, &course);
+    return course.target != THRONG_NONE;
+}
+
+/* Keeps their destination, if the way there by that target is still open. */
+static void head_for(ThrongSimulation *simulation, int index, int target) {
+    const ThrongFloorPlan *floor = throng_floor_of(simulation, index);
+    ThrongRoutePlan course = {target, simulation->minds[index].destination, THRONG_NONE,
+                              throng_ways_to_target(floor->ways, throng_spot_of(simulation, index), target), 0};
+    if (isfinite(course.leg.length_m) && throng_target(&simulation->world, course.destination)->is_open)
+        throng_goals_take_course(simulation, index, &course);
+    else
+        throng_goals_pursue(simulation, index);
+}
+
+void throng_goals_go_on(ThrongSimulation *simulation, int index) {
+    const ThrongPassageGraph *passages = throng_floor_of(simulation, index)->passages;
+    ThrongMind *mind = &simulation->minds[index];
+    int passed = simulation->world.agents[index].target;
+    size_t pair = throng_passage_graph_pair(passages, passed, mind->destination);
+    bool is_called_away = mind->evacuates && mind->errand != THRONG_ERRAND_LEAVE;
+    if (passed != mind->destination && isfinite(passages->lengths_m[pair]) && !is_called_away) {
+        head_for(simulation, index, passages->hops[pair]);
+        return;
+    }
+    if (passed == mind->destination && mind->errand == THRONG_ERRAND_GATE)
+        mind->followed = ++mind->waypoint == (int)simulation->world.plans[index].via->len &&
+                         simulation->world.plans[index].flow == THRONG_NONE;
+    throng_goals_pursue(simulation, index);
+}
+
+static bool head_for_place(ThrongSimulation *simulation, int index, ThrongPoint at) {
+    const ThrongFloorPlan *floor = throng_floor_of(simulation, index);
+    ThrongMind *mind = &simulation->minds[index];
+    mind->target = throng_mesh_nearest(floor->mesh, at, NULL);
+    if (isfinite(throng_ways_to_spot(floor->ways, throng_spot_of(simulation, index), mind->target).length_m)) {
+        throng_goals_take_up(simulation, index, THRONG_PHASE_WALKING, THRONG_GOAL_POINT);
+        return true;
+    }
+    mind->errand_room = mind->target.triangle < 0 ? THRONG_NONE : floor->mesh->triangles[mind->target.triangle].room;
+    return take_shortest(simulation, index, THRONG_ERRAND_ROOM, THRONG_NONE);
+}
+
 /* Takes up the first waypoint that they can still get to. */
 static bool head_for_waypoint(ThrongSimulation *simulation, int index) {
     const GArray *via = simulation->world.plans[index].via;
-    const ThrongFloorPlan *floor = throng_floor_of(simulation, index);
     ThrongMind *mind = &simulation->minds[index];
     for (; via && mind->waypoint < (int)via->len; mind->waypoint++) {
-        mind->target = throng_mesh_nearest(floor->mesh, g_array_index(via, ThrongWaypoint, mind->waypoint).at, NULL);
-        if (isfinite(throng_ways_to_spot(floor->ways, throng_spot_of(simulation, index), mind->target).length_m)) {
-            take_up(simulation, index, THRONG_PHASE_WALKING, THRONG_GOAL_POINT);
+        const ThrongWaypoint *waypoint = &g_array_index(via, ThrongWaypoint, mind->waypoint);
+        if (waypoint->gate ? take_shortest(simulation, index, THRONG_ERRAND_GATE, THRONG_NONE)
+                           : head_for_place(simulation, index, waypoint->at))
             return true;
-        }
     }
     return false;
 }
@@ -77,7 +119,7 @@ static bool join_flow(ThrongSimulation *simulation, int index) {
     if (mind->bearing.goal_m == 0)
         mind->bearing = throng_guidance_join(&simulation->courses[plan->flow], agent->at,
                                              plan->laps > 0 ? plan->laps : plan->exit != THRONG_NONE, &agent->random);
-    take_up(simulation, index, THRONG_PHASE_WALKING, THRONG_GOAL_FLOW);
+    throng_goals_take_up(simulation, index, THRONG_PHASE_WALKING, THRONG_GOAL_FLOW);
     return true;
 }
 
@@ -85,8 +127,10 @@ void throng_goals_pursue(ThrongSimulation *simulation, int index) {
     ThrongAgent *agent = &simulation->world.agents[index];
     const ThrongItinerary *plan = &simulation->world.plans[index];
     const ThrongMind *mind = &simulation->minds[index];
+    throng_gates_withdraw(simulation, index);
+    agent->target = agent->exit = THRONG_NONE;
     if (agent->triangle == THRONG_NONE) {
-        take_up(simulation, index, THRONG_PHASE_TRAPPED, THRONG_GOAL_STAND);
+        throng_goals_take_up(simulation, index, THRONG_PHASE_TRAPPED, THRONG_GOAL_STAND);
         return;
     }
     if (!mind->evacuates && (head_for_waypoint(simulation, index) || join_flow(simulation, index)))
@@ -94,14 +138,15 @@ void throng_goals_pursue(ThrongSimulation *simulation, int index) {
     bool has_exits = simulation->world.scenario->exits->len > 0;
     bool circles = plan->flow != THRONG_NONE && simulation->courses[plan->flow].guide->closed && !(plan->laps > 0);
     if (!mind->evacuates && plan->exit == THRONG_NONE && (plan->stays || circles)) {
-        take_up(simulation, index, THRONG_PHASE_STAYING, THRONG_GOAL_STAND);
-    } else if (!mind->evacuates && plan->exit == THRONG_NONE && mind->followed && (plan->via || !has_exits)) {
-        leave(simulation, index, THRONG_NONE);
+        throng_goals_take_up(simulation, index, THRONG_PHASE_STAYING, THRONG_GOAL_STAND);
+    } else if (!mind->evacuates && plan->exit == THRONG_NONE && mind->followed &&
+               (plan->ends_at_waypoint || !has_exits)) {
+        throng_goals_leave(simulation, index, THRONG_NONE);
     } else {
-        agent->exit = choose_exit(simulation, index);
-        bool trapped = agent->exit == THRONG_NONE;
-        take_up(simulation, index, trapped ? THRONG_PHASE_TRAPPED : THRONG_PHASE_WALKING,
-                trapped ? THRONG_GOAL_STAND : THRONG_GOAL_EXIT);
+        int given = throng_goals_given_exit(simulation, index);
+        if ((given == THRONG_NONE || !take_shortest(simulation, index, THRONG_ERRAND_LEAVE, given)) &&
+            !take_shortest(simulation, index, THRONG_ERRAND_LEAVE, THRONG_NONE))
+            throng_goals_take_up(simulation, index, THRONG_PHASE_TRAPPED, THRONG_GOAL_STAND);
     }
 }
 
@@ -119,8 +164,8 @@ static void end_wait(ThrongSimulation *simulation, int index) {
                        isnan(throng_trip_of(simulation, index)->started_s) &&
                        (world->settings.leaving.staggered || world->settings.leaving.subscribers);
     throng_goals_set_off(simulation, index);
-    if (takes_turns && world->agents[index].goal == THRONG_GOAL_EXIT) {
-        take_up(simulation, index, THRONG_PHASE_READY, THRONG_GOAL_STAND);
+    if (takes_turns && world->agents[index].exit != THRONG_NONE) {
+        throng_goals_take_up(simulation, index, THRONG_PHASE_READY, THRONG_GOAL_STAND);
         mind->until_s = world->time_s;
         throng_trip_of(simulation, index)->started_s = NAN;
     }
@@ -132,11 +177,12 @@ void throng_goals_begin(ThrongSimulation *simulation, int index) {
     ThrongMind *mind = &simulation->minds[index];
     mind->pace_m_s = (float)plan->speed_m_s;
     mind->heeds_s = INFINITY;
+    mind->piece = throng_levels_piece_at(world->scenario->site.levels, mind->before);
     if (isinf(plan->due_s)) {
-        take_up(simulation, index, THRONG_PHASE_VISITING, THRONG_GOAL_STEERED);
+        throng_goals_take_up(simulation, index, THRONG_PHASE_VISITING, THRONG_GOAL_STEERED);
         return;
     }
-    take_up(simulation, index, THRONG_PHASE_WAITING, THRONG_GOAL_STAND);
+    throng_goals_take_up(simulation, index, THRONG_PHASE_WAITING, THRONG_GOAL_STAND);
     mind->until_s = world->time_s + plan->delay_s;
     if (!isnan(simulation->alarm_s) && world->scenario->exits->len) {
         mind->heeds_s = simulation->alarm_s + plan->delay_s;
@@ -150,16 +196,21 @@ void throng_goals_begin(ThrongSimulation *simulation, int index) {
 static void pass_goal(ThrongSimulation *simulation, int index) {
     const ThrongAgent *agent = &simulation->world.agents[index];
     ThrongMind *mind = &simulation->minds[index];
-    if (agent->goal == THRONG_GOAL_EXIT) {
-        leave(simulation, index, agent->exit);
+    if (agent->goal == THRONG_GOAL_TARGET) {
+        throng_passing_hold(simulation, index);
+        return;
+    }
+    if (mind->detour != THRONG_NONE) {
+        head_for(simulation, index, agent->target);
         return;
     }
     const GArray *via = simulation->world.plans[index].via;
     double wait_s = agent->goal == THRONG_GOAL_POINT ? g_array_index(via, ThrongWaypoint, mind->waypoint++).wait_s : 0;
-    mind->followed = agent->goal == THRONG_GOAL_FLOW || mind->waypoint == (int)via->len;
+    mind->followed = agent->goal == THRONG_GOAL_FLOW ||
+                     (mind->waypoint == (int)via->len && simulation->world.plans[index].flow == THRONG_NONE);
     mind->until_s = simulation->world.time_s + wait_s;
     if (wait_s > 0)
-        take_up(simulation, index, THRONG_PHASE_WAITING, THRONG_GOAL_STAND);
+        throng_goals_take_up(simulation, index, THRONG_PHASE_WAITING, THRONG_GOAL_STAND);
     else
         throng_goals_pursue(simulation, index);
 }
@@ -170,7 +221,10 @@ static void review(ThrongSimulation *simulation, int index, double now_s) {
         pass_goal(simulation, index);
     } else if (!mind->evacuates && now_s >= mind->heeds_s) {
         mind->evacuates = true;
-        end_wait(simulation, index);
+        bool is_bound = mind->phase == THRONG_PHASE_HELD || mind->phase == THRONG_PHASE_PASSING ||
+                        (mind->line != THRONG_LINE_NONE && mind->errand == THRONG_ERRAND_LEAVE);
+        if (!is_bound)
+            end_wait(simulation, index);
     } else if (mind->phase == THRONG_PHASE_WAITING && now_s >= mind->until_s) {
         end_wait(simulation, index);
     }
@@ -178,12 +232,14 @@ static void review(ThrongSimulation *simulation, int index, double now_s) {
 
 void throng_goals_review(ThrongSimulation *simulation) {
     ThrongWorld *world = &simulation->world;
+    for (int i = 0; i < world->present_count; i++)
+        review(simulation, world->present[i], world->time_s + world->step_s / 2);
+    throng_passing_review(simulation);
     int kept = 0;
-    for (int i = 0; i < world->present_count; i++) {
-        int index = world->present[i];
-        review(simulation, index, world->time_s + world->step_s / 2);
-        if (world->agents[index].state == THRONG_AGENT_INSIDE)
-            world->present[kept++] = index;
-    }
+    for (int i = 0; i < world->present_count; i++)
+        if (world->agents[world->present[i]].state == THRONG_AGENT_INSIDE)
+            world->present[kept++] = world->present[i];
     world->present_count = kept;
+    if (world->scenario->gates->len)
+        throng_gates_review(simulation);
 }

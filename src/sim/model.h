@@ -25,6 +25,11 @@ typedef struct {
     void (*leave)(void *state, int agent);
     /* May be NULL. A visitor has been moved to their `at`, and is to be kept out of the way of. */
     void (*steer)(void *state, int agent);
+    /* NULL for a model that walks on the mesh. Someone goes on from their place plus `shift`: to the same spot there,
+     * or else to `to`, through whatever is between. False if there is no room. The engine shifts their `at`. */
+    bool (*carry)(void *state, int agent, ThrongPoint shift, const ThrongPoint *to);
+    /* With `carry`: the first is carried by `shift` to the second's place, and the second back to the first's. */
+    void (*exchange)(void *state, int first, int second, ThrongPoint shift);
     /* May be NULL. The floors have changed. */
     void (*refloor)(void *state);
     /* Moves those present on by `step_s`. */

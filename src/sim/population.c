@@ -1,18 +1,18 @@
 #include "sim/population.h"
 
+#include "sim/distribution.h"
 #include "sim/room.h"
 #include "sim/routing/floors.h"
 
 /* Weidmann's. */
-static const ThrongSpeeds USUAL_SPEEDS = {1.34, 0.26, 0, 0};
-static const double DEVIATIONS = 2.5, SLOWEST_M_S = 0.1;
+static const ThrongSpeeds USUAL_SPEEDS = {.mean = 1.34, .sd = 0.26};
+static const double SLOWEST_M_S = 0.1;
 /* Darts thrown at a crowd's floor readily find room at this share of the spacing of a square grid. */
 static const double LOOSENESS = 0.72, WIDEST_SPACING_M = 0.5, TIGHTENING = 0.9, MOST_PER_M2 = 10;
 static const double COPIES_WITHIN_S = 2, PARTY_SPREAD_M = 0.7, FURTHEST_OFF_FLOOR_M = 1;
 
 enum {
-    DARTS = 30,
-    REDRAWS = 100
+    DARTS = 30
 };
 
 typedef struct {
@@ -34,21 +34,8 @@ typedef struct {
     double route_turn, kind_turn;
 } Cohort;
 
-static double draw_spread(ThrongRandom *random, ThrongSpeeds spread) {
-    if (!(spread.mean > 0))
-        return throng_random_between(random, spread.least, fmax(spread.least, spread.most));
-    double least = spread.least > 0 ? spread.least : fmax(spread.mean - DEVIATIONS * spread.sd, 0);
-    double most = spread.most > 0 ? spread.most : spread.mean + DEVIATIONS * spread.sd;
-    for (int i = 0; i < REDRAWS; i++) {
-        double value = spread.mean + spread.sd * throng_random_normal(random);
-        if (value >= least && value <= most)
-            return value;
-    }
-    return throng_random_between(random, least, most);
-}
-
-static ThrongSpeeds or_else(ThrongSpeeds first, ThrongSpeeds second) {
-    return first.mean > 0 || first.most > 0 ? first : second;
+static const ThrongDistribution *or_else(const ThrongDistribution *first, const ThrongDistribution *second) {
+    return first->mean > 0 || first->most > 0 ? first : second;
 }
 
 /* Steps of an irrational size round a circle fill it evenly, so that even a few people follow the shares closely. */
@@ -69,7 +56,8 @@ static void draw_route(Cohort *cohort, ThrongItinerary *plan) {
     plan->exit = route->exit;
     plan->flow = route->flow;
     plan->laps = route->laps;
-    plan->stays = route->exit == THRONG_NONE && route->flow == THRONG_NONE;
+    plan->via = route->via && route->via->len ? route->via : NULL;
+    plan->stays = route->exit == THRONG_NONE && route->flow == THRONG_NONE && !route->chooses_exit;
 }
 
 static int draw_kind(const ThrongScenario *scenario, Cohort *cohort) {
@@ -87,16 +75,18 @@ static ThrongItinerary draw_plan(Census *census, Cohort *cohort) {
     ThrongItinerary plan = cohort->plan;
     draw_route(cohort, &plan);
     plan.kind = plan.kind ? plan.kind : draw_kind(scenario, cohort);
-    ThrongKind kind = plan.kind ? g_array_index(scenario->kinds, ThrongKind, plan.kind - 1) : (ThrongKind){0};
-    ThrongSpeeds speeds = or_else(cohort->speeds, kind.speeds);
+    static const ThrongKind no_kind = {0};
+    const ThrongKind *kind = plan.kind ? &g_array_index(scenario->kinds, ThrongKind, plan.kind - 1) : &no_kind;
+    const ThrongSpeeds *speeds = or_else(&cohort->speeds, &kind->speeds);
     if (plan.flow != THRONG_NONE)
-        speeds = or_else(speeds, g_array_index(scenario->guides, ThrongGuide, plan.flow).speeds);
-    speeds = or_else(speeds, or_else(scenario->speeds, USUAL_SPEEDS));
+        speeds = or_else(speeds, &g_array_index(scenario->guides, ThrongGuide, plan.flow).speeds);
+    speeds = or_else(speeds, or_else(&scenario->speeds, &USUAL_SPEEDS));
     const ThrongDemandSettings *demand = &census->world->settings.demand;
-    double drawn = draw_spread(census->random, speeds);
-    drawn += speeds.mean > 0 ? (demand->speed_spread - 1) * (drawn - speeds.mean) : 0;
+    double drawn = throng_distribution_draw(speeds, census->random);
+    drawn += speeds->mean > 0 ? (demand->speed_spread - 1) * (drawn - speeds->mean) : 0;
     plan.speed_m_s = fmax(drawn, SLOWEST_M_S) * demand->speed_factor;
-    plan.delay_s = draw_spread(census->random, or_else(cohort->delays, or_else(kind.delays, scenario->delays)));
+    plan.delay_s =
+        throng_distribution_draw(or_else(&cohort->delays, or_else(&kind->delays, &scenario->delays)), census->random);
     return plan;
 }
 
@@ -123,6 +113,7 @@ static ThrongAgent *add_agent(Census *census, ThrongItinerary plan, int id, Thro
                                          .random = throng_random_new(world->settings.simulation.seed, index + 1),
                                          .id = id,
                                          .exit = THRONG_NONE,
+                                         .target = THRONG_NONE,
                                          .mask = throng_floors_mask(world, plan.kind),
                                          .triangle = THRONG_NONE,
                                          .facing = {1, 0}};
@@ -163,6 +154,7 @@ static bool add_person(Census *census, Cohort *cohort, int index, int groups) {
         plan.due_s = person->start_s;
         plan.exit = person->exit;
         plan.via = person->via && person->via->len ? person->via : NULL;
+        plan.ends_at_waypoint = plan.via != NULL;
         plan.stays = person->stays && person->exit == THRONG_NONE;
         plan.group = person->group ? person->group + copy * groups : 0;
         if (copy && plan.due_s > 0)
@@ -170,9 +162,11 @@ static bool add_person(Census *census, Cohort *cohort, int index, int groups) {
         census->last_group = MAX(census->last_group, plan.group);
         ThrongAgent *agent = add_agent(census, plan, copy ? ++census->last_id : person->id, person->at);
         ThrongSpot spot = throng_mesh_nearest(census->world->floors[agent->mask].mesh, person->at, NULL);
-        if (spot.triangle < 0 || throng_distance(spot.at, person->at) > FURTHEST_OFF_FLOOR_M)
-            return throng_fail(census->error, "people[%d] starts at (%.2f, %.2f), off the floor; move them onto it",
-                               index, person->at.x, person->at.y);
+        if (spot.triangle < 0 || throng_distance(spot.at, person->at) > FURTHEST_OFF_FLOOR_M) {
+            g_autofree char *place = throng_levels_describe(census->scenario->site.levels, person->at);
+            return throng_fail(census->error, "people[%d] starts at %s, off the floor; move them onto it", index,
+                               place);
+        }
         agent->at = spot.at;
         if (plan.due_s <= 0)
             throng_room_take(&census->room, spot.at);
@@ -327,5 +321,8 @@ bool throng_populate(ThrongWorld *world, const ThrongStandingArea *sources, int 
     for (int i = 0; i < visitors; i++)
         add_agent(&census, visit, ++census.last_id, (ThrongPoint){0, 0});
     find_leaders(world);
-    return drawn;
+    return drawn &&
+           (!scenario->site.levels || census.last_id < THRONG_PART_ID_STRIDE ||
+            throng_fail(error, "a scenario with levels may have ids up to %d, and this one needs %d; lower the counts",
+                        THRONG_PART_ID_STRIDE - 1, census.last_id));
 }

@@ -1,6 +1,7 @@
 #include "sim/recorder.h"
 
 #include "core/files/spill.h"
+#include "core/levels.h"
 
 /* Each agent gathers a block of positions, and spills it when it is full. All the blocks together hold about this many.
  */
@@ -19,10 +20,11 @@ typedef struct {
 typedef struct {
     Block *block;
     int first_frame, count;
-} Playlist;
+    int parts; /* that have been ended */
+} Recording;
 
 struct ThrongRecorder {
-    Playlist *playlists;
+    Recording *recordings;
     int agents, block_points;
     ThrongSpill *spill; /* made when it is first needed */
     ThrongTracks *tracks;
@@ -34,42 +36,44 @@ static size_t block_size(const ThrongRecorder *recorder) {
 
 ThrongRecorder *throng_recorder_new(int agents, double fps) {
     ThrongRecorder *recorder = g_new(ThrongRecorder, 1);
-    *recorder = (ThrongRecorder){g_new0(Playlist, agents), agents,
+    *recorder = (ThrongRecorder){g_new0(Recording, agents), agents,
                                  CLAMP(HELD_POINTS / MAX(agents, 1), SMALLEST_BLOCK, LARGEST_BLOCK), NULL,
                                  throng_tracks_new(THRONG_GROUND, (ThrongClock){fps, 0})};
     return recorder;
 }
 
 void throng_recorder_add(ThrongRecorder *recorder, int agent, int frame, ThrongPoint at) {
-    Playlist *playlist = &recorder->playlists[agent];
-    int place = playlist->count % recorder->block_points;
-    if (!playlist->block) {
-        *playlist = (Playlist){g_malloc(block_size(recorder)), frame, 0};
-        playlist->block->earlier = 0;
+    Recording *recording = &recorder->recordings[agent];
+    int place = recording->count % recorder->block_points;
+    if (!recording->block) {
+        *recording = (Recording){g_malloc(block_size(recorder)), frame, 0, recording->parts};
+        recording->block->earlier = 0;
     } else if (place == 0) {
         recorder->spill = recorder->spill ? recorder->spill : throng_spill_new();
-        playlist->block->earlier = throng_spill_append(recorder->spill, playlist->block, block_size(recorder));
+        recording->block->earlier = throng_spill_append(recorder->spill, recording->block, block_size(recorder));
     }
-    playlist->block->points[place] = at;
-    playlist->count++;
+    recording->block->points[place] = at;
+    recording->count++;
 }
 
 void throng_recorder_end(ThrongRecorder *recorder, int agent, int id) {
-    Playlist *playlist = &recorder->playlists[agent];
-    if (!playlist->block)
+    Recording *recording = &recorder->recordings[agent];
+    if (!recording->block)
         return;
-    ThrongTrack track = {.id = id, .first_frame = playlist->first_frame, .count = playlist->count};
+    ThrongTrack track = {.id = id + THRONG_PART_ID_STRIDE * recording->parts++,
+                         .first_frame = recording->first_frame,
+                         .count = recording->count};
     track.at = g_new(ThrongPoint, track.count);
     for (int end = track.count; end > 0;) {
         int start = (end - 1) / recorder->block_points * recorder->block_points;
-        memcpy(track.at + start, playlist->block->points, (end - start) * sizeof(ThrongPoint));
+        memcpy(track.at + start, recording->block->points, (end - start) * sizeof(ThrongPoint));
         if (start > 0)
-            throng_spill_read(recorder->spill, playlist->block->earlier, playlist->block, block_size(recorder));
+            throng_spill_read(recorder->spill, recording->block->earlier, recording->block, block_size(recorder));
         end = start;
     }
     throng_tracks_add(recorder->tracks, &track);
     throng_track_clear(&track);
-    g_clear_pointer(&playlist->block, g_free);
+    g_clear_pointer(&recording->block, g_free);
 }
 
 ThrongTracks *throng_recorder_take(ThrongRecorder *recorder, ThrongError *error) {
@@ -82,8 +86,8 @@ void throng_recorder_free(ThrongRecorder *recorder) {
     if (!recorder)
         return;
     for (int i = 0; i < recorder->agents; i++)
-        g_free(recorder->playlists[i].block);
-    g_free(recorder->playlists);
+        g_free(recorder->recordings[i].block);
+    g_free(recorder->recordings);
     throng_spill_free(recorder->spill);
     throng_tracks_free(recorder->tracks);
     g_free(recorder);

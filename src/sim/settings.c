@@ -23,7 +23,7 @@ static const ThrongSetting DEMAND[] = {
 static const ThrongSetting WAYS[] = {
     THRONG_NUMBER(ThrongWaySettings, clearance_m, 0.15, 0.05, 0.5,
                   "no one's middle comes nearer to a wall; a gap of less than twice this is shut"),
-    THRONG_NUMBER(ThrongWaySettings, corner_m, 0.6, 0, 3,
+    THRONG_NUMBER(ThrongWaySettings, corner_m, 1.2, 0, 3,
                   "people take a corner up to this much wider, and a crowd more, where there is room; with 0, all aim "
                   "at one point"),
     THRONG_SWITCH(ThrongWaySettings, bevels, true, "chamfer jambs and corners, so that people slide off them"),
@@ -36,7 +36,11 @@ static const ThrongSetting WAYS[] = {
 static const ThrongSetting LEAVING[] = {
     THRONG_WHOLE(ThrongLeavingSettings, subscribers, 0, 0, 1e6,
                  "people who choose their exit set off only while fewer than this are bound for it; 0 is no limit"),
-    THRONG_SWITCH(ThrongLeavingSettings, switching, true, "people at a busy exit may change to one that runs low"),
+    THRONG_SWITCH(ThrongLeavingSettings, switching, true,
+                  "people who face a queue may change to a quicker exit, stair, gate or door"),
+    THRONG_NUMBER(
+        ThrongLeavingSettings, door_flow_per_m_s, 1.6, 0.5, 3,
+        "people a second that a metre of door passes where the floor ends at it, and that people expect of any"),
     THRONG_NUMBER(ThrongLeavingSettings, committed_m, 3, 0, 1000, "no one who is this near to their exit changes"),
     THRONG_SWITCH(ThrongLeavingSettings, staggered, false, "a standing crowd sets off as the way before each clears"),
     THRONG_NUMBER(ThrongLeavingSettings, threshold, 3.5, -100, 6,

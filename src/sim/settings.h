@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     int subscribers;
     bool switching, staggered;
-    double committed_m, threshold, longest_wait_s;
+    double door_flow_per_m_s, committed_m, threshold, longest_wait_s;
 } ThrongLeavingSettings;
 
 /* A new member also needs a row in the list of sections in settings.c. */

@@ -3,12 +3,40 @@
 #include "sim/engine.h"
 #include "sim/population.h"
 #include "sim/routing/floors.h"
+#include "sim/routing/openings.h"
 
 static const double USUAL_FPS = 10, LEAST_FPS = 1, POSITIONS_A_SECOND = 20000, STALLS_EVERY_S = 2;
 static const unsigned FREEING_EVENTS = 1U << THRONG_EVENT_OPEN | 1U << THRONG_EVENT_ALARM;
 
 static void free_shape(void *shape) {
     throng_shape_free(shape);
+}
+
+bool throng_sim_lay_floors(ThrongSimulation *simulation, ThrongError *error) {
+    ThrongWorld *world = &simulation->world;
+    if (!throng_floors_lay(world, simulation->walkable, simulation->blocked, simulation->doors_shut, error))
+        return false;
+    throng_forecast_free(simulation->forecast);
+    simulation->forecast = throng_forecast_new(world, simulation->openings);
+    throng_gates_measure(simulation);
+    return true;
+}
+
+static void set_targets(ThrongSimulation *simulation) {
+    ThrongWorld *world = &simulation->world;
+    const ThrongLevels *levels = world->scenario->site.levels;
+    simulation->openings = throng_openings_find(simulation->walkable);
+    world->targets = throng_targets_new(world->scenario, &world->settings, simulation->walkable, simulation->openings);
+    simulation->turnstiles = g_new0(ThrongTurnstile, world->targets->len);
+    simulation->stair_ends = levels ? g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref) : NULL;
+    for (guint i = 0; levels && i < levels->pieces->len; i++)
+        g_ptr_array_add(simulation->stair_ends, g_array_new(FALSE, FALSE, sizeof(int)));
+    for (int i = 0; i < (int)world->targets->len; i++) {
+        const ThrongTarget *target = throng_target(world, i);
+        simulation->turnstiles[i].people = g_array_new(FALSE, FALSE, sizeof(int));
+        if (levels && (target->type == THRONG_TARGET_ONTO_STAIR || target->type == THRONG_TARGET_OFF_STAIR))
+            g_array_append_val(simulation->stair_ends->pdata[throng_levels_piece_at(levels, target->from)], i);
+    }
 }
 
 static bool lay_out(ThrongSimulation *simulation, ThrongError *error) {
@@ -23,8 +51,9 @@ static bool lay_out(ThrongSimulation *simulation, ThrongError *error) {
                            THRONG_MOST_CORNERS);
     for (guint i = 0; i < scenario->guides->len; i++)
         simulation->courses[i] = throng_guidance_new(&g_array_index(scenario->guides, ThrongGuide, i));
-    if (!throng_floors_lay(world, simulation->walkable, simulation->blocked, simulation->doors_shut, error) ||
-        !throng_check_floor(simulation, error))
+    set_targets(simulation);
+    simulation->congestion = throng_congestion_new(simulation->walkable);
+    if (!throng_sim_lay_floors(simulation, error) || !throng_check_floor(simulation, error))
         return false;
     for (guint i = 0; i < scenario->sources->len; i++)
         simulation->sources[i] =
@@ -33,19 +62,31 @@ static bool lay_out(ThrongSimulation *simulation, ThrongError *error) {
     return true;
 }
 
+static void add_use(GArray *uses, const char *name) {
+    g_array_append_vals(uses, &(ThrongExitUse){g_strdup(name), 0, NAN, NAN}, 1);
+}
+
 static void open_books(ThrongSimulation *simulation) {
     const ThrongWorld *world = &simulation->world;
     simulation->outcome = (ThrongOutcome){
         .model = simulation->model->name,
         .seed = world->settings.simulation.seed,
         .exits = g_array_new(FALSE, FALSE, sizeof(ThrongExitUse)),
+        .passages = g_array_new(FALSE, FALSE, sizeof(ThrongExitUse)),
         .stalls = g_array_new(FALSE, FALSE, sizeof(ThrongStall)),
         .trips = g_array_sized_new(FALSE, FALSE, sizeof(ThrongTrip), world->agent_count),
     };
+    const ThrongScenario *scenario = world->scenario;
+    for (guint i = 0; i < scenario->exits->len; i++)
+        add_use(simulation->outcome.exits, g_array_index(scenario->exits, ThrongZone, i).name);
+    for (int i = 0; scenario->site.levels && i < (int)scenario->site.levels->stairs->len; i++)
+        add_use(simulation->outcome.passages, throng_stair_of(scenario->site.levels, i)->name);
+    for (guint i = 0; i < scenario->gates->len; i++)
+        add_use(simulation->outcome.passages, g_array_index(scenario->gates, ThrongServiceGate, i).name);
     for (int i = 0; i < world->agent_count; i++) {
         const ThrongItinerary *plan = &world->plans[i];
         ThrongTrip trip = {world->agents[i].id, THRONG_NONE, plan->kind, plan->group, plan->speed_m_s,
-                           plan->due_s,         NAN,         NAN,        NAN};
+                           plan->due_s,         NAN,         NAN,        NAN,         0};
         g_array_append_val(simulation->outcome.trips, trip);
         if (plan->leader != i && world->settings.ways.groups && !simulation->parties)
             simulation->parties = g_new0(ThrongParty, world->agent_count);
@@ -111,6 +152,7 @@ static void tick(ThrongSimulation *simulation) {
         return;
     throng_arrivals_admit(simulation);
     throng_leaving_review(simulation);
+    throng_congestion_sample(simulation);
     record(simulation, false);
     simulation->outcome.end = find_end(simulation);
 }
@@ -123,13 +165,13 @@ static ThrongSimulation *allocate(const ThrongSimSetup *setup) {
                   .settings = setup->settings,
                   .threads = MAX(setup->threads, 1),
                   .step_s = setup->settings.simulation.step_s,
+                  .images = g_array_new(FALSE, FALSE, sizeof(ThrongAgentImage)),
                   .random = throng_random_new(setup->settings.simulation.seed, 0)},
         .model = throng_sim_model(setup->settings.simulation.model),
         .end_s = setup->until_s > 0 ? fmin(setup->until_s, scenario->duration_s) : scenario->duration_s,
         .trial = setup->trial,
         .blocked = g_ptr_array_new_with_free_func(free_shape),
         .doors_shut = g_new0(bool, scenario->doors->len),
-        .exits_shut = g_new0(bool, scenario->exits->len),
         .haste = 1,
         .sources = g_new0(ThrongStandingArea, scenario->sources->len),
         .queue = g_array_new(FALSE, FALSE, sizeof(int)),
@@ -146,10 +188,10 @@ ThrongSimulation *throng_sim_open(const ThrongSimSetup *setup, ThrongError *erro
     if (!lay_out(simulation, error) || !throng_populate(world, simulation->sources, setup->visitors, error))
         return NULL;
     simulation->next_visitor = world->agent_count - setup->visitors;
-    if (!throng_check_ways(simulation, error))
-        return NULL;
     world->present = g_new(int, world->agent_count);
     simulation->minds = g_new0(ThrongMind, world->agent_count);
+    if (!throng_check_ways(simulation, error))
+        return NULL;
     simulation->room = throng_room_new(world->agent_count);
     throng_arrivals_order(simulation);
     open_books(simulation);
@@ -167,6 +209,8 @@ bool throng_sim_step(ThrongSimulation *simulation) {
     if (simulation->outcome.end || simulation->failure.status)
         return false;
     throng_steering_wish(simulation);
+    if (simulation->stair_ends && simulation->model->walks_on_mesh)
+        throng_passing_list_images(simulation);
     double (*cpu_s)(void) = world->threads > 1 ? throng_process_cpu_s : throng_thread_cpu_s;
     double started_s = cpu_s();
     simulation->model->step(simulation->state);
@@ -191,23 +235,21 @@ const ThrongWorld *throng_sim_world(const ThrongSimulation *simulation) {
 static void close_books(ThrongSimulation *simulation) {
     const ThrongWorld *world = &simulation->world;
     ThrongOutcome *outcome = &simulation->outcome;
-    for (guint i = 0; i < world->scenario->exits->len; i++) {
-        ThrongExitUse use = {g_strdup(g_array_index(world->scenario->exits, ThrongZone, i).name), 0, NAN, NAN};
-        g_array_append_val(outcome->exits, use);
-    }
     double last_s = NAN;
     for (int i = 0; i < world->agent_count; i++) {
         const ThrongTrip *trip = throng_trip_of(simulation, i);
         outcome->due += trip->due_s <= world->time_s + world->step_s / 2;
         outcome->left += world->agents[i].state == THRONG_AGENT_LEFT;
         last_s = fmax(last_s, trip->left_s);
-        if (trip->exit != THRONG_NONE) {
-            ThrongExitUse *use = &g_array_index(outcome->exits, ThrongExitUse, trip->exit);
-            *use = (ThrongExitUse){use->name, use->people + 1, fmin(use->first_s, trip->left_s),
-                                   fmax(use->last_s, trip->left_s)};
-        }
+        if (trip->exit != THRONG_NONE)
+            throng_use_add(&g_array_index(outcome->exits, ThrongExitUse, trip->exit), trip->left_s);
+        outcome->in_refuges += throng_indices_hold(world->scenario->refuges, trip->exit);
+        outcome->queued_mean_s += trip->queued_s;
+        outcome->queued_most_s = fmax(outcome->queued_most_s, trip->queued_s);
     }
+    outcome->congestion = throng_congestion_list(&simulation->congestion);
     outcome->inside = world->present_count + outcome->fallen;
+    outcome->queued_mean_s /= MAX(outcome->left + outcome->inside, 1);
     outcome->staying = MIN(outcome->staying, world->present_count);
     outcome->waiting = (int)simulation->queue->len;
     outcome->not_yet_due = simulation->next_visitor - simulation->arrived;
@@ -244,6 +286,14 @@ void throng_sim_close(ThrongSimulation *simulation) {
         throng_patch_clear(&simulation->sources[i]);
     for (guint i = 0; i < world->scenario->guides->len; i++)
         throng_guidance_clear(&simulation->courses[i]);
+    for (guint i = 0; world->targets && i < world->targets->len; i++)
+        g_array_unref(simulation->turnstiles[i].people);
+    g_clear_pointer(&world->targets, g_array_unref);
+    g_clear_pointer(&simulation->openings, g_array_unref);
+    g_clear_pointer(&simulation->stair_ends, g_ptr_array_unref);
+    g_array_unref(world->images);
+    throng_forecast_free(simulation->forecast);
+    throng_congestion_clear(&simulation->congestion);
     throng_floors_clear(world);
     throng_outcome_clear(&simulation->outcome);
     throng_shape_free(simulation->walkable);
@@ -254,7 +304,7 @@ void throng_sim_close(ThrongSimulation *simulation) {
     g_array_unref(simulation->queue);
     g_array_unref(simulation->departed);
     void *blocks[] = {world->agents,          world->plans,           world->present,      simulation->minds,
-                      simulation->doors_shut, simulation->exits_shut, simulation->sources, simulation->arrivals,
+                      simulation->doors_shut, simulation->turnstiles, simulation->sources, simulation->arrivals,
                       simulation->courses,    simulation->parties,    simulation};
     for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
         g_free(blocks[i]);

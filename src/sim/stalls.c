@@ -1,15 +1,17 @@
 /* A stall is a knot of people who want to move, none of whom has for a while. The back of a long queue can stand as
- * long, but it hangs together with a front that moves. */
+ * long, but the people ahead of it lead to a front that moves. Those who merely walk past a knot do not excuse it. */
 #include "core/neighbours.h"
 #include "sim/engine.h"
 
 static const double LINK_M = 1.5, SAME_PLACE_M = 5;
+/* The cosine between someone's wish and the direction of those whom they may be waiting for. */
+static const double AHEAD = 0.2;
 
 typedef struct {
     const ThrongSimulation *simulation;
     GArray *wanting, *places, *knot, *found;
     ThrongNeighbours *grid;
-    bool *seen;
+    bool *seen; /* those who move or queue, and those who have been put in a knot */
 } Search;
 
 static bool is_stuck(const ThrongSimulation *simulation, int index) {
@@ -17,20 +19,44 @@ static bool is_stuck(const ThrongSimulation *simulation, int index) {
            simulation->world.settings.simulation.stall_s;
 }
 
-/* The stall's place is that of the person nearest to their goal, where it is blocked. No people: the knot moves. */
+static bool waits_for(const ThrongSimulation *simulation, int index, ThrongPoint other) {
+    const ThrongAgent *agent = &simulation->world.agents[index];
+    const ThrongMind *mind = &simulation->minds[index];
+    bool is_ahead = throng_dot(throng_direction(throng_subtract(other, agent->at)), agent->wish) > AHEAD;
+    return mind->phase != THRONG_PHASE_TRAPPED && (is_ahead || throng_length(agent->wish) == 0) &&
+           throng_mesh_sight(throng_floor_of(simulation, index)->mesh, throng_spot_of(simulation, index), other) >= 0;
+}
+
+/* Marks as seen those who move, then whoever waits for one of them, and so on back through each queue. */
+static void excuse_queues(Search *search) {
+    const int *wanting = (const int *)search->wanting->data;
+    g_autoptr(GArray) excused = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int i = 0; i < (int)search->wanting->len; i++)
+        if ((search->seen[i] = !is_stuck(search->simulation, wanting[i])))
+            g_array_append_val(excused, i);
+    for (guint i = 0; i < excused->len; i++) {
+        ThrongPoint ahead = search->simulation->minds[wanting[g_array_index(excused, int, i)]].before;
+        throng_neighbours_within(search->grid, ahead, LINK_M, search->found);
+        for (guint k = 0; k < search->found->len; k++) {
+            int other = g_array_index(search->found, int, k);
+            if (!search->seen[other] && (search->seen[other] = waits_for(search->simulation, wanting[other], ahead)))
+                g_array_append_val(excused, other);
+        }
+    }
+}
+
+/* The stall's place is that of the person nearest to their goal, where it is blocked. */
 static ThrongStall trace_knot(Search *search, int first) {
     const ThrongSimulation *simulation = search->simulation;
     const ThrongPoint *places = (const ThrongPoint *)search->places->data;
     ThrongStall stall = {.at = places[first], .end_s = NAN};
     double least_m = INFINITY;
-    bool moves = false;
     g_array_set_size(search->knot, 0);
     g_array_append_val(search->knot, first);
     search->seen[first] = true;
     for (guint i = 0; i < search->knot->len; i++) {
         int member = g_array_index(search->knot, int, i), index = g_array_index(search->wanting, int, member);
         const ThrongMind *mind = &simulation->minds[index];
-        moves |= !is_stuck(simulation, index);
         stall.no_way |= mind->phase == THRONG_PHASE_TRAPPED;
         stall.start_s = fmax(stall.start_s, mind->anchored_s);
         stall.at = mind->way_m < least_m ? places[member] : stall.at;
@@ -43,7 +69,7 @@ static ThrongStall trace_knot(Search *search, int first) {
             search->seen[other] = true;
         }
     }
-    stall.people = moves ? 0 : (int)search->knot->len;
+    stall.people = (int)search->knot->len;
     return stall;
 }
 
@@ -73,14 +99,14 @@ static int find_stalls(ThrongSimulation *simulation, GArray *wanting) {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(int));
     g_autofree bool *seen = g_new0(bool, wanting->len);
     Search search = {simulation, wanting, places, knot, found, grid, seen};
+    excuse_queues(&search);
     int people = 0;
     for (guint i = 0; i < wanting->len; i++) {
-        if (seen[i] || !is_stuck(simulation, g_array_index(wanting, int, i)))
+        if (seen[i])
             continue;
         ThrongStall stall = trace_knot(&search, (int)i);
         people += stall.people;
-        if (stall.people)
-            note(simulation->outcome.stalls, stall, simulation->world.time_s);
+        note(simulation->outcome.stalls, stall, simulation->world.time_s);
     }
     return people;
 }
@@ -95,7 +121,7 @@ int throng_stalls_review(ThrongSimulation *simulation) {
     bool any = false;
     for (int i = 0; i < world->present_count; i++) {
         ThrongPhase phase = simulation->minds[world->present[i]].phase;
-        if (phase != THRONG_PHASE_WALKING && phase != THRONG_PHASE_TRAPPED)
+        if (phase != THRONG_PHASE_WALKING && phase != THRONG_PHASE_HELD && phase != THRONG_PHASE_TRAPPED)
             continue;
         g_array_append_vals(wanting, &world->present[i], 1);
         any |= is_stuck(simulation, world->present[i]);

@@ -45,7 +45,8 @@ static bool follow_changes(ThrongLiveTrial *trial) {
         changed |= event->type != THRONG_EVENT_ALARM && event->type != THRONG_EVENT_CUE;
         if (event->type == THRONG_EVENT_OBSTACLE)
             g_ptr_array_add(trial->obstacles, (void *)&event->polygon);
-        if (event->type == THRONG_EVENT_CLOSE || event->type == THRONG_EVENT_OPEN)
+        if ((event->type == THRONG_EVENT_CLOSE || event->type == THRONG_EVENT_OPEN) &&
+            MAX(event->door, event->exit) >= 0)
             *(event->door != THRONG_NONE ? &trial->doors_shut[event->door] : &trial->exits_shut[event->exit]) =
                 event->type == THRONG_EVENT_CLOSE;
     }

@@ -75,7 +75,7 @@ def test_the_report_shows_the_exits_and_the_seeds(show, emergency):
     section = show(emergency[0]).locator("#simulation")
     assert "Over 3 seeds" in section.inner_text()
     for each in outcome(emergency[0])["exits"]:
-        assert section.locator("tr", has_text=each["name"]).first.locator("td").nth(1).inner_text() == str(
+        assert section.locator("tr", has_text=each["name"]).last.locator("td").nth(1).inner_text() == str(
             each["people"]
         )
 

@@ -82,8 +82,8 @@ static void a_longer_horizon_gives_way_earlier(void **state) {
     (void)state;
     const char *meeting =
         CORRIDOR("'speed_m_s': 1.4, 'people': [{'at': [8, 1.45], 'exit': 'east'}, {'at': [22, 1.55], 'exit': 'west'}]");
-    g_auto(Staged) early = stage(meeting, "orca.sway=0 orca.sidestep=0 orca.horizon_s=5");
-    g_auto(Staged) late = stage(meeting, "orca.sway=0 orca.sidestep=0 orca.horizon_s=0.2");
+    g_auto(Staged) early = stage(meeting, "orca.sway=0 orca.sidestep=0 orca.look_ahead_m=0 orca.horizon_s=5");
+    g_auto(Staged) late = stage(meeting, "orca.sway=0 orca.sidestep=0 orca.look_ahead_m=0 orca.horizon_s=0.2");
     assert_true(staged_place(&early, 0, 4.5).y < 1.42);
     assert_near(staged_place(&late, 0, 4.5).y, 1.45, 0.005);
 }
@@ -92,10 +92,13 @@ static void a_follower_keeps_the_time_gap(void **state) {
     (void)state;
     const char *file = CORRIDOR("'people': [{'at': [5, 1.5], 'speed_m_s': 1, 'exit': 'east'}, {'at': [3, 1.5], "
                                 "'speed_m_s': 1.5, 'exit': 'east'}]");
-    g_auto(Staged) near = stage(file, "orca.sway=0 orca.sidestep=0 orca.time_gap_s=0.4");
-    g_auto(Staged) far = stage(file, "orca.sway=0 orca.sidestep=0 orca.time_gap_s=1");
-    assert_near(staged_place(&near, 0, 10).x - staged_place(&near, 1, 10).x, 0.42 + 0.4, 0.03);
-    assert_near(staged_place(&far, 0, 10).x - staged_place(&far, 1, 10).x, 0.42 + 1, 0.03);
+    g_auto(Staged) near = stage(file, "orca.sway=0 orca.sidestep=0 orca.stride_m=100 orca.time_gap_s=0.4");
+    g_auto(Staged) far = stage(file, "orca.sway=0 orca.sidestep=0 orca.stride_m=100 orca.time_gap_s=1");
+    assert_near(staged_place(&near, 0, 10).x - staged_place(&near, 1, 10).x, 0.46 + 0.4, 0.03);
+    assert_near(staged_place(&far, 0, 10).x - staged_place(&far, 1, 10).x, 0.46 + 1, 0.03);
+    /* A gap g allows g (1 + g / stride) / time gap, which is 1 m/s at 0.5 m. */
+    g_auto(Staged) striding = stage(file, "orca.sway=0 orca.sidestep=0 orca.stride_m=0.5 orca.time_gap_s=1");
+    assert_near(staged_place(&striding, 0, 10).x - staged_place(&striding, 1, 10).x, 0.46 + 0.5, 0.03);
     g_auto(Staged) passing = stage(file, "orca.sway=0");
     assert_true(staged_trip(&passing, 1).left_s < staged_trip(&passing, 0).left_s - 4);
 }
@@ -105,7 +108,7 @@ static void a_door_of_a_metre_passes_what_real_ones_do(void **state) {
     g_auto(Staged) staged = stage(ROOM("0.5"), "");
     assert_near(59 / (staged_exit(&staged, 0).last_s - staged_exit(&staged, 0).first_s), 1.6, 0.3);
     assert_true(nearest_pair_m(&staged) > 0.2);
-    assert_true(ends_s(ROOM("0.5"), "orca.time_gap_s=1.2") > 1.25 * staged.outcome.evacuation_s);
+    assert_true(ends_s(ROOM("0.5"), "orca.time_gap_s=1.7") > 1.25 * staged.outcome.evacuation_s);
     assert_true(ends_s(ROOM("0.5"), "orca.wall_m=0.25") > 1.25 * staged.outcome.evacuation_s);
 }
 
@@ -140,7 +143,20 @@ static void no_one_walks_backwards_faster_than_a_drift(void **state) {
     assert_true(fastest_retreat_m_s("orca.horizon_s=3 orca.no_backwards=false") > 0.2);
 }
 
-static void sidestepping_sorts_two_streams_into_lanes_that_flow(void **state) {
+/* Of those in the middle of the corridor, at each second. The first 56 go east. */
+static double share_keeping_right(const Staged *staged) {
+    double right = 0, all = 0;
+    for (int i = 0; i < 2 * 56; i++) {
+        for (int time_s = 15; time_s < 45; time_s++) {
+            ThrongPoint at = staged_place(staged, i, time_s);
+            all += fabs(at.x - 15) < 8;
+            right += fabs(at.x - 15) < 8 && (at.y < 1.5) == (i < 56);
+        }
+    }
+    return right / all;
+}
+
+static void anticipation_sorts_two_streams_into_lanes_that_flow(void **state) {
     (void)state;
     const char *streams = CORRIDOR("'speed_m_s': 1.3, 'sources': ["
                                    "{'polygon': [[1, 0], [3, 0], [3, 3], [1, 3]], 'arrivals': [{'end_s': 40, 'count': "
@@ -148,9 +164,9 @@ static void sidestepping_sorts_two_streams_into_lanes_that_flow(void **state) {
                                    "{'polygon': [[27, 0], [29, 0], [29, 3], [27, 3]], 'arrivals': [{'end_s': 40, "
                                    "'count': 56}], 'routes': [{'exit': 'west'}]}]");
     g_auto(Staged) sorted = stage(streams, "");
-    g_auto(Staged) mixed = stage(streams, "orca.sidestep=0");
+    g_auto(Staged) mixed = stage(streams, "orca.sidestep=0 orca.look_ahead_m=0");
     assert_true(sorted.outcome.evacuation_s < 40 + 27 / 1.3 + 5);
-    assert_true((double)mixed.outcome.agent_steps > 1.05 * (double)sorted.outcome.agent_steps);
+    assert_true(share_keeping_right(&sorted) > 0.8 && share_keeping_right(&mixed) < 0.65);
 }
 
 static void two_crowds_edge_past_each_other_in_a_door(void **state) {
@@ -164,7 +180,7 @@ static void two_crowds_edge_past_each_other_in_a_door(void **state) {
         "{'polygon': [[7, 0], [10, 0], [10, 6], [7, 6]], 'count': 20, 'routes': [{'exit': 'west'}]}], 'duration_s': "
         "240}";
     double edging_s = ends_s(rooms, "");
-    assert_true(edging_s < 100 && ends_s(rooms, "orca.edging=false") > 1.5 * edging_s);
+    assert_true(edging_s < 100 && ends_s(rooms, "orca.edging=false orca.passing=0") > 1.5 * edging_s);
 }
 
 static void a_standing_crowd_lets_someone_through(void **state) {
@@ -189,7 +205,7 @@ int main(void) {
         cmocka_unit_test(yielding_speeds_a_narrow_door),
         cmocka_unit_test(squeezing_breaks_the_arch_that_would_stall_a_door),
         cmocka_unit_test(no_one_walks_backwards_faster_than_a_drift),
-        cmocka_unit_test(sidestepping_sorts_two_streams_into_lanes_that_flow),
+        cmocka_unit_test(anticipation_sorts_two_streams_into_lanes_that_flow),
         cmocka_unit_test(two_crowds_edge_past_each_other_in_a_door),
         cmocka_unit_test(a_standing_crowd_lets_someone_through),
     };

@@ -10,11 +10,10 @@ typedef struct {
 } Plan;
 
 static Plan plan_of(const char *wkt, double clearance_m, bool bevels) {
-    g_autoptr(GArray) exits = g_array_new(FALSE, FALSE, sizeof(ThrongZone));
     Plan plan = {.shape = throng_shape_read(wkt)};
     plan.mesh = throng_mesh_new(plan.shape, clearance_m, bevels);
     assert_non_null(plan.mesh);
-    plan.ways = throng_ways_new(plan.shape, plan.mesh, exits, clearance_m);
+    plan.ways = throng_ways_new(plan.shape, plan.mesh, clearance_m);
     return plan;
 }
 

@@ -14,7 +14,7 @@ static int export_run(const char *source, const char *kind, const char *path, co
 }
 
 int command_export(char **arguments) {
-    static const char *const accepted[] = {"start", "end", "threads", "force", NULL};
+    static const char *const accepted[] = {"start", "end", "plan", "layers", "unit", "align", "threads", "force", NULL};
     g_autofree char *kind = NULL;
     g_autofree char *path = NULL;
     const GOptionEntry entries[] = {

@@ -64,7 +64,7 @@ static int simulate(const char *scenario, Wishes *wishes, ThrongOptions *options
 }
 
 int command_simulate(char **arguments) {
-    static const char *const accepted[] = {"unit", "align", "only", "threads", "force", NULL};
+    static const char *const accepted[] = {"unit", "align", "only", "overlay", "threads", "force", NULL};
     Wishes wishes = {.runs = 1, .arguments = arguments};
     const GOptionEntry own[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&wishes.folder, "the run folder to write", "RUN"},

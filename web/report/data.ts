@@ -140,20 +140,39 @@ export interface Playback {
   cell?: number;
 }
 
+export interface Use {
+  name: string;
+  people: number;
+  first_s: Value;
+  last_s: Value;
+  people_per_s: Value;
+}
+
+/** In the building's own coordinates. */
+export interface Location {
+  at_m: [number, number];
+  level: string | null;
+}
+
 export interface Outcome {
   seed: number;
   outcome: "emptied" | "time_up" | "stalled";
   evacuation_s: Value;
   people: { due: number; left: number; inside: number; waiting: number; fallen: number };
-  exits: { name: string; people: number; first_s: Value; last_s: Value; people_per_s: Value }[];
-  stalls: { at_m: [number, number]; start_s: number; end_s: Value; people: number; no_way_out: boolean }[];
+  queued_s: { mean: Value; max: Value };
+  exits: Use[];
+  /** Stairs and gates. */
+  passages: Use[];
+  stalls: (Location & { start_s: number; end_s: Value; people: number; no_way_out: boolean })[];
 }
 
-export type Spread = Record<"mean" | "sd" | "min" | "median" | "p95" | "max", Value>;
+export type Spread = Record<"mean" | "low" | "high" | "sd" | "min" | "median" | "p95" | "max", Value>;
 
 export interface Simulation extends Outcome {
   /** How many had left by each time. */
   departures: { time_s: number[]; left: number[] };
+  /** Over all seeds. */
+  congestion: (Location & { near: string | null; mean_s: Value; max_s: Value; seeds: number })[];
   seeds: { count: number; evacuation_s: Spread; exits: { name: string; people: Spread }[]; runs: Outcome[] } | null;
 }
 

@@ -1,9 +1,10 @@
 // How a simulation went: who left when and by which exit, stalls, and the spread over seeds.
 
 import { timeChart } from "./charts";
-import { type Outcome, report, type Simulation, type Spread } from "./data";
+import { type Location, type Outcome, report, type Simulation, type Spread, type Use } from "./data";
 import { block, type Column, type Content, longTable, note, section, table } from "./dom";
 import { fixed } from "./numbers";
+import { figure } from "./picture";
 import { COLOURS } from "./plot";
 import { place } from "./text";
 
@@ -17,6 +18,8 @@ const OUTCOME_COLUMNS: Column<Outcome>[] = [
   { title: "Left", cell: (run) => `${run.people.left}` },
   { title: "Inside", cell: (run) => `${run.people.inside}` },
   { title: "Waiting", cell: (run) => `${run.people.waiting}` },
+  { title: "Queued, mean s", cell: (run) => fixed(run.queued_s.mean, 0) },
+  { title: "Queued, most s", cell: (run) => fixed(run.queued_s.max, 0) },
   { title: "Stalls", cell: (run) => `${run.stalls.length}` },
 ];
 
@@ -26,20 +29,42 @@ function departures({ departures: { time_s, left }, people }: Simulation): Conte
   return people.left > 0 && block(description, timeChart({ description, time_s, curves, decimals: 0, height: 200 }));
 }
 
-function exitUse({ exits }: Simulation): Content {
+function where({ at_m, level }: Location): string {
+  return level === null ? place(at_m) : `${place(at_m)} on ${level}`;
+}
+
+function congestion({ congestion: places, seeds }: Simulation): Content {
+  type Place = Simulation["congestion"][number];
+  const overSeeds: Column<Place>[] = [
+    { title: "Longest, s", cell: (spot) => fixed(spot.max_s, 0) },
+    { title: "Seeds", cell: (spot) => `${spot.seeds} of ${seeds?.count}` },
+  ];
+  const rows = table(places, [
+    { title: "Place, m", cell: where, isText: true },
+    { title: "By", cell: (spot) => spot.near ?? "", isText: true },
+    { title: seeds ? "Congested, mean s" : "Congested, s", cell: (spot) => fixed(spot.mean_s, 0) },
+    ...(seeds ? overSeeds : []),
+  ]);
+  const meaning = note(
+    "Someone queues while they make less than 40 % of their own speed. people.csv has each person's time in queues.",
+  );
+  return places.length > 0 && block("Where people queued", figure("congestion"), rows, meaning);
+}
+
+function useOf(title: string, kind: string, exits: Use[]): Content {
   const rows = longTable({ items: exits, total: exits.length }, "run.json", [
-    { title: "Exit", cell: (exit) => exit.name, isText: true },
+    { title: kind, cell: (exit) => exit.name, isText: true },
     { title: "People", cell: (exit) => `${exit.people}` },
     { title: "First, s", cell: (exit) => fixed(exit.first_s, 1) },
     { title: "Last, s", cell: (exit) => fixed(exit.last_s, 1) },
     { title: "Flow between them, people/s", cell: (exit) => fixed(exit.people_per_s, 2) },
   ]);
-  return exits.length > 0 && block("Use of the exits", rows);
+  return exits.length > 0 && block(title, rows);
 }
 
 function stallList({ stalls }: Simulation): Content {
   const rows = longTable({ items: stalls, total: stalls.length }, "run.json", [
-    { title: "Place, m", cell: (stall) => place(stall.at_m), isText: true },
+    { title: "Place, m", cell: where, isText: true },
     { title: "Cause", cell: (stall) => (stall.no_way_out ? "no way out" : "could not move"), isText: true },
     { title: "People", cell: (stall) => `${stall.people}` },
     { title: "From, s", cell: (stall) => fixed(stall.start_s, 1) },
@@ -50,7 +75,7 @@ function stallList({ stalls }: Simulation): Content {
 
 function overSeeds({ seeds }: Simulation): Content {
   if (!seeds) return null;
-  const figures = { mean: "Mean", sd: "SD", min: "Least", median: "Median", p95: "95 %", max: "Most" };
+  const figures = { sd: "Standard deviation", min: "Least", median: "Median", p95: "95th percentile", max: "Most" };
   const rows = [
     { name: "Evacuation, s", spread: seeds.evacuation_s },
     ...seeds.exits.map(({ name, people }) => ({ name: `People by ${name}`, spread: people })),
@@ -59,10 +84,14 @@ function overSeeds({ seeds }: Simulation): Content {
     title,
     cell: ({ spread }: { spread: Spread }) => fixed(spread[key as keyof Spread], 1),
   }));
+  const mean = ({ spread }: { spread: Spread }) => fixed(spread.mean, 1);
+  const interval = ({ spread }: { spread: Spread }) =>
+    spread.low === null ? fixed(null, 1) : `${fixed(spread.low, 1)} to ${fixed(spread.high, 1)}`;
+  columns.unshift({ title: "Mean", cell: mean }, { title: "95 % interval of the mean", cell: interval });
   return block(
     `Over ${seeds.count} seeds`,
     table(rows, [{ title: "Figure", cell: (row) => row.name, isText: true }, ...columns]),
-    longTable({ items: seeds.runs, total: seeds.count }, "run.json", OUTCOME_COLUMNS),
+    longTable({ items: seeds.runs, total: seeds.count }, "seeds.csv", OUTCOME_COLUMNS),
   );
 }
 
@@ -72,14 +101,16 @@ export function simulationSection(): Content {
   return section(
     "simulation",
     "Simulation",
-    table([simulation], OUTCOME_COLUMNS),
+    simulation.seeds ? overSeeds(simulation) : table([simulation], OUTCOME_COLUMNS),
     note(
       "These people are a model's. Evacuation runs from the alarm, or the start, until the last has left. ",
       "Those waiting were due and found no room to come in.",
     ),
     stallList(simulation),
-    exitUse(simulation),
+    congestion(simulation),
+    simulation.seeds && note(`The rest of this report is of the first seed, ${simulation.seed}.`),
+    useOf("Use of the exits", "Exit", simulation.exits),
+    useOf("Use of the stairs and gates", "Stair or gate", simulation.passages),
     departures(simulation),
-    overSeeds(simulation),
   );
 }

@@ -3,6 +3,7 @@
 #include "core/statistics.h"
 #include "core/threads.h"
 #include "fit/calibrate/misfit.h"
+#include "fit/calibrate/verdict.h"
 
 /* A stall costs as much as a trait that is off by this many tolerances. */
 static const double STALL = 8;
@@ -12,6 +13,8 @@ static const double SHRINKAGE = 0.25;
 static const double PINNED_SHARE = 0.25;
 /* This share of the rounds comes after the held-out error was measured. */
 static const double POLISH_SHARE = 0.3;
+/* The mean desired speed is fitted no higher than a brisk walk, unless the scenario has it so already. */
+static const double BRISK_M_S = 1.6, LEAST_HEADROOM = 1.05;
 
 enum {
     JOBS_A_THREAD = 4, /* between two reports of progress */
@@ -59,6 +62,18 @@ static bool is_fixed(const GPtrArray *fixed, const char *name) {
     return false;
 }
 
+static double mean_desired_speed(const ThrongSpecimen *specimen) {
+    ThrongSimSetup setup = {.scenario = specimen->scenario, .settings = specimen->settings, .unrecorded = true};
+    setup.settings.demand.speed_factor = 1;
+    ThrongError ignored;
+    g_autoptr(ThrongSimulation) simulation = throng_sim_open(&setup, &ignored);
+    const ThrongWorld *world = simulation ? throng_sim_world(simulation) : NULL;
+    double mean_m_s = 0;
+    for (int i = 0; world && i < world->agent_count; i++)
+        mean_m_s += world->plans[i].speed_m_s / world->agent_count;
+    return mean_m_s;
+}
+
 static ThrongGuess choose_parameters(ThrongFitting *fitting) {
     ThrongSimSettings settings = fitting->setup.specimens->settings;
     ThrongGuess start = {{0}};
@@ -67,8 +82,11 @@ static ThrongGuess choose_parameters(ThrongFitting *fitting) {
         if (is_fixed(fitting->setup.fixed, range->name))
             continue;
         double before = *throng_sim_number(&settings, range->name);
-        start.at[fitting->parameter_count] = share_of(range, before);
-        fitting->parameters[fitting->parameter_count++] = (ThrongParameter){.range = *range, .before = before};
+        ThrongFitRange own = *range;
+        if (g_str_equal(own.name, "demand.speed_factor"))
+            own.most = CLAMP(BRISK_M_S / fitting->speed_m_s, LEAST_HEADROOM, own.most);
+        start.at[fitting->parameter_count] = share_of(&own, before);
+        fitting->parameters[fitting->parameter_count++] = (ThrongParameter){.range = own, .before = before};
     }
     return start;
 }
@@ -227,18 +245,41 @@ static double misfit_of(const GArray *showings, const ThrongValidationSettings *
     return sqrt(throng_sum_of_squares(residuals) / MAX(traits, 1));
 }
 
-/* Keeps the guess if it is the best so far. */
-static bool consider(Work *work, const ThrongGuess *guess, ThrongGuess *best) {
-    ThrongFitting *fitting = work->fitting;
-    g_autoptr(GArray) showings = show(work, guess, false, THRONG_USE_ALL);
-    double misfit = showings ? misfit_of(showings, &fitting->setup.tolerances) : INFINITY;
-    if (misfit < fitting->misfit) {
-        g_clear_pointer(&fitting->after, g_array_unref);
-        fitting->after = g_array_ref(showings);
-        fitting->misfit = misfit;
-        *best = *guess;
-    }
+/* A set of parameters that the search offers, with how it did on fresh seeds. */
+typedef struct {
+    ThrongGuess guess;
+    GArray *showings;
+    double misfit;
+} Candidate;
+
+static void clear_candidate(void *candidate) {
+    g_array_unref(((Candidate *)candidate)->showings);
+}
+
+static bool consider(Work *work, const ThrongGuess *guess, GArray *candidates) {
+    GArray *showings = show(work, guess, false, THRONG_USE_ALL);
+    if (showings)
+        g_array_append_vals(candidates,
+                            &(Candidate){*guess, showings, misfit_of(showings, &work->fitting->setup.tolerances)}, 1);
     return showings;
+}
+
+static int by_misfit(const void *a, const void *b) {
+    double first = ((const Candidate *)a)->misfit, second = ((const Candidate *)b)->misfit;
+    return (first > second) - (first < second);
+}
+
+/* The checks that the guess fails on the specimens that were fitted. NULL on an error. */
+static GPtrArray *judge(Work *work, const ThrongGuess *guess) {
+    const ThrongFittingSetup *setup = &work->fitting->setup;
+    g_autoptr(GPtrArray) failed = g_ptr_array_new_with_free_func(g_free);
+    for (const ThrongSpecimen *specimen = setup->specimens; specimen < setup->specimens + setup->count; specimen++) {
+        Job job = job_for(work->fitting, specimen, guess, FIRST_JUDGING_SEED, THRONG_USE_ALL);
+        if (!specimen->held_out &&
+            !throng_specimen_judge(specimen, &job.settings, &setup->tolerances, setup->threads, failed, work->error))
+            return NULL;
+    }
+    return g_steal_pointer(&failed);
 }
 
 static void settle(ThrongFitting *fitting, const ThrongGuess *best, const ThrongGuess *leeway) {
@@ -251,15 +292,35 @@ static void settle(ThrongFitting *fitting, const ThrongGuess *best, const Throng
     }
 }
 
-/* The best of the search's end, its middle and its start, since a noisy search can end a little off. */
+/* Of the search's end, its middle and its start, the one that fails the fewest of validate's checks, and among equals
+ * the closest. A noisy search can end a little off, and can trade a check that passed for a better mean. */
 static bool choose(Work *work, const ThrongDescent *search, const ThrongGuess *midway, ThrongGuess *best) {
     ThrongFitting *fitting = work->fitting;
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    g_array_set_clear_func(candidates, clear_candidate);
     fitting->before = show(work, NULL, false, THRONG_USE_ALL);
-    if (!fitting->before || !consider(work, &search->centre, best) || !consider(work, midway, best))
+    if (!fitting->before || !consider(work, &search->centre, candidates) || !consider(work, midway, candidates))
         return false;
     fitting->misfit_before = misfit_of(fitting->before, &fitting->setup.tolerances);
-    if (fitting->misfit_before < fitting->misfit && !consider(work, &search->prior, best))
-        return false;
+    g_array_append_vals(candidates, &(Candidate){search->prior, g_array_ref(fitting->before), fitting->misfit_before},
+                        1);
+    g_array_sort(candidates, by_misfit);
+    for (guint i = 0; i < candidates->len && (!fitting->failed || fitting->failed->len); i++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        if (isinf(candidate->misfit))
+            break;
+        g_autoptr(GPtrArray) failed = judge(work, &candidate->guess);
+        if (!failed)
+            return false;
+        if (fitting->failed && failed->len >= fitting->failed->len)
+            continue;
+        g_clear_pointer(&fitting->failed, g_ptr_array_unref);
+        g_clear_pointer(&fitting->after, g_array_unref);
+        fitting->failed = g_steal_pointer(&failed);
+        fitting->after = g_array_ref(candidate->showings);
+        fitting->misfit = candidate->misfit;
+        *best = candidate->guess;
+    }
     return fitting->after ||
            throng_fail(work->error,
                        "%s: the simulation stalls with the best parameters that were found, and with those it began "
@@ -297,6 +358,7 @@ static bool fit(Work *work, ThrongGuess start) {
 ThrongFitting *throng_fitting_new(const ThrongFittingSetup *setup, ThrongError *error) {
     g_autoptr(ThrongFitting) fitting = g_new(ThrongFitting, 1);
     *fitting = (ThrongFitting){.setup = *setup, .misfit = INFINITY};
+    fitting->speed_m_s = mean_desired_speed(setup->specimens);
     ThrongGuess start = choose_parameters(fitting);
     if (!fitting->parameter_count) {
         throng_misuse(error, "--set fixes every parameter of the model, which leaves nothing to fit");
@@ -316,5 +378,6 @@ void throng_fitting_free(ThrongFitting *fitting) {
     g_clear_pointer(&fitting->before, g_array_unref);
     g_clear_pointer(&fitting->after, g_array_unref);
     g_clear_pointer(&fitting->held_out, g_array_unref);
+    g_clear_pointer(&fitting->failed, g_ptr_array_unref);
     g_free(fitting);
 }

@@ -41,6 +41,8 @@ typedef struct {
     int parameter_count;
     GArray *before, *after, *held_out; /* of ThrongShowing */
     double misfit_before, misfit;      /* the root mean square of the traits' errors, in tolerances */
+    GPtrArray *failed;                 /* the words for each of validate's checks that the fit fails */
+    double speed_m_s; /* the mean desired speed of the first scenario, before the factor that is fitted */
     int simulations;
 } ThrongFitting;
 

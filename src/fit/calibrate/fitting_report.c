@@ -80,6 +80,22 @@ static const char *model_name(const ThrongFitting *fitting) {
     return throng_sim_model(fitting->setup.specimens->settings.simulation.model)->name;
 }
 
+static double fitted_speed_m_s(const ThrongFitting *fitting) {
+    double factor = fitting->setup.specimens->settings.demand.speed_factor;
+    for (int i = 0; i < fitting->parameter_count; i++)
+        if (g_str_equal(fitting->parameters[i].range.name, "demand.speed_factor"))
+            factor = fitting->parameters[i].value;
+    return factor * fitting->speed_m_s;
+}
+
+char *throng_fitting_failure(const ThrongFitting *fitting) {
+    GString *text = fitting->failed->len ? g_string_new("The fit fails these checks of `throng validate`: ") : NULL;
+    for (guint i = 0; i < fitting->failed->len; i++)
+        g_string_append_printf(text, "%s%s", (const char *)fitting->failed->pdata[i],
+                               i + 1 < fitting->failed->len ? "; " : ".");
+    return text ? g_string_free(text, FALSE) : NULL;
+}
+
 char *throng_fitting_answer(const ThrongFitting *fitting) {
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "Fitted the %s model in %d simulations. The typical error is %s of its tolerance",
@@ -88,6 +104,10 @@ char *throng_fitting_answer(const ThrongFitting *fitting) {
         g_string_append_printf(text, "; it was %s.", throng_words_share(fitting->misfit_before).text);
     else
         g_string_append(text, "; before, the simulation stalled.");
+    g_string_append_printf(
+        text, "\nWith no one in their way, the fitted people walk at %s m/s on average; before, %s m/s.",
+        throng_words_number(fitted_speed_m_s(fitting), 2).text,
+        throng_words_number(fitting->speed_m_s * fitting->setup.specimens->settings.demand.speed_factor, 2).text);
     append_parameters(text, fitting);
     for (int i = 0; i < fitting->setup.count; i++)
         append_errors(text, fitting, &fitting->setup.specimens[i]);
@@ -126,7 +146,7 @@ bool throng_fitting_holds(const ThrongFitting *fitting) {
             g_ptr_array_add(notes, g_strdup_printf("%s is a partial run. %s", observed->name, observed->run->partial));
     }
     note_held_out(fitting, notes);
-    return !notes->len;
+    return !notes->len && !fitting->failed->len;
 }
 
 GPtrArray *throng_fitting_notes(const ThrongFitting *fitting) {
@@ -150,6 +170,8 @@ GPtrArray *throng_fitting_notes(const ThrongFitting *fitting) {
                                         "for something that it lacks, or for a wrong scale or count.",
                                         bounded->str + 2));
     note_held_out(fitting, notes);
+    if (fitting->failed->len)
+        g_ptr_array_add(notes, throng_fitting_failure(fitting));
     return notes;
 }
 
@@ -184,7 +206,8 @@ json_t *throng_fitting_json(const ThrongFitting *fitting) {
         json_array_append_new(runs, json_pack("{so sb so}", "path", throng_json_text(specimen->observed->name),
                                               "held_out", specimen->held_out, "errors", errors_of(fitting, specimen)));
     }
-    return json_pack("{ss si so so sb so so}", "model", model_name(fitting), "simulations", fitting->simulations,
+    return json_pack("{ss so si so so sb so so}", "model", model_name(fitting), "desired_speed_m_s",
+                     throng_json_number(fitted_speed_m_s(fitting), 3), "simulations", fitting->simulations,
                      "misfit_before", throng_json_number(fitting->misfit_before, 3), "misfit",
                      throng_json_number(fitting->misfit, 3), "holds", throng_fitting_holds(fitting), "parameters",
                      parameters, "runs", runs);

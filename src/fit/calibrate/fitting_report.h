@@ -12,3 +12,5 @@ GPtrArray *throng_fitting_notes(const ThrongFitting *fitting);
 json_t *throng_fitting_json(const ThrongFitting *fitting);
 /* Whether no figure on the held-out data is off by more than its tolerance and its uncertainty, and no run stalled. */
 bool throng_fitting_holds(const ThrongFitting *fitting);
+/* A sentence that names the checks of a validation that the fit fails; NULL if there are none. The caller frees it. */
+char *throng_fitting_failure(const ThrongFitting *fitting);

@@ -8,7 +8,7 @@ static ThrongPart part_for(ThrongUse use) {
     return (ThrongPart){BLOCKS[use], THRONG_EVERYONE};
 }
 
-static ThrongSubject subject_of(const ThrongScenario *scenario, const ThrongRun *run, const char *name) {
+ThrongSubject throng_specimen_subject(const ThrongScenario *scenario, const ThrongRun *run, const char *name) {
     const ThrongOrigin *origin = &scenario->origin;
     bool is_derived = origin->end_s > origin->start_s;
     return (ThrongSubject){.run = run,
@@ -31,12 +31,13 @@ bool throng_specimen_open(ThrongSpecimen *specimen, const char *name, double gat
     const ThrongRun planned = {.input = {.fps = INFINITY, .end_s = specimen->scenario->duration_s},
                                .site = specimen->scenario->site,
                                .field = specimen->observed->run->field};
-    ThrongSubject both[] = {*specimen->observed, subject_of(specimen->scenario, &planned, name)};
+    ThrongSubject both[] = {*specimen->observed, throng_specimen_subject(specimen->scenario, &planned, name)};
     ThrongWindow *window = throng_window_new(both, 2, (ThrongWindowRules){{-INFINITY, INFINITY}, gate_m, true}, error);
     if (!window)
         return false;
     window->reference = specimen->observed;
     specimen->window = window;
+    specimen->gate_m = gate_m;
     throng_trips_find_gates(window, &specimen->observed, 1);
     for (ThrongUse use = 0; use < THRONG_USES; use++) {
         specimen->portraits[use] =
@@ -58,7 +59,7 @@ void throng_specimen_clear(ThrongSpecimen *specimen) {
 GArray *throng_specimen_simulate(const ThrongSpecimen *specimen, const ThrongSimSettings *settings, ThrongUse use,
                                  bool to_the_end, bool *stalled, ThrongError *error) {
     ThrongRun run = {0};
-    ThrongSubject subject = subject_of(specimen->scenario, &run, NULL);
+    ThrongSubject subject = throng_specimen_subject(specimen->scenario, &run, NULL);
     ThrongSimSetup setup = {.scenario = specimen->scenario,
                             .settings = *settings,
                             .until_s = to_the_end ? 0 : specimen->window->period.end_s - subject.shift_s};

@@ -22,6 +22,7 @@ typedef struct {
     const ThrongSubject *observed;
     ThrongSimSettings settings; /* before the fit */
     bool held_out;              /* as a whole */
+    double gate_m;
     ThrongWindow *window;
     GArray *portraits[THRONG_USES]; /* of the observation */
     GArray *doubts;
@@ -29,6 +30,8 @@ typedef struct {
 
 /* Fails if the scenario cannot be run, or hardly overlaps the observation. `name` is the scenario's, for the error. */
 bool throng_specimen_open(ThrongSpecimen *specimen, const char *name, double gate_m, ThrongError *error);
+/* A run of the scenario, on the clock of the observation that the scenario was made from. */
+ThrongSubject throng_specimen_subject(const ThrongScenario *scenario, const ThrongRun *run, const char *name);
 void throng_specimen_clear(ThrongSpecimen *specimen);
 /* Simulates it and returns the portrait, or NULL. With `to_the_end`, the run goes on past the observed period, to show
  * whether it stalls then. Any number may run at once. */

@@ -4,7 +4,8 @@ static const double SPEED_SPREAD = 0.26 / THRONG_FREE_SPEED_M_S, DEVIATIONS = 2.
 
 ThrongSpeeds throng_speeds_around(double mean_m_s) {
     double sd = SPEED_SPREAD * mean_m_s;
-    return (ThrongSpeeds){mean_m_s, sd, mean_m_s - DEVIATIONS * sd, mean_m_s + DEVIATIONS * sd};
+    return (ThrongSpeeds){
+        .mean = mean_m_s, .sd = sd, .least = mean_m_s - DEVIATIONS * sd, .most = mean_m_s + DEVIATIONS * sd};
 }
 
 void throng_demand_arrive(ThrongScenario *scenario, int source, double time_s, double interval_s, int count) {

@@ -195,8 +195,10 @@ static int gather_patches(Demand *demand, const ThrongFloor *floor, const Throng
             int flow = throng_courses_match(demand->courses, parcel, &progress);
             int patch = throng_grid_cell(patches, throng_floor_nearest(floor, parcel->at));
             if (patch >= 0)
-                throng_routes_add(routes->pdata[patch], (ThrongRoute){flow == THRONG_NONE ? flow : demand->exits[flow],
-                                                                      flow, parcel->people, 0});
+                throng_routes_add(routes->pdata[patch],
+                                  (ThrongRoute){.exit = flow == THRONG_NONE ? flow : demand->exits[flow],
+                                                .flow = flow,
+                                                .share = parcel->people});
         }
     }
     return observed;

@@ -17,12 +17,16 @@ static const double MISSING_TRACKS = 40, NARROWEST_GAP_M = 1, WIDEST_GAP_M = 8;
 static const double CUT_S = 1;
 /* One that ends this far inside the ground that people use is broken; it is noted if this share of them are. */
 static const double IN_THE_OPEN_M = 2, NOTABLY_BROKEN = 0.2;
+/* So is one that another continues within this time and distance. Where this many broken tracks end together, and this
+ * share of all, people do leave in mid-floor, as by a stair. */
+static const double RESUMED_S = 3, RESUMED_M = 2, FEWEST_IN_THE_OPEN = 5, SHARE_IN_THE_OPEN = 0.15;
 /* How much heading towards an exit counts against how much it is used, in the logarithm of its likelihood. */
 static const double HEADING_WEIGHT = 5, LEAST_USE = 0.5;
 /* An exit is set back by about half its depth, if this share of it is then still on the floor. */
 static const double SETBACK_M = 0.4, LEAST_KEPT_SHARE = 0.8;
 /* The free speeds of fewer people, or of a smaller share of them, do not speak for the rest. */
 static const double FEWEST_FREE = 3, LEAST_FREE_SHARE = 0.15;
+static const double SLOWEST_SHARE = 0.05;
 
 typedef struct {
     ThrongScenario *scenario;
@@ -30,7 +34,7 @@ typedef struct {
     ThrongPerson *people; /* one for each journey */
     int count;
     ThrongScenarioSettings settings;
-    const ThrongFloor *floor;
+    const ThrongFloor *floor, *inner; /* the second is the ground that people use, without its rim */
 } Demand;
 
 /* The path lasts until `places` is next used. */
@@ -67,8 +71,8 @@ static bool is_cut(const Demand *demand, int index, bool at_end) {
 }
 
 /* A tracker that loses people makes sources and exits where there are none. */
-static void doubt_ends(const Demand *demand, const char *trodden_wkt) {
-    g_autoptr(ThrongFloor) inner = throng_floor_new(trodden_wkt, IN_THE_OPEN_M);
+static void doubt_ends(const Demand *demand) {
+    const ThrongFloor *inner = demand->inner;
     int broken = 0;
     for (int i = 0; i < demand->count; i++)
         broken += (!is_cut(demand, i, false) && throng_floor_is_clear(inner, demand->journeys[i].first)) ||
@@ -77,9 +81,19 @@ static void doubt_ends(const Demand *demand, const char *trodden_wkt) {
         throng_scenario_note(
             demand->scenario,
             "%d of the %d tracks begin or end in the open, probably where someone was lost from sight. "
-            "They come and go there too, which keeps the density right but may make too many people, "
-            "sources and exits; --set scenario.demand=flows uses only the dominant flows.",
+            "They come and go there too, which keeps the density right but may make too many people "
+            "and sources; --set scenario.demand=flows uses only the dominant flows.",
             broken, demand->count);
+}
+
+/* The journeys are in order of their start. */
+static bool is_resumed(const Demand *demand, int index) {
+    const ThrongJourney *own = &demand->journeys[index], *end = demand->journeys + demand->count;
+    for (const ThrongJourney *next = own + 1; next < end && next->start_s <= own->end_s + RESUMED_S; next++)
+        if (next->start_s >= own->end_s - CUT_S && throng_distance(next->first, own->last) < RESUMED_M &&
+            throng_dot(throng_journey_heading(own), throng_subtract(next->last, own->last)) > RESUMED_M / 2)
+            return true;
+    return false;
 }
 
 /* People leave as they touch an exit, but their tracks end in its middle. So it moves back, where there is floor. */
@@ -106,7 +120,7 @@ static void set_back(const Demand *demand, int exit) {
 /* Gives the scenario the exits that the user marked, and each person who used one its index. Returns them as doorways.
  */
 static GArray *take_marked_exits(Demand *demand) {
-    g_autofree ThrongDeparture *departures = g_new(ThrongDeparture, demand->count);
+    g_autofree ThrongDeparture *departures = g_new(ThrongDeparture, (guint)demand->count);
     int count = 0;
     for (int i = 0; i < demand->count; i++)
         if (!is_cut(demand, i, true))
@@ -121,17 +135,20 @@ static int *gate_of(const Demand *demand, int index, bool at_end) {
 
 /* Gives the scenario its sources or its further exits, and each person who used one its index. Returns them as
  * doorways. */
-static GArray *find_gates(Demand *demand, bool exits) {
+static GArray *find_gates(Demand *demand, bool exits, bool in_the_open) {
     g_autofree ThrongPoint *places = g_new0(ThrongPoint, demand->count);
     g_autofree int *chosen = g_new(int, demand->count);
     g_autofree int *who = g_new(int, demand->count);
     int count = 0, first = exits ? (int)demand->scenario->exits->len : 0;
     for (int i = 0; i < demand->count; i++) {
         who[count] = i;
-        if (!is_cut(demand, i, exits) && *gate_of(demand, i, exits) == THRONG_NONE)
+        bool is_free = !is_cut(demand, i, exits) && *gate_of(demand, i, exits) == THRONG_NONE;
+        if (is_free && (!exits || (throng_floor_is_clear(demand->inner, demand->journeys[i].last) == in_the_open &&
+                                   !is_resumed(demand, i))))
             places[count++] = exits ? demand->journeys[i].last : demand->journeys[i].first;
     }
-    GArray *doorways = throng_doorways_find(places, count, demand->settings.gate_m, demand->floor, chosen);
+    int fewest = in_the_open ? (int)fmax(FEWEST_IN_THE_OPEN, SHARE_IN_THE_OPEN * demand->count) : 1;
+    GArray *doorways = throng_doorways_find(places, count, demand->settings.gate_m, fewest, demand->floor, chosen);
     for (guint i = 0; i < doorways->len; i++)
         (exits ? throng_scenario_add_exit
                : throng_scenario_add_source)(demand->scenario, g_array_index(doorways, ThrongDoorway, i).polygon);
@@ -174,7 +191,7 @@ static void plan_ways(Demand *demand, const GArray *exits) {
         guessed += cut && person->exit != THRONG_NONE;
         person->stays = cut && person->exit == THRONG_NONE;
         if (person->exit == THRONG_NONE && !waiting)
-            g_array_append_vals(person->via, &(ThrongWaypoint){journey->last, 0}, 1);
+            g_array_append_vals(person->via, &(ThrongWaypoint){.at = journey->last}, 1);
     }
     if (guessed > 1)
         throng_scenario_note(demand->scenario,
@@ -192,12 +209,12 @@ static void count_arrivals(Demand *demand) {
         throng_demand_arrive(scenario, person->source, person->start_s, demand->settings.interval_s, 1);
         if (person->exit != THRONG_NONE)
             throng_routes_add(g_array_index(scenario->sources, ThrongSource, person->source).routes,
-                              (ThrongRoute){person->exit, THRONG_NONE, 1, 0});
+                              (ThrongRoute){.exit = person->exit, .flow = THRONG_NONE, .share = 1});
     }
     for (guint i = 0; i < scenario->sources->len; i++) {
         GArray *routes = g_array_index(scenario->sources, ThrongSource, i).routes;
         if (!scenario->exits->len)
-            throng_routes_add(routes, (ThrongRoute){THRONG_NONE, THRONG_NONE, 1, 0});
+            throng_routes_add(routes, (ThrongRoute){.exit = THRONG_NONE, .flow = THRONG_NONE, .share = 1});
         throng_routes_settle(routes, 0);
     }
 }
@@ -207,22 +224,23 @@ static void find_speeds(Demand *demand) {
     g_autoptr(GArray) chosen = throng_values_new();
     g_autoptr(GArray) seen = throng_values_new();
     for (int i = 0; i < demand->count; i++) {
-        const GArray *moments = demand->journeys[i].moments;
         demand->people[i].speed_m_s = throng_journey_free_speed(&demand->journeys[i]);
         if (demand->people[i].speed_m_s > 0)
             throng_values_add(chosen, demand->people[i].speed_m_s);
-        if (moments->len)
-            throng_values_add(seen, fmax(g_array_index(moments, ThrongJourneyStep, moments->len / 2).speed_m_s, 0));
+        throng_values_add(seen, throng_journey_top_speed(&demand->journeys[i]));
     }
     if (chosen->len >= MAX(MIN(FEWEST_FREE, demand->count), LEAST_FREE_SHARE * demand->count)) {
         const double *speeds = (const double *)chosen->data;
-        scenario->speeds = (ThrongSpeeds){gsl_stats_mean(speeds, 1, chosen->len),
-                                          chosen->len > 1 ? gsl_stats_sd(speeds, 1, chosen->len) : 0,
-                                          gsl_stats_min(speeds, 1, chosen->len), gsl_stats_max(speeds, 1, chosen->len)};
+        scenario->speeds = (ThrongSpeeds){.mean = gsl_stats_mean(speeds, 1, chosen->len),
+                                          .sd = chosen->len > 1 ? gsl_stats_sd(speeds, 1, chosen->len) : 0,
+                                          .least = gsl_stats_min(speeds, 1, chosen->len),
+                                          .most = gsl_stats_max(speeds, 1, chosen->len)};
         scenario->origin.speed = "free_walking";
         return;
     }
     scenario->speeds = throng_speeds_around(fmax(THRONG_FREE_SPEED_M_S, throng_values_median(seen)));
+    /* No one wants to go more slowly than they were seen to. */
+    scenario->speeds.least = fmax(scenario->speeds.least, throng_values_quantile(seen, SLOWEST_SHARE));
     scenario->origin.speed = "assumed";
     throng_scenario_note(scenario,
                          "Only %u of %d people ever walked freely, and the speed in a jam is not the one that "
@@ -270,12 +288,14 @@ bool throng_demand_from_tracks(const ThrongRun *run, ThrongScenarioSettings sett
     if (!scenario->site.walkable_wkt)
         scenario->site.walkable_wkt = g_strdup(trodden_wkt);
     g_autoptr(ThrongFloor) floor = throng_floor_new(scenario->site.walkable_wkt, THRONG_CLEARANCE_M);
+    g_autoptr(ThrongFloor) inner = throng_floor_new(trodden_wkt, IN_THE_OPEN_M);
     Demand demand = {scenario,
                      (const ThrongJourney *)journeys->data,
                      (ThrongPerson *)g_array_set_size(scenario->people, journeys->len)->data,
                      (int)journeys->len,
                      settings,
-                     floor};
+                     floor,
+                     inner};
     for (int i = 0; i < demand.count; i++) {
         const ThrongJourney *journey = &demand.journeys[i];
         demand.people[i] = (ThrongPerson){.id = journey->id,
@@ -285,11 +305,14 @@ bool throng_demand_from_tracks(const ThrongRun *run, ThrongScenarioSettings sett
                                           .exit = THRONG_NONE,
                                           .group = journey->group};
     }
-    doubt_ends(&demand, trodden_wkt);
-    g_array_unref(find_gates(&demand, false));
+    doubt_ends(&demand);
+    g_array_unref(find_gates(&demand, false, false));
     g_autoptr(GArray) exits = take_marked_exits(&demand);
-    g_autoptr(GArray) found = find_gates(&demand, true);
-    plan_ways(&demand, g_array_append_vals(exits, found->data, found->len));
+    for (int in_the_open = 0; in_the_open < 2; in_the_open++) {
+        g_autoptr(GArray) found = find_gates(&demand, true, in_the_open);
+        g_array_append_vals(exits, found->data, found->len);
+    }
+    plan_ways(&demand, exits);
     for (int exit = scenario->site.exit_count; exit < (int)exits->len; exit++)
         set_back(&demand, exit);
     count_arrivals(&demand);

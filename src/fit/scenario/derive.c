@@ -78,6 +78,10 @@ static void add_guides(const ThrongFlows *flows, ThrongScenario *scenario) {
 
 ThrongScenario *throng_scenario_derive(const ThrongRun *run, double start_s, double end_s,
                                        ThrongScenarioSettings settings, ThrongError *error) {
+    if (run->site.levels) {
+        throng_fail(error, "is a simulation with levels; use the scenario that it was simulated from");
+        return NULL;
+    }
     g_autoptr(ThrongScenario) scenario = throng_scenario_new();
     if (!choose_basis(run, &settings.demand, error) || !set_origin(run, start_s, end_s, scenario, error))
         return NULL;

@@ -82,8 +82,8 @@ static ThrongPoints strip_along(const Search *search, ThrongPoint mean, const Th
     return throng_floor_gate(floor, (ThrongPoints){corners, 4});
 }
 
-GArray *throng_doorways_find(const ThrongPoint *places, int count, double diameter_m, const ThrongFloor *floor,
-                             int *chosen) {
+GArray *throng_doorways_find(const ThrongPoint *places, int count, double diameter_m, int fewest,
+                             const ThrongFloor *floor, int *chosen) {
     GArray *doorways = g_array_new(FALSE, FALSE, sizeof(ThrongDoorway));
     g_autoptr(ThrongNeighbours) neighbours = throng_neighbours_new(places, count, diameter_m / 2);
     g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(int));
@@ -92,7 +92,7 @@ GArray *throng_doorways_find(const ThrongPoint *places, int count, double diamet
         chosen[i] = FREE;
     for (int left = count; left > 0 && doorways->len < MOST_DOORWAYS; left -= (int)near->len) {
         ThrongDoorway doorway = {gather_most(&search, left), {0}};
-        if (near->len <= LEAST_SHARE * count)
+        if (near->len <= LEAST_SHARE * count || (int)near->len < fewest)
             break;
         doorway.polygon = strip_along(&search, doorway.middle, floor);
         for (guint i = 0; i < near->len; i++)

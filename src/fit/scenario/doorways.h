@@ -12,6 +12,6 @@ typedef struct {
 } ThrongDoorway;
 
 /* Returns an array of ThrongDoorway, busiest first. `chosen` gets each place's index in it, or -1 for one of the few
- * that lie apart. */
-GArray *throng_doorways_find(const ThrongPoint *places, int count, double diameter_m, const ThrongFloor *floor,
-                             int *chosen);
+ * that lie apart. A doorway has at least the `fewest`. */
+GArray *throng_doorways_find(const ThrongPoint *places, int count, double diameter_m, int fewest,
+                             const ThrongFloor *floor, int *chosen);

@@ -1,9 +1,13 @@
 #include "fit/scenario/free_speed.h"
 
+#include "fit/scenario/demand.h"
 #include "run/wording.h"
+#include "sim/settings.h"
 
 /* Weidmann: v = v0 (1 - exp(-GAMMA (1/density - 1/JAM))). */
 static const double GAMMA_PER_M2 = 1.913, JAM_PER_M2 = 5.4, BRISK_M_S = 1.6;
+/* People are taken to want an ordinary pace at most, or this many times the speed that they were seen at. */
+static const double MOST_GAIN = 1.15;
 /* His curve counts as much as sections whose slowing has this standard deviation. */
 static const double TELLING_SPREAD = 0.03;
 
@@ -32,7 +36,8 @@ double throng_free_speed(const ThrongSection sections[THRONG_SECTIONS], double s
     double variance = squares / people - slowing * slowing, covariance = (products - speed * slowing) / people;
     double usual_slope = seen_m_s / (1 - slowing), trust = TELLING_SPREAD * TELLING_SPREAD;
     double slope = (trust * usual_slope - covariance) / (trust + variance);
-    return fmin(seen_m_s + CLAMP(slope, 0, usual_slope) * slowing, fmax(seen_m_s, BRISK_M_S));
+    return fmin(seen_m_s + CLAMP(slope, 0, usual_slope) * slowing,
+                CLAMP(MOST_GAIN * seen_m_s, THRONG_FREE_SPEED_M_S, fmax(seen_m_s, BRISK_M_S)));
 }
 
 void throng_close_ranks(ThrongScenario *scenario, const ThrongSection sections[THRONG_SECTIONS], double seen_m_s) {
@@ -44,7 +49,8 @@ void throng_close_ranks(ThrongScenario *scenario, const ThrongSection sections[T
     density /= people;
     if (!(density > DENSE_PER_M2 && seen_m_s > TOO_QUICK * BRISK_M_S * (1 - slowing_at(density))))
         return;
-    double time_gap_s = fmax((PACKING / sqrt(density) - 2 * CLOSE_RADIUS_M) / seen_m_s, SHORTEST_GAP_S);
+    double room_m = PACKING / sqrt(density) - 2 * CLOSE_RADIUS_M;
+    double time_gap_s = fmax(room_m * (1 + room_m / throng_sim_defaults().orca.stride_m) / seen_m_s, SHORTEST_GAP_S);
     throng_scenario_set(scenario, "orca.radius_m", throng_words_number(CLOSE_RADIUS_M, 2).text);
     throng_scenario_set(scenario, "orca.time_gap_s", throng_words_number(time_gap_s, 2).text);
     throng_scenario_note(scenario,

@@ -16,7 +16,8 @@ typedef struct {
     double people, density, speed;
 } ThrongSection;
 
-/* `seen_m_s` is the flow's mean speed. No one is taken to want more than a brisk walk, unless they are seen to. */
+/* `seen_m_s` is the flow's mean speed. No one is taken to want much more than an ordinary walk, unless they are seen
+ * to. */
 double throng_free_speed(const ThrongSection sections[THRONG_SECTIONS], double seen_m_s);
 /* A crowd can be too quick for its density for any walking speed to explain. Its people then keep less distance than
  * usual, and the scenario is given the settings that let them, with a note. */

@@ -12,7 +12,7 @@ static const double SLOWEST_WALK_M_S = 0.5, FREE_S = 3;
 static const double WAIT_M = 0.6, WAIT_S = 4, CREEP_M_S = 0.05;
 /* A detour strays this far and is this many times the straight way; past a wall, this many times. */
 static const double DETOUR_M = 2, DETOUR = 1.2, DETOUR_PAST_WALL = 2;
-static const double HEADING_M = 2;
+static const double HEADING_M = 2, QUICKEST_RANK = 0.9;
 
 static void clear_journey(void *journey) {
     g_array_unref(((ThrongJourney *)journey)->moments);
@@ -106,6 +106,13 @@ double throng_journey_free_speed(const ThrongJourney *journey) {
     return (speeds->len + 0.5) * journey->step_s > FREE_S ? throng_values_median(speeds) : 0;
 }
 
+double throng_journey_top_speed(const ThrongJourney *journey) {
+    g_autoptr(GArray) speeds = throng_values_new();
+    for (guint i = 0; i < journey->moments->len; i++)
+        throng_values_add(speeds, fmax(g_array_index(journey->moments, ThrongJourneyStep, i).speed_m_s, 0));
+    return fmax(throng_values_quantile(speeds, QUICKEST_RANK), 0);
+}
+
 ThrongPoint throng_journey_heading(const ThrongJourney *journey) {
     ThrongPoint way = throng_subtract(journey->last, journey->first);
     for (guint i = 0; i < journey->moments->len; i++) {
@@ -153,8 +160,8 @@ GArray *throng_journey_waypoints(const ThrongJourney *journey, const ThrongFloor
     *waiting = false;
     for (int i = 0; i < (int)journey->moments->len; i++) {
         int steps = steps_of_wait(journey, i);
-        ThrongWaypoint wait = {g_array_index(journey->moments, ThrongJourneyStep, i + steps / 2).at,
-                               steps * journey->step_s};
+        ThrongWaypoint wait = {.at = g_array_index(journey->moments, ThrongJourneyStep, i + steps / 2).at,
+                               .wait_s = steps * journey->step_s};
         g_array_append_val(leg, wait.at);
         *waiting = steps > 0 || (*waiting && throng_distance(wait.at, g_array_index(leg, ThrongPoint, 0)) < 2 * WAIT_M);
         if (!steps)

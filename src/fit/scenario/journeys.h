@@ -24,6 +24,8 @@ typedef struct {
 GArray *throng_journeys_find(const ThrongTracks *tracks, const ThrongGroups *groups, double start_s, double end_s);
 /* 0 if the person never walked freely for long enough. */
 double throng_journey_free_speed(const ThrongJourney *journey);
+/* The speed that they reached in their quickest moments; 0 if they were hardly seen. */
+double throng_journey_top_speed(const ThrongJourney *journey);
 /* The way that they were last going; its length is 1, or 0 if they never moved. */
 ThrongPoint throng_journey_heading(const ThrongJourney *journey);
 /* An array of ThrongWaypoint: where they waited of their own will, and the corners of detours that no wall explains.

@@ -8,6 +8,8 @@ static const double ASTRAY_SHARE = 0.5, ASTRAY_M = 3;
 static const double NOTICED_M = 0.1, CLOSEST_M = 0.3, LEAST_GATE_M2 = 0.02;
 /* A crowd that keeps less of its floor than this spreads out, by steps of that, until it has as much again. */
 static const double KEPT_SHARE = 0.9, SPREAD_STEP_M = 0.25, FURTHEST_SPREAD_M = 50;
+/* A closed room that holds this much of a crowd's area, and this share of it, is no mere kiosk in their way. */
+static const double CLOSED_ROOM_M2 = 50, CLOSED_SHARE = 0.25;
 /* A plan in centimetres that is read as metres can cover everyone, and have no wall near them. */
 static const double MOST_GROWTH = 40;
 
@@ -19,7 +21,8 @@ typedef struct {
     ThrongScenario *scenario;
     const ThrongFloor *old, *floor;
     GPtrArray *notes;
-    int astray; /* people */
+    int astray;     /* people */
+    char *homeless; /* the first who have no floor where they were put; or NULL */
 } Change;
 
 #define NOTE(change, ...) g_ptr_array_add((change)->notes, g_strdup_printf(__VA_ARGS__))
@@ -37,6 +40,11 @@ static ThrongPoint middle_of(ThrongPoints polygon) {
 
 static double off_floor_m(const Change *change, ThrongPoint at) {
     return throng_distance(throng_floor_nearest(change->floor, at), at);
+}
+
+static void note_homeless(Change *change, const char *list, int index, ThrongPoint at) {
+    if (!change->homeless)
+        change->homeless = throng_format("%s[%d], near (%.1f, %.1f)", list, index, at.x, at.y);
 }
 
 static double people_in(const ThrongScenario *scenario, const ThrongFloor *room) {
@@ -223,6 +231,8 @@ static int drop_corners(const Change *change, ThrongPerson *person) {
     int moved = 0;
     for (guint count = person->via ? person->via->len : 0, i = count; i-- > 0;) {
         ThrongWaypoint *waypoint = &g_array_index(person->via, ThrongWaypoint, i);
+        if (waypoint->gate)
+            continue;
         if (!(waypoint->wait_s > 0) && (i + 1 < count || person->exit != THRONG_NONE)) {
             g_array_remove_index(person->via, i);
             continue;
@@ -243,11 +253,14 @@ static void move_people(Change *change) {
     for (guint i = 0; i < list->len; i++) {
         double move_m = off_floor_m(change, people[i].at);
         bool is_displaced =
-            move_m > NOTICED_M + throng_distance(throng_floor_nearest(change->old, people[i].at), people[i].at);
+            move_m >
+            NOTICED_M + fmin(throng_distance(throng_floor_nearest(change->old, people[i].at), people[i].at), ASTRAY_M);
         if (is_displaced && displaced++ < NAMED_AT_MOST)
             g_string_append_printf(ids, "%s%d", ids->len ? ", " : "", people[i].id);
         furthest_m = MAX(furthest_m, move_m);
         change->astray += move_m > ASTRAY_M && people[i].source == THRONG_NONE;
+        if (is_displaced && move_m > ASTRAY_M && people[i].source == THRONG_NONE)
+            note_homeless(change, "people", (int)i, people[i].at);
         if (is_displaced)
             people[i].at = throng_floor_nearest(change->floor, people[i].at);
         if (people[i].start_s <= 0)
@@ -282,9 +295,23 @@ static double spread(Change *change, ThrongPoints *polygon, int people) {
     return by_m;
 }
 
-static void move_areas(Change *change) {
+/* The area of the polygon that is open ground in the plan, but cut off from the floor. */
+static double closed_off_m2(const Change *change, const ThrongShape *ground, ThrongPoints polygon) {
+    g_autoptr(ThrongShape) area = throng_shape_polygon(polygon);
+    throng_shape_replace(&area, GEOSIntersection_r(throng_geos(), area, ground));
+    return throng_shape_area(area) - throng_floor_within(change->floor, polygon);
+}
+
+static void move_areas(Change *change, const ThrongShape *ground) {
     int index = 0;
     EACH(ThrongCrowd, crowd, change->scenario->crowds) {
+        ThrongPoint middle = middle_of(crowd->polygon);
+        bool is_off =
+            !(throng_floor_within(change->floor, crowd->polygon) > 0) && off_floor_m(change, middle) > ASTRAY_M;
+        double closed_m2 = closed_off_m2(change, ground, crowd->polygon);
+        if (crowd->count &&
+            (is_off || closed_m2 > fmax(CLOSED_ROOM_M2, CLOSED_SHARE * fabs(throng_polygon_area(crowd->polygon)))))
+            note_homeless(change, "crowds", index, middle);
         double by_m = spread(change, &crowd->polygon, crowd->count);
         if (by_m > 0)
             NOTE(change, "The plan displaces some of the %d people of crowds[%d], who spread up to %s m further.",
@@ -319,20 +346,35 @@ static bool check_growth(const ThrongScenario *scenario, const ThrongPlan *plan,
                        growth);
 }
 
-bool throng_scenario_replan(ThrongScenario *scenario, const ThrongPlan *plan, GPtrArray *notes, ThrongError *error) {
-    if (!check_growth(scenario, plan, error))
-        return false;
-    g_autofree char *wkt = find_floor(scenario, plan);
-    g_autoptr(ThrongFloor) old = throng_floor_new(scenario->site.walkable_wkt, THRONG_CLEARANCE_M);
-    g_autoptr(ThrongFloor) floor = wkt ? throng_floor_new(wkt, THRONG_CLEARANCE_M) : NULL;
-    Change change = {scenario, old, floor, notes, 0};
-    if (floor) {
-        move_people(&change);
-        move_areas(&change);
+static bool move_everyone(Change *change, const ThrongPlan *plan, ThrongError *error) {
+    const ThrongScenario *scenario = change->scenario;
+    g_autoptr(ThrongShape) ground = throng_plan_open_ground(plan, plan->exits->len ? plan->exits : scenario->exits);
+    if (change->floor) {
+        move_people(change);
+        move_areas(change, ground);
     }
-    if (!floor || change.astray > ASTRAY_SHARE * throng_scenario_people(scenario))
+    g_autofree char *homeless = change->homeless;
+    if (!change->floor || change->astray > ASTRAY_SHARE * throng_scenario_people(scenario))
         return throng_fail(
             error, "does not lie where the scenario's people are; check --unit, or bring it there with --align");
+    return !homeless || throng_fail(error,
+                                    "has no floor with a way out for %s; open a door there or move them. If that is "
+                                    "another storey, make it one of the scenario's \"levels\"",
+                                    homeless);
+}
+
+static bool replan(ThrongScenario *scenario, const ThrongPlan *plan, GPtrArray *notes, ThrongError *error) {
+    if (scenario->site.levels)
+        return throng_fail(error, "cannot replace a floor of several levels; give each level the key \"plan\" instead");
+    if (scenario->site.walkable_wkt && !check_growth(scenario, plan, error))
+        return false;
+    g_autofree char *wkt = find_floor(scenario, plan);
+    const char *old_wkt = scenario->site.walkable_wkt ? scenario->site.walkable_wkt : wkt;
+    g_autoptr(ThrongFloor) old = old_wkt ? throng_floor_new(old_wkt, THRONG_CLEARANCE_M) : NULL;
+    g_autoptr(ThrongFloor) floor = wkt ? throng_floor_new(wkt, THRONG_CLEARANCE_M) : NULL;
+    Change change = {scenario, old, floor, notes, 0, NULL};
+    if (!move_everyone(&change, plan, error))
+        return false;
     if (!replace_exits(&change, plan, error))
         return false;
     drop_flows(&change);
@@ -340,4 +382,17 @@ bool throng_scenario_replan(ThrongScenario *scenario, const ThrongPlan *plan, GP
     g_free(scenario->site.walkable_wkt);
     scenario->site.walkable_wkt = g_steal_pointer(&wkt);
     return true;
+}
+
+bool throng_scenario_take_plan(ThrongScenario *scenario, const char *path, ThrongPlanChoices choices, GPtrArray *notes,
+                               ThrongError *error) {
+    if (!path)
+        return !(choices.layers || choices.unit || choices.align) ||
+               throng_misuse(error, "--layers, --unit and --align describe a plan; add --plan, or leave them out");
+    g_auto(ThrongPlan) plan = {0};
+    ThrongError cause;
+    if (scenario->site.walkable_wkt)
+        g_ptr_array_add(notes, g_strdup_printf("The floor is that of %s, not the scenario's.", path));
+    return throng_plan_read(path, choices, &plan, notes, error) &&
+           (replan(scenario, &plan, notes, &cause) || throng_fail(error, "%s: %s", path, cause.message));
 }

@@ -4,6 +4,8 @@
 #include "core/scenario.h"
 #include "formats/scene/plan_file.h"
 
-/* Adds to `notes` a sentence on everyone and everything that had to move. An error's message is to follow the plan's
- * name, and the scenario is then only fit to be freed. */
-bool throng_scenario_replan(ThrongScenario *scenario, const ThrongPlan *plan, GPtrArray *notes, ThrongError *error);
+/* Gives the scenario the floor of the plan at `path`, if that is not NULL, and adds to `notes` a sentence for each
+ * thing that had to move. People who have no floor where they were put are an error, after which the scenario is only
+ * fit to be freed. */
+bool throng_scenario_take_plan(ThrongScenario *scenario, const char *path, ThrongPlanChoices choices, GPtrArray *notes,
+                               ThrongError *error);

@@ -2,13 +2,12 @@
 
 #include "fit/scenario/standing.h"
 #include "run/wording.h"
-#include "sim/routing/floors.h"
 #include "sim/routing/guidance.h"
 #include "sim/routing/ways.h"
 
 /* Beyond touching, so that rounding in the files brings no one back into contact. */
 static const double SPARE_M = 0.02, NOTICED_M = 0.005;
-static const double STRIDE_M = 0.25, RESHAPED_SHARE = 0.1;
+static const double STRIDE_M = 0.25, RESHAPED_SHARE = 0.1, PASSAGE_M = 1.6;
 
 enum {
     STRIDES_A_WAYPOINT = 12,
@@ -27,6 +26,30 @@ typedef struct {
 static ThrongShape *walkable_part(const ThrongRoster *roster, ThrongPoints polygon) {
     g_autoptr(ThrongShape) whole = throng_shape_polygon(polygon);
     return GEOSIntersection_r(throng_geos(), roster->floor, whole);
+}
+
+/* Other simulators cannot meter an exit, so a door at which the floor ends is given a short passage to lead into. */
+static ThrongPoints place_beyond_door(const ThrongWorld *world, int index, ThrongRoster *roster, GPtrArray *notes) {
+    const ThrongTarget *target = throng_target(world, index);
+    const ThrongZone *drawn = &g_array_index(world->scenario->exits, ThrongZone, index);
+    g_auto(ThrongPoints) passage = throng_target_strip(target, -SPARE_M, PASSAGE_M);
+    g_auto(ThrongPoints) outside = throng_target_strip(target, PASSAGE_M / 3, PASSAGE_M + 2 * SPARE_M);
+    bool has_door = target->is_metered && throng_length(target->forwards) > 0;
+    g_autoptr(ThrongShape) in_the_way = has_door ? walkable_part(roster, outside) : NULL;
+    if (has_door && !(throng_shape_area(in_the_way) > 0)) {
+        g_autoptr(ThrongShape) added = throng_shape_polygon(passage);
+        throng_shape_replace(&roster->floor, GEOSUnion_r(throng_geos(), roster->floor, added));
+        g_ptr_array_add(notes,
+                        g_strdup_printf("The exit \"%s\" is at the end of a short passage that was added for it, "
+                                        "so that its door limits the flow.",
+                                        drawn->name));
+        return throng_target_strip(target, PASSAGE_M / 2, PASSAGE_M);
+    }
+    if (throng_distance(target->polygon.points[0], drawn->polygon.points[0]) > 0)
+        g_ptr_array_add(notes, g_strdup_printf("The exit \"%s\" was moved to beyond its door, so that the door limits "
+                                               "the flow.",
+                                               drawn->name));
+    return throng_points_copy(target->polygon.points, target->polygon.count);
 }
 
 /* People stop short of an exit that is thinner than they are. */
@@ -55,7 +78,7 @@ static void add_exit(Drawing *drawing, const ThrongZone *exit) {
 }
 
 static void add_waypoint(const Drawing *drawing, ThrongEntrant *entrant, ThrongPoint at, double wait_s) {
-    ThrongWaypoint waypoint = {throng_floor_nearest(drawing->floor, at), wait_s};
+    ThrongWaypoint waypoint = {.at = throng_floor_nearest(drawing->floor, at), .wait_s = wait_s};
     g_array_append_val(entrant->via, waypoint);
     entrant->goal = waypoint.at;
 }
@@ -83,15 +106,17 @@ static bool follow_flow(const Drawing *drawing, int index, ThrongEntrant *entran
 /* Their own if they may use it, and else the nearest on foot. */
 static int choose_exit(const ThrongWorld *world, int index, ThrongPoint from) {
     const ThrongItinerary *plan = &world->plans[index];
-    if (plan->exit != THRONG_NONE && !throng_floors_bars_exit(world, plan->kind, plan->exit))
+    if (plan->exit != THRONG_NONE &&
+        throng_target_admits(world->scenario, throng_target(world, plan->exit), throng_kind_of(world, index)))
         return plan->exit;
     const ThrongFloorPlan *floor = &world->floors[world->agents[index].mask];
     ThrongSpot spot = throng_mesh_nearest(floor->mesh, from, NULL);
     int nearest = THRONG_NONE;
     double least_m = INFINITY;
     for (int exit = 0; exit < (int)world->scenario->exits->len; exit++) {
-        double way_m = throng_ways_to_exit(floor->ways, spot, exit).length_m;
-        if (way_m < least_m && !throng_floors_bars_exit(world, plan->kind, exit)) {
+        double way_m = throng_ways_to_target(floor->ways, spot, exit).length_m;
+        if (way_m < least_m &&
+            throng_target_admits(world->scenario, throng_target(world, exit), throng_kind_of(world, index))) {
             least_m = way_m;
             nearest = exit;
         }
@@ -126,7 +151,7 @@ static ThrongEntrant draw_entrant(const Drawing *drawing, int index, ThrongPoint
     }
     if (plan->flow != THRONG_NONE && world->settings.ways.guidance)
         entrant.stays |= follow_flow(drawing, index, &entrant);
-    if (plan->exit != THRONG_NONE || !(entrant.stays || plan->via))
+    if (plan->exit != THRONG_NONE || !(entrant.stays || plan->ends_at_waypoint))
         entrant.exit = choose_exit(world, index, entrant.goal);
     if (entrant.exit != THRONG_NONE)
         entrant.goal = throng_floor_nearest(drawing->cores->pdata[entrant.exit], entrant.goal);
@@ -211,7 +236,7 @@ static void note_losses(const ThrongWorld *world, GPtrArray *notes) {
                         g_strdup("Kinds of people keep their speeds and exits, but not their sizes or barred doors."));
 }
 
-static void move_roster(ThrongRoster *roster, ThrongPoint by) {
+void throng_roster_move(ThrongRoster *roster, ThrongPoint by) {
     throng_shape_replace(&roster->floor, throng_shape_mapped(roster->floor, throng_affine_shift(by)));
     for (guint i = 0; i < roster->exits->len; i++) {
         ThrongPoints exit = g_array_index(roster->exits, ThrongPoints, i);
@@ -228,9 +253,14 @@ static void move_roster(ThrongRoster *roster, ThrongPoint by) {
     }
 }
 
-bool throng_roster_draw(const ThrongSimSetup *setup, ThrongExportSettings settings, ThrongPoint origin,
-                        ThrongRoster *roster, GPtrArray *notes, ThrongError *error) {
+bool throng_roster_draw(const ThrongSimSetup *setup, ThrongExportSettings settings, ThrongRoster *roster,
+                        GPtrArray *notes, ThrongError *error) {
     const ThrongScenario *scenario = setup->scenario;
+    if (scenario->site.levels || scenario->gates->len)
+        return throng_fail(error,
+                           "has %s, which this export cannot hold, and without which its crowd would leave too soon; "
+                           "run it with `throng simulate`",
+                           scenario->site.levels ? "levels" : "gates");
     g_autoptr(ThrongSimulation) simulation = throng_sim_open(setup, error);
     if (!simulation)
         return false;
@@ -239,18 +269,24 @@ bool throng_roster_draw(const ThrongSimSetup *setup, ThrongExportSettings settin
         return throng_fail(error, "has no one in it; add a crowd, a source or people");
     *roster = (ThrongRoster){throng_shape_read(scenario->site.walkable_wkt), throng_rings_new(),
                              g_array_new(FALSE, FALSE, sizeof(ThrongEntrant)), settings.radius_m};
-    g_autoptr(ThrongFloor) floor = throng_floor_new(scenario->site.walkable_wkt, settings.radius_m + SPARE_M);
+    g_autoptr(GArray) exits = throng_rings_new();
+    for (int i = 0; i < (int)scenario->exits->len; i++) {
+        ThrongPoints place = place_beyond_door(world, i, roster, notes);
+        g_array_append_val(exits, place);
+    }
+    g_autofree char *wkt = throng_shape_wkt(roster->floor);
+    g_autoptr(ThrongFloor) floor = throng_floor_new(wkt, settings.radius_m + SPARE_M);
     g_autoptr(GPtrArray) cores = g_ptr_array_new_with_free_func((GDestroyNotify)throng_floor_free);
     g_autofree ThrongGuidance *courses = g_new(ThrongGuidance, scenario->guides->len);
     Drawing drawing = {world, floor, cores, courses, roster, notes};
     for (guint i = 0; i < scenario->guides->len; i++)
         courses[i] = throng_guidance_new(&g_array_index(scenario->guides, ThrongGuide, i));
     for (guint i = 0; i < scenario->exits->len; i++)
-        add_exit(&drawing, &g_array_index(scenario->exits, ThrongZone, i));
+        add_exit(&drawing, &(ThrongZone){g_array_index(scenario->exits, ThrongZone, i).name,
+                                         g_array_index(exits, ThrongPoints, i)});
     add_entrants(&drawing);
     for (guint i = 0; i < scenario->guides->len; i++)
         throng_guidance_clear(&courses[i]);
     note_losses(world, notes);
-    move_roster(roster, throng_scale(origin, -1));
     return true;
 }

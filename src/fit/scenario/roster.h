@@ -4,7 +4,8 @@
 #include "formats/simulators/export.h"
 #include "sim/simulation.h"
 
-/* Places are given from `origin`. Adds to `notes` what had to move and what is left out. The caller clears `roster`,
+/* Adds to `notes` what had to move and what is left out. The caller clears `roster`,
  * whatever the outcome. An error's message is to follow the scenario's name. */
-bool throng_roster_draw(const ThrongSimSetup *setup, ThrongExportSettings settings, ThrongPoint origin,
-                        ThrongRoster *roster, GPtrArray *notes, ThrongError *error);
+bool throng_roster_draw(const ThrongSimSetup *setup, ThrongExportSettings settings, ThrongRoster *roster,
+                        GPtrArray *notes, ThrongError *error);
+void throng_roster_move(ThrongRoster *roster, ThrongPoint by);

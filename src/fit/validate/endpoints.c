@@ -14,8 +14,8 @@ void throng_endpoints_find(const GArray *places, const ThrongWindow *window, GAr
     g_autofree char *wkt = throng_shape_wkt(shape);
     g_autoptr(ThrongFloor) floor = throng_floor_new(wkt, 0);
     g_autofree int *chosen = g_new(int, places->len);
-    g_autoptr(GArray) doorways =
-        throng_doorways_find((const ThrongPoint *)places->data, (int)places->len, window->rules.gate_m, floor, chosen);
+    g_autoptr(GArray) doorways = throng_doorways_find((const ThrongPoint *)places->data, (int)places->len,
+                                                      window->rules.gate_m, 1, floor, chosen);
     for (guint i = 0; i < doorways->len; i++) {
         ThrongDoorway *doorway = &g_array_index(doorways, ThrongDoorway, i);
         ThrongEndpoint endpoint = {doorway->middle,

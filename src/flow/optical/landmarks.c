@@ -36,7 +36,7 @@ THRONG_INLINE float variance_of(const ThrongPatch *patch) {
     return throng_lanes_sum(&squares) / PIXELS;
 }
 
-THRONG_KERNEL void throng_landmarks_choose(ThrongLandmarks *landmarks, const ThrongLevel *level) {
+THRONG_KERNEL void throng_landmarks_choose(ThrongLandmarks *landmarks, const ThrongPyramidLevel *level) {
     float best[THRONG_MOST_LANDMARKS] = {0};
     ThrongPatch patch;
     for (int y = 0; y < THRONG_PATCH; y++)
@@ -63,7 +63,7 @@ THRONG_KERNEL void throng_landmarks_choose(ThrongLandmarks *landmarks, const Thr
 }
 
 /* Moves `shift` onto the best match nearby and returns its cost. Brightness is left out of the comparison. */
-THRONG_KERNEL static float seek(const ThrongPatch *patch, const ThrongLevel *level, ThrongDisplacement *shift) {
+THRONG_KERNEL static float seek(const ThrongPatch *patch, const ThrongPyramidLevel *level, ThrongDisplacement *shift) {
     for (int step = 1;; step++) {
         ThrongFit fit;
         throng_patch_compare(patch, level, *shift, &fit);
@@ -130,7 +130,8 @@ static ThrongPose likeliest(const Sighting *sightings, int count, ThrongPose gue
     return guess;
 }
 
-ThrongConsensus throng_landmarks_find(const ThrongLandmarks *landmarks, const ThrongLevel *level, ThrongPose guess) {
+ThrongConsensus throng_landmarks_find(const ThrongLandmarks *landmarks, const ThrongPyramidLevel *level,
+                                      ThrongPose guess) {
     Sighting sightings[THRONG_MOST_LANDMARKS], agreeing[THRONG_MOST_LANDMARKS];
     const ThrongConsensus none = {guess, 0};
     int count = 0, agreed = 0;

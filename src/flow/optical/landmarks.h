@@ -26,6 +26,7 @@ typedef struct {
     int count;
 } ThrongLandmarks;
 
-void throng_landmarks_choose(ThrongLandmarks *landmarks, const ThrongLevel *level);
+void throng_landmarks_choose(ThrongLandmarks *landmarks, const ThrongPyramidLevel *level);
 /* Seeks each landmark within about two pixels of where `guess` puts it. */
-ThrongConsensus throng_landmarks_find(const ThrongLandmarks *landmarks, const ThrongLevel *level, ThrongPose guess);
+ThrongConsensus throng_landmarks_find(const ThrongLandmarks *landmarks, const ThrongPyramidLevel *level,
+                                      ThrongPose guess);

@@ -38,7 +38,7 @@ ThrongOpticalSettings throng_optical_defaults(void) {
 }
 
 typedef struct {
-    ThrongLevel levels[MOST_LEVELS];
+    ThrongPyramidLevel levels[MOST_LEVELS];
     double age_s; /* infinite if it is not to be used */
 } Pyramid;
 

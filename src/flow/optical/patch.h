@@ -34,7 +34,7 @@ THRONG_INLINE float throng_shift_gap(ThrongDisplacement a, ThrongDisplacement b)
 }
 
 /* Takes the patch at `left` and `top` from a level, under the weights that the caller has set. */
-THRONG_INLINE void throng_patch_take(ThrongPatch *patch, const ThrongLevel *level) {
+THRONG_INLINE void throng_patch_take(ThrongPatch *patch, const ThrongPyramidLevel *level) {
     ThrongLanes xx = {0}, xy = {0}, yy = {0};
     const float *row = throng_level_row(level, patch->top) + patch->left;
     for (int y = 0; y < THRONG_PATCH; y++, row += level->stride) {
@@ -54,8 +54,8 @@ THRONG_INLINE void throng_patch_take(ThrongPatch *patch, const ThrongLevel *leve
 }
 
 /* The shift is cut short where it would leave the level's margin. */
-THRONG_INLINE void throng_patch_compare(const ThrongPatch *patch, const ThrongLevel *other, ThrongDisplacement shift,
-                                        ThrongFit *fit) {
+THRONG_INLINE void throng_patch_compare(const ThrongPatch *patch, const ThrongPyramidLevel *other,
+                                        ThrongDisplacement shift, ThrongFit *fit) {
     float x = (float)(patch->left + THRONG_MARGIN) + shift.x, y = (float)(patch->top + THRONG_MARGIN) + shift.y;
     x = CLAMP(x, 0, (float)(other->width + 2 * THRONG_MARGIN - THRONG_PATCH - 1));
     y = CLAMP(y, 0, (float)(other->height + 2 * THRONG_MARGIN - THRONG_PATCH - 1));

@@ -5,18 +5,18 @@
 
 #include "core/kernel.h"
 
-static float *first_of(const ThrongLevel *level) {
+static float *first_of(const ThrongPyramidLevel *level) {
     return throng_level_row(level, -THRONG_MARGIN) - THRONG_MARGIN;
 }
 
 /* Two more rows below the margin are scratch space for halving. */
-ThrongLevel throng_level_new(int width, int height) {
+ThrongPyramidLevel throng_level_new(int width, int height) {
     int stride = (width + 3 * THRONG_MARGIN - 1) / THRONG_MARGIN * THRONG_MARGIN;
     float *first = g_aligned_alloc0((size_t)stride * (height + 2 * THRONG_MARGIN + 2), sizeof(float), 64);
-    return (ThrongLevel){first + (ptrdiff_t)THRONG_MARGIN * (stride + 1), width, height, stride};
+    return (ThrongPyramidLevel){first + (ptrdiff_t)THRONG_MARGIN * (stride + 1), width, height, stride};
 }
 
-ThrongLevel throng_level_new_half(const ThrongLevel *of) {
+ThrongPyramidLevel throng_level_new_half(const ThrongPyramidLevel *of) {
     return throng_level_new((of->width + 1) / 2, (of->height + 1) / 2);
 }
 
@@ -28,7 +28,7 @@ THRONG_INLINE void extend_row(float *row, int width) {
         row[width + x] = last;
 }
 
-static void extend_columns(ThrongLevel *level) {
+static void extend_columns(ThrongPyramidLevel *level) {
     size_t size = level->stride * sizeof(float);
     int last = level->height - 1;
     for (int y = 1; y <= THRONG_MARGIN; y++) {
@@ -43,7 +43,7 @@ THRONG_KERNEL static void load_row(float *restrict to, const uint8_t *restrict f
     extend_row(to, width);
 }
 
-void throng_level_load(ThrongLevel *to, const ThrongImagePlane *from) {
+void throng_level_load(ThrongPyramidLevel *to, const ThrongImagePlane *from) {
     for (int y = 0; y < to->height; y++)
         load_row(throng_level_row(to, y), throng_row(from, y), to->width);
     extend_columns(to);
@@ -58,15 +58,15 @@ THRONG_KERNEL static void halve_row(float *restrict to, float *restrict sums, co
     extend_row(to, width);
 }
 
-void throng_level_halve(ThrongLevel *to, const ThrongLevel *from) {
+void throng_level_halve(ThrongPyramidLevel *to, const ThrongPyramidLevel *from) {
     float *sums = throng_level_row(to, to->height + THRONG_MARGIN) - THRONG_MARGIN;
     for (int y = 0; y < to->height; y++)
         halve_row(throng_level_row(to, y), sums, throng_level_row(from, 2 * y - 1) - 1, from->stride, to->width);
     extend_columns(to);
 }
 
-void throng_level_clear(ThrongLevel *level) {
+void throng_level_clear(ThrongPyramidLevel *level) {
     if (level->origin)
         g_aligned_free(first_of(level));
-    *level = (ThrongLevel){0};
+    *level = (ThrongPyramidLevel){0};
 }

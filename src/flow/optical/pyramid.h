@@ -10,16 +10,16 @@ enum {
 typedef struct {
     float *origin; /* pixel (0, 0) */
     int width, height, stride;
-} ThrongLevel;
+} ThrongPyramidLevel;
 
-static inline float *throng_level_row(const ThrongLevel *level, int y) {
+static inline float *throng_level_row(const ThrongPyramidLevel *level, int y) {
     return level->origin + (ptrdiff_t)y * level->stride;
 }
 
-ThrongLevel throng_level_new(int width, int height);
+ThrongPyramidLevel throng_level_new(int width, int height);
 /* Half the size, rounded up. */
-ThrongLevel throng_level_new_half(const ThrongLevel *of);
-void throng_level_load(ThrongLevel *to, const ThrongImagePlane *from);
+ThrongPyramidLevel throng_level_new_half(const ThrongPyramidLevel *of);
+void throng_level_load(ThrongPyramidLevel *to, const ThrongImagePlane *from);
 /* Smoothed by (1 3 3 1) / 8 each way. */
-void throng_level_halve(ThrongLevel *to, const ThrongLevel *from);
-void throng_level_clear(ThrongLevel *level);
+void throng_level_halve(ThrongPyramidLevel *to, const ThrongPyramidLevel *from);
+void throng_level_clear(ThrongPyramidLevel *level);

@@ -70,7 +70,7 @@ static float measure_change(ThrongSearch *search) {
 /* The search for one patch. */
 typedef struct {
     ThrongPatch patch;
-    const ThrongLevel *older;
+    const ThrongPyramidLevel *older;
     float reach;
     ThrongFit *best, *trial;
     ThrongDisplacement tried[MOST_GUESSES];
@@ -113,7 +113,7 @@ THRONG_INLINE void descend(Quest *quest) {
 
 /* Starts from no motion. Pixels that did not change count for little: they are floor, or a post in front of the
  * person, and would hold the patch back. */
-THRONG_INLINE void begin(Quest *quest, const ThrongLevel *newer, int left, int top, float least_weight) {
+THRONG_INLINE void begin(Quest *quest, const ThrongPyramidLevel *newer, int left, int top, float least_weight) {
     ThrongLanes squares = {0};
     for (int y = 0; y < THRONG_PATCH; y++) {
         ThrongLanes change = throng_lanes_load(throng_level_row(quest->older, top + y) + left) -

@@ -14,7 +14,7 @@ typedef struct {
 
 /* There is a patch centred on each cell of THRONG_BLOCK pixels. */
 typedef struct {
-    ThrongLevel newer, older; /* borrowed: the caller sets them before each run */
+    ThrongPyramidLevel newer, older; /* borrowed: the caller sets them before each run */
     int columns, rows;
     ThrongMatch *matches;
     ThrongMatch *expected; /* from the pair before */

@@ -34,7 +34,7 @@ struct ThrongSteady {
     ThrongView view;
     int shrink;
     ThrongImagePlane small, spare;
-    ThrongLevel levels[LEVELS];
+    ThrongPyramidLevel levels[LEVELS];
     bool has_halvings;
 };
 

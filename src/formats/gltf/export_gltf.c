@@ -59,6 +59,9 @@ static int *find_falls(const ThrongExport *export) {
                 nearest = sweep.indices[i];
             }
         }
+        if (nearest >= 0 && throng_export_site(export)->levels)
+            nearest = throng_tracks_find(export->tracks,
+                                         throng_tracks_peek(export->tracks, nearest).id % THRONG_PART_ID_STRIDE);
         if (nearest >= 0)
             falls[nearest] = frame;
     }
@@ -66,20 +69,35 @@ static int *find_falls(const ThrongExport *export) {
     return falls;
 }
 
+/* Takes a track from the levels' sheet to the building, and returns the floor's height in each frame. */
+static double *lift_track(const ThrongExport *export, const ThrongLevels *levels, ThrongTrack *track) {
+    double *heights_m = g_new(double, track->count);
+    for (int i = 0; i < track->count; i++) {
+        ThrongLocation location = throng_levels_locate(levels, throng_add(track->at[i], export->shift.origin));
+        track->at[i] = throng_subtract(location.at, export->shift.origin);
+        heights_m[i] = location.z_m;
+    }
+    return heights_m;
+}
+
 static int add_crowd(ThrongGlb *glb, const ThrongExport *export) {
     int looks = MIN(export->shift.people, THRONG_FIGURE_LOOKS), first_mesh = throng_figure_add_people(glb, looks);
     g_autofree int *falls = find_falls(export);
     json_t *people = json_array(), *animation = json_pack("{ss s[] s[]}", "name", "crowd", "channels", "samplers");
-    for (int i = 0; i < throng_tracks_count(export->tracks); i++) {
-        ThrongTrack track = throng_export_track(export, i);
+    const ThrongLevels *levels = throng_export_site(export)->levels;
+    for (int i = 0; i < throng_levels_people(levels, export->tracks); i++) {
+        ThrongTrack track = throng_export_cut(export, throng_levels_whole_track(levels, export->tracks, i));
         if (track.count) {
+            double heading = first_heading(export, &track);
+            g_autofree double *heights_m = levels ? lift_track(export, levels, &track) : NULL;
             ThrongGltfPerson walker = {&track,
                                        throng_tracks_clock(export->tracks).fps,
                                        export->first_frame,
                                        export->last_frame,
                                        falls[i],
-                                       first_heading(export, &track),
-                                       first_mesh + (int)json_array_size(people) % looks};
+                                       heading,
+                                       first_mesh + (int)json_array_size(people) % looks,
+                                       heights_m};
             json_array_append_new(people, json_integer(throng_walker_add(glb, &walker, animation)));
         }
         throng_track_clear(&track);

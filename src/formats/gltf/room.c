@@ -9,18 +9,19 @@ static const double WALL_HEIGHT_M = 2.5;
 /* Thin, so that it is flush with the wall on whichever side the room is. */
 static const double LINTEL_THICKNESS_M = 0.01;
 static const double SIGN_WIDTH_M = 0.5, SIGN_HEIGHT_M = 0.2, SIGN_THICKNESS_M = 0.06;
-static const double MITRE_LIMIT = 3, SHORTEST_EDGE_M = 1e-3;
+static const double RISER_M = 0.17, WAIST_M = 0.25, MITRE_LIMIT = 3, SHORTEST_EDGE_M = 1e-3;
 
 typedef struct {
     ThrongGlb *glb;
     ThrongPoint origin;
+    double base_m; /* the height of the level in hand */
     json_t *children;
     GArray *vertices, *normals; /* of the part in hand, three to a triangle */
 } Room;
 
 static void add_face(Room *room, const ThrongPoint *at, const double *heights_m, ThrongVertex normal) {
     for (int i = 0; i < 3; i++) {
-        ThrongVertex vertex = throng_glb_place(throng_subtract(at[i], room->origin), heights_m[i]);
+        ThrongVertex vertex = throng_glb_place(throng_subtract(at[i], room->origin), room->base_m + heights_m[i]);
         g_array_append_val(room->vertices, vertex);
         g_array_append_val(room->normals, normal);
     }
@@ -105,14 +106,17 @@ static void add_staging(Room *room, const ThrongStaging *staging, const ThrongSh
                              "translation", at.x, at.y, at.z, "rotation", throng_glb_floats(turn, 4)));
 }
 
-/* Walls stand just outside the floor and the stage, with gaps at the exits. */
-static void add_building(Room *room, const ThrongShape *walkable, const ThrongScenario *scenario) {
+/* Walls stand just outside the floor and the stage, with gaps at the exits and at the `wells` of stairs, which may be
+ * NULL. */
+static void add_building(Room *room, const ThrongShape *walkable, const ThrongScenario *scenario,
+                         const ThrongShape *wells) {
     ThrongStaging staging = scenario ? scenario->staging : (ThrongStaging){0};
     double height_m = staging.height_m > 0 ? staging.height_m : WALL_HEIGHT_M;
     g_autoptr(ThrongShape) stage = staging.stage.count ? throng_shape_polygon(staging.stage) : NULL;
     g_autoptr(ThrongShape) inside = GEOSGeom_clone_r(throng_geos(), walkable);
     combine(&inside, GEOSUnion_r, stage);
     g_autoptr(ThrongShape) walls = widened(inside, WALL_THICKNESS_M);
+    combine(&walls, GEOSDifference_r, wells);
     add_prism(room, walls, -SLAB_M, 0);
     finish_part(room, "floor", 0x9A9C9E, false);
     combine(&walls, GEOSDifference_r, inside);
@@ -133,16 +137,71 @@ static void add_building(Room *room, const ThrongShape *walkable, const ThrongSc
     add_staging(room, &staging, stage);
 }
 
+/* A ramp is drawn as low steps. */
+static void add_stair(Room *room, const ThrongLevels *levels, const ThrongStair *stair) {
+    double bottom_m = throng_level_of(levels, stair->ends[THRONG_DOWN].level)->z_m;
+    double rise_m = throng_level_of(levels, stair->ends[THRONG_UP].level)->z_m - bottom_m;
+    int steps = (int)CLAMP(round(rise_m / RISER_M * (stair->type == THRONG_STAIR_RAMP ? 4 : 1)), 1, 1000);
+    ThrongPoint corners[4];
+    throng_stair_corners(stair, corners);
+    for (int i = 0; i < steps; i++) {
+        double near = (double)i / steps, far = (i + 1.0) / steps, top_m = bottom_m + rise_m * (near + far) / 2;
+        ThrongPoint tread[] = {
+            throng_between(corners[0], corners[3], near), throng_between(corners[1], corners[2], near),
+            throng_between(corners[1], corners[2], far), throng_between(corners[0], corners[3], far)};
+        g_autoptr(ThrongShape) shape = throng_shape_polygon((ThrongPoints){tread, 4});
+        add_prism(room, shape, top_m - WAIST_M, top_m);
+    }
+    finish_part(room, stair->name, 0xB9B4A8, false);
+}
+
+/* The aprons of the stairs that meet the level, with room for the walls round them, on the sheet. */
+static ThrongShape *aprons_of(const ThrongLevels *levels, int level) {
+    ThrongShape *aprons = GEOSGeom_createEmptyPolygon_r(throng_geos());
+    for (int i = 0; i < 2 * (int)levels->stairs->len; i++) {
+        const ThrongStairEnd *end = &throng_stair_of(levels, i / 2)->ends[i % 2];
+        ThrongPoint corners[4];
+        throng_stair_strip(end, 0, THRONG_APRON_M + 2 * WALL_THICKNESS_M, corners);
+        g_autoptr(ThrongShape) apron = throng_shape_polygon((ThrongPoints){corners, 4});
+        combine(&aprons, GEOSUnion_r, end->level == level ? apron : NULL);
+    }
+    throng_shape_replace(&aprons,
+                         throng_shape_mapped(aprons, throng_affine_shift(throng_piece_of(levels, level)->offset)));
+    return aprons;
+}
+
+/* Each level is a node of its own, so that the upper ones can be hidden. */
+static void add_levels(Room *room, const ThrongShape *sheet, const ThrongLevels *levels,
+                       const ThrongScenario *scenario) {
+    for (int i = 0; i < (int)levels->levels->len; i++) {
+        const ThrongPiece *piece = throng_piece_of(levels, i);
+        Room level = *room;
+        level.origin = throng_add(room->origin, piece->offset);
+        level.base_m = throng_level_of(levels, i)->z_m;
+        level.children = json_array();
+        g_autoptr(ThrongShape) floor =
+            GEOSGeom_createRectangle_r(throng_geos(), piece->low.x, piece->low.y, piece->high.x, piece->high.y);
+        g_autoptr(ThrongShape) aprons = aprons_of(levels, i);
+        combine(&floor, GEOSIntersection_r, sheet);
+        add_building(&level, floor, scenario, aprons);
+        add_node(room, json_pack("{ss so}", "name", throng_piece_name(levels, i), "children", level.children));
+    }
+    for (int i = 0; i < (int)levels->stairs->len; i++)
+        add_stair(room, levels, throng_stair_of(levels, i));
+}
+
 int throng_room_add(ThrongGlb *glb, const ThrongExport *export) {
     g_autoptr(GArray) vertices = g_array_new(FALSE, FALSE, sizeof(ThrongVertex));
     g_autoptr(GArray) normals = g_array_new(FALSE, FALSE, sizeof(ThrongVertex));
-    Room room = {glb, export->shift.origin, json_array(), vertices, normals};
-    const char *wkt = export->scenario ? export->scenario->site.walkable_wkt : export->run->site.walkable_wkt;
+    Room room = {glb, export->shift.origin, 0, json_array(), vertices, normals};
+    const char *wkt = throng_export_site(export)->walkable_wkt;
     ThrongPoint low = throng_add(export->shift.low, room.origin), high = throng_add(export->shift.high, room.origin);
     g_autoptr(ThrongShape) floor =
         wkt ? throng_shape_read(wkt) : GEOSGeom_createRectangle_r(throng_geos(), low.x, low.y, high.x, high.y);
-    if (wkt) {
-        add_building(&room, floor, export->scenario);
+    if (throng_export_site(export)->levels) {
+        add_levels(&room, floor, throng_export_site(export)->levels, export->scenario);
+    } else if (wkt) {
+        add_building(&room, floor, export->scenario, NULL);
     } else {
         add_prism(&room, floor, -SLAB_M, 0);
         finish_part(&room, "floor", 0x9A9C9E, false);

@@ -58,10 +58,17 @@ static double *headings_of(const ThrongGltfPerson *walker) {
     return headings;
 }
 
-static bool line_fits(const ThrongPoint *at, const double *headings, int from, int to) {
+static double height_at(const ThrongGltfPerson *walker, int index) {
+    return walker->heights_m ? walker->heights_m[index] : 0;
+}
+
+static bool line_fits(const ThrongGltfPerson *walker, const double *headings, int from, int to) {
+    const ThrongPoint *at = walker->track->at;
+    double rise_m = height_at(walker, to) - height_at(walker, from);
     for (int i = from + 1; i < to; i++) {
         double share = (double)(i - from) / (to - from);
         if (throng_distance(at[i], throng_between(at[from], at[to], share)) > PLACE_SLACK_M ||
+            fabs(height_at(walker, i) - height_at(walker, from) - share * rise_m) > PLACE_SLACK_M ||
             fabs(headings[i] - headings[from] - share * (headings[to] - headings[from])) > HEADING_SLACK)
             return false;
     }
@@ -69,10 +76,10 @@ static bool line_fits(const ThrongPoint *at, const double *headings, int from, i
 }
 
 /* A far frame that a line from `from` reaches: the stride doubles while it fits, and then halves. */
-static int next_key(const ThrongTrack *track, const double *headings, int from) {
+static int next_key(const ThrongGltfPerson *walker, const ThrongTrack *track, const double *headings, int from) {
     int to = from + 1, stride = 1;
     for (bool grows = true; stride > 0; stride = grows ? 2 * stride : stride / 2) {
-        bool fits = to + stride < track->count && line_fits(track->at, headings, from, to + stride);
+        bool fits = to + stride < track->count && line_fits(walker, headings, from, to + stride);
         to += fits ? stride : 0;
         grows &= fits;
     }
@@ -105,9 +112,9 @@ static bool add_time(GArray *times, float time_s) {
 }
 
 /* They tip over backwards, until their middle lies where they stood. */
-static void add_fall(ThrongPoint at, double heading, GArray *places, GArray *turns) {
+static void add_fall(ThrongPoint at, double height_m, double heading, GArray *places, GArray *turns) {
     ThrongPoint feet = throng_add(at, throng_scale((ThrongPoint){cos(heading), sin(heading)}, STATURE_M / 2));
-    ThrongVertex place = throng_glb_place(feet, LYING_M);
+    ThrongVertex place = throng_glb_place(feet, height_m + LYING_M);
     float turn[4], half = (float)M_SQRT1_2;
     throng_glb_turn(heading, turn);
     g_array_append_vals(places, &place, 3);
@@ -120,8 +127,8 @@ static void add_way(const Rig *rig, json_t *node) {
     upright.count = falls ? rig->walker->fall_frame - track->first_frame + 1 : track->count;
     g_autofree double *headings = headings_of(rig->walker);
     g_autoptr(GArray) times = floats_new(), places = floats_new(), turns = floats_new();
-    for (int i = 0; i < track->count; i = next_key(track, headings, i)) {
-        ThrongVertex place = throng_glb_place(track->at[i], 0);
+    for (int i = 0; i < track->count; i = next_key(rig->walker, track, headings, i)) {
+        ThrongVertex place = throng_glb_place(track->at[i], height_at(rig->walker, i));
         float turn[4];
         throng_glb_turn(headings[i], turn);
         if (!add_time(times, time_of(rig->walker, i)))
@@ -131,7 +138,7 @@ static void add_way(const Rig *rig, json_t *node) {
     }
     int last = track->count - 1;
     if (falls && add_time(times, time_of(rig->walker, last + FALLING_S * rig->walker->fps)))
-        add_fall(track->at[last], headings[last], places, turns);
+        add_fall(track->at[last], height_at(rig->walker, last), headings[last], places, turns);
     json_object_set_new(node, "translation", throng_glb_floats((float *)places->data, 3));
     json_object_set_new(node, "rotation", throng_glb_floats((float *)turns->data, 4));
     int clock = store_floats(rig, THRONG_GLB_TIMES, times, 1);

@@ -11,6 +11,7 @@ typedef struct {
     int fall_frame;              /* from which they lie on the floor; INT_MAX for none */
     double heading;              /* in radians, until they walk; NaN for the way that they then take */
     int mesh;
+    const double *heights_m; /* of the floor in each frame; NULL if it is level */
 } ThrongGltfPerson;
 
 /* Adds to the "channels" and "samplers" of `animation`, and returns the node. */

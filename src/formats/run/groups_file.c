@@ -42,7 +42,8 @@ bool throng_groups_write(const ThrongRun *run, const ThrongOutput *output, Thron
     json_t *list = json_array();
     for (int i = 0; i < run->groups.count; i++)
         json_array_append_new(list, group_json(&run->groups.groups[i], i + 1));
-    json_t *whole = json_pack("{so so so}", "scale", throng_json_scale(&run->camera), "sizes",
-                              sizes_json(&run->groups, throng_tracks_count(run->trajectories)), "groups", list);
+    json_t *whole =
+        json_pack("{so so so}", "scale", throng_json_scale(&run->camera), "sizes",
+                  sizes_json(&run->groups, throng_levels_people(run->site.levels, run->trajectories)), "groups", list);
     return throng_json_write(output, "groups.json", whole, error);
 }

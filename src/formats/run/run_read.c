@@ -1,6 +1,7 @@
 #include "formats/run/run_read.h"
 
 #include "formats/run/field_file.h"
+#include "formats/run/levels_file.h"
 #include "formats/scenario/scenario_values.h"
 #include "formats/scene/scene_file.h"
 #include "formats/scene/scene_shapes.h"
@@ -75,7 +76,9 @@ static bool read_scene(const char *path, ThrongRun *run, ThrongError *error) {
 }
 
 static bool read_trajectories(const char *path, ThrongRun *run, ThrongError *error) {
-    return throng_trajectories_load(path, run->input.is_video, &run->trajectories, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *by_level = g_build_filename(folder, THRONG_SHEET_TRAJECTORIES_FILE, NULL);
+    return throng_trajectories_load(run->site.levels ? by_level : path, run->input.is_video, &run->trajectories, error);
 }
 
 static bool read_field(const char *path, ThrongRun *run, ThrongError *error) {
@@ -151,6 +154,7 @@ static const struct {
 } FILES[] = {
     {THRONG_RUN_FILE, THRONG_STAGE_COUNT, read_run_json},
     {THRONG_SCENE_FILE, THRONG_STAGE_COUNT, read_scene},
+    {THRONG_LEVELS_FILE, THRONG_STAGE_COUNT, throng_levels_read},
     {THRONG_TRAJECTORIES_FILE, THRONG_STAGE_TRACKS, read_trajectories},
     {THRONG_FIELD_FILE, THRONG_STAGE_FLOWS, read_field},
     {"flows.json", THRONG_STAGE_FLOWS, read_flows},

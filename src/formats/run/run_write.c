@@ -4,8 +4,10 @@
 #include "formats/run/field_file.h"
 #include "formats/run/flows_file.h"
 #include "formats/run/groups_file.h"
+#include "formats/run/levels_file.h"
 #include "formats/run/measures_file.h"
 #include "formats/run/people_file.h"
+#include "formats/run/seeds_file.h"
 #include "formats/scene/scene_file.h"
 #include "formats/tracks/mot_file.h"
 #include "formats/tracks/trajectory_file.h"
@@ -29,6 +31,8 @@ static ThrongRunWriter *const WRITERS[] = {
     throng_measures_write,
     throng_alerts_write,
     throng_people_write,
+    throng_seeds_write,
+    throng_levels_write,
     throng_scene_write,
     throng_trajectories_write,
     write_run_json,

@@ -10,6 +10,8 @@ enum {
 
 /* Refuses what is wrong in itself, such as an unknown key or name. throng_sim_open finds what cannot be run. */
 ThrongScenario *throng_scenario_read(const char *path, ThrongError *error);
+/* The same for one that is about to be given a floor, and need have none. */
+ThrongScenario *throng_scenario_read_for_plan(const char *path, ThrongError *error);
 /* A new reference. */
 json_t *throng_scenario_json(const ThrongScenario *scenario);
 /* `output` is a single file. */

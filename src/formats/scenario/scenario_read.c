@@ -1,4 +1,6 @@
 #include "core/limits.h"
+#include "formats/scenario/levels_json.h"
+#include "formats/scenario/plan_keys.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_values.h"
 #include "formats/scenario/staging_read.h"
@@ -12,12 +14,14 @@ enum {
 };
 
 static const double USUAL_DURATION_S = 3600, SLOWEST_M_S = 0.05, FASTEST_M_S = 10, LARGE = 1e9;
+static const double NARROWEST_GATE_M = 0.45, USUAL_QUEUE_M = 6, QUICKEST_SERVICE_S = 0.5, LONGEST_SERVICE_S = 3600;
 
 typedef struct {
     ThrongScenario *scenario;
     GHashTable *names; /* of the list being read */
     ThrongPlacing placing;
     int trial;
+    bool needs_floor;
 } Reader;
 
 /* Fills in an item, which is zeroed and in its list already, so that it is freed whatever happens. */
@@ -61,9 +65,28 @@ static bool name_kind(Reader *reader, ThrongNode object, int *number) {
 
 static bool read_exit(Reader *reader, ThrongNode node, void *item) {
     ThrongZone *exit = item;
-    return throng_node_object(node, "name, polygon") &&
-           throng_name_from_json(node, "exit", reader->names, &exit->name) &&
+    bool is_refuge = false;
+    if (!throng_node_object(node, "name, polygon, refuge") || !throng_value_switch(node, "refuge", &is_refuge))
+        return false;
+    g_array_append_vals(reader->scenario->refuges, &(int){(int)reader->scenario->exits->len - 1}, is_refuge);
+    return throng_name_from_json(node, "exit", reader->names, &exit->name) &&
            throng_polygon_from_json(node, &reader->placing, &exit->polygon);
+}
+
+static bool read_gate(Reader *reader, ThrongNode node, void *item) {
+    ThrongServiceGate *gate = item;
+    gate->queue_m = USUAL_QUEUE_M;
+    return throng_node_object(node, "name, from, to, service_s, one_way, group, queue_m") &&
+           throng_name_from_json(node, "gate", reader->names, &gate->name) &&
+           throng_node_point(throng_node_key(node, "from"), &gate->from) &&
+           throng_node_point(throng_node_key(node, "to"), &gate->to) &&
+           (throng_distance(gate->from, gate->to) >= NARROWEST_GATE_M ||
+            throng_node_fail(node, "is %.2f m wide; draw it across the whole passage, at least %.2f m",
+                             throng_distance(gate->from, gate->to), NARROWEST_GATE_M)) &&
+           throng_value_required(node, "service_s", "the seconds from one person to the next while there is a queue") &&
+           throng_value_spread(node, "service_s", QUICKEST_SERVICE_S, LONGEST_SERVICE_S, &gate->service_s) &&
+           throng_value_switch(node, "one_way", &gate->is_one_way) && throng_value_text(node, "group", &gate->group) &&
+           throng_value_number(node, "queue_m", 0, 100, &gate->queue_m);
 }
 
 static bool read_door(Reader *reader, ThrongNode node, void *item) {
@@ -78,7 +101,9 @@ static bool read_kind(Reader *reader, ThrongNode node, void *item) {
     ThrongKind *kind = item;
     kind->doors = g_array_new(FALSE, TRUE, sizeof(int));
     kind->exits = g_array_new(FALSE, TRUE, sizeof(int));
-    return throng_node_object(node, "name, share, speed_m_s, delay_s, size, avoids_doors, avoids_exits") &&
+    return throng_node_object(node,
+                              "name, share, speed_m_s, delay_s, size, avoids_doors, avoids_exits, avoids_stairs") &&
+           throng_value_switch(node, "avoids_stairs", &kind->avoids_stairs) &&
            throng_name_from_json(node, "kind", reader->names, &kind->name) &&
            throng_value_number(node, "share", 0, 1, &kind->share) && read_speeds(node, &kind->speeds) &&
            read_delays(node, &kind->delays) && throng_value_number(node, "size", 0.5, 2, &kind->size) &&
@@ -101,12 +126,42 @@ static bool read_guide(Reader *reader, ThrongNode node, void *item) {
            throng_value_number(node, "observed_speed_m_s", 0, LARGE, &guide->observed_speed_m_s);
 }
 
+/* A group of gates, or else one gate. */
+static bool name_gates(const GArray *gates, ThrongNode node, ThrongWaypoint *waypoint) {
+    int index = THRONG_NONE;
+    for (int i = (int)gates->len - 1; i >= 0; i--) {
+        const char *group = g_array_index(gates, ThrongServiceGate, i).group;
+        index = group && throng_node_means(node, group) ? i : index;
+    }
+    waypoint->takes_group = index != THRONG_NONE;
+    bool is_known = waypoint->takes_group || throng_value_reference(node, gates, "gates or their groups", &index);
+    waypoint->gate = index + 1;
+    return is_known;
+}
+
+static bool read_waypoint(Reader *reader, ThrongNode node, void *item) {
+    ThrongWaypoint *waypoint = item;
+    if (!throng_node_object(node, "at, wait_s, gate"))
+        return false;
+    if (throng_node_key(node, "gate").value)
+        return throng_node_object(node, "gate") &&
+               name_gates(reader->scenario->gates, throng_node_key(node, "gate"), waypoint);
+    return throng_node_point(throng_node_key(node, "at"), &waypoint->at) &&
+           throng_value_number(node, "wait_s", 0, THRONG_LONGEST_SIMULATION_S, &waypoint->wait_s);
+}
+
+static bool read_via(Reader *reader, ThrongNode object, GArray **via) {
+    ThrongNode list = throng_node_key(object, "via");
+    *via = list.value ? g_array_new(FALSE, TRUE, sizeof(ThrongWaypoint)) : NULL;
+    return read_list(reader, list, THRONG_MOST_ITEMS, *via, read_waypoint);
+}
+
 static bool read_route(Reader *reader, ThrongNode node, void *item) {
     ThrongRoute *route = item;
-    *route = (ThrongRoute){THRONG_NONE, THRONG_NONE, 1, 0};
+    *route = (ThrongRoute){.exit = THRONG_NONE, .flow = THRONG_NONE, .share = 1};
     bool stays = false;
     const GArray *guides = reader->scenario->guides;
-    if (!throng_node_object(node, "share, exit, flow, laps, stay") ||
+    if (!throng_node_object(node, "share, exit, flow, laps, stay, via") || !read_via(reader, node, &route->via) ||
         !name_exit(reader, throng_node_key(node, "exit"), &route->exit) ||
         !throng_value_reference(throng_node_key(node, "flow"), guides, "flows", &route->flow) ||
         !throng_value_number(node, "share", 0, LARGE, &route->share) ||
@@ -114,8 +169,10 @@ static bool read_route(Reader *reader, ThrongNode node, void *item) {
         return false;
     if (route->laps > 0 && (route->flow == THRONG_NONE || !g_array_index(guides, ThrongGuide, route->flow).closed))
         return throng_node_fail(node, "has laps, but no closed flow; name one, or leave them out");
-    return stays == (route->exit == THRONG_NONE && route->flow == THRONG_NONE) ||
-           throng_node_expect(node, "an exit, a flow or both, or else \"stay\": true");
+    bool has_end = route->exit != THRONG_NONE || route->flow != THRONG_NONE;
+    route->chooses_exit = route->via && !has_end && !stays;
+    return stays != has_end || route->chooses_exit ||
+           throng_node_expect(node, "an exit, a flow, waypoints or several of these, or else \"stay\": true");
 }
 
 static bool read_routes(Reader *reader, ThrongNode object, GArray *routes) {
@@ -166,19 +223,12 @@ static bool read_crowd(Reader *reader, ThrongNode node, void *item) {
            read_routes(reader, node, crowd->routes);
 }
 
-static bool read_waypoint(G_GNUC_UNUSED Reader *reader, ThrongNode node, void *item) {
-    ThrongWaypoint *waypoint = item;
-    return throng_node_object(node, "at, wait_s") && throng_node_point(throng_node_key(node, "at"), &waypoint->at) &&
-           throng_value_number(node, "wait_s", 0, THRONG_LONGEST_SIMULATION_S, &waypoint->wait_s);
-}
-
 static bool read_person(Reader *reader, ThrongNode node, void *item) {
     ThrongPerson *person = item;
     *person = (ThrongPerson){.id = (int)reader->scenario->people->len, .source = THRONG_NONE, .exit = THRONG_NONE};
-    ThrongNode via = throng_node_key(node, "via");
-    person->via = via.value ? g_array_new(FALSE, TRUE, sizeof(ThrongWaypoint)) : NULL;
+    int largest_id = reader->scenario->site.levels ? THRONG_PART_ID_STRIDE / 2 : LARGEST_ID;
     return throng_node_object(node, "id, at, start_s, speed_m_s, kind, group, source, via, exit, stay") &&
-           throng_value_whole(node, "id", -LARGEST_ID, LARGEST_ID, &person->id) &&
+           throng_value_whole(node, "id", reader->scenario->site.levels ? 0 : -largest_id, largest_id, &person->id) &&
            throng_node_point(throng_node_key(node, "at"), &person->at) &&
            throng_value_number(node, "start_s", 0, THRONG_LONGEST_SIMULATION_S, &person->start_s) &&
            throng_value_number(node, "speed_m_s", SLOWEST_M_S, FASTEST_M_S, &person->speed_m_s) &&
@@ -186,9 +236,22 @@ static bool read_person(Reader *reader, ThrongNode node, void *item) {
            throng_value_whole(node, "group", 0, LARGEST_GROUP_NUMBER, &person->group) &&
            throng_value_reference(throng_node_key(node, "source"), reader->scenario->sources, "sources",
                                   &person->source) &&
-           read_list(reader, via, THRONG_MOST_ITEMS, person->via, read_waypoint) &&
-           name_exit(reader, throng_node_key(node, "exit"), &person->exit) &&
+           read_via(reader, node, &person->via) && name_exit(reader, throng_node_key(node, "exit"), &person->exit) &&
            throng_value_switch(node, "stay", &person->stays);
+}
+
+static bool read_closure(Reader *reader, ThrongNode node, ThrongEvent *event) {
+    const ThrongLevels *levels = reader->scenario->site.levels;
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(ThrongStair));
+    if (!throng_node_object(node, "time_s, type, name, door, exit, stair, gate") ||
+        !name_door(reader, throng_node_key(node, "door"), &event->door) ||
+        !name_exit(reader, throng_node_key(node, "exit"), &event->exit) ||
+        !throng_value_reference(throng_node_key(node, "stair"), levels ? levels->stairs : none, "stairs",
+                                &event->stair) ||
+        !throng_value_reference(throng_node_key(node, "gate"), reader->scenario->gates, "gates", &event->gate))
+        return false;
+    return (event->door >= 0) + (event->exit >= 0) + (event->stair >= 0) + (event->gate >= 0) == 1 ||
+           throng_node_expect(node, "either a door or an exit, a stair or a gate");
 }
 
 static bool read_details(Reader *reader, ThrongNode node, ThrongEvent *event) {
@@ -205,18 +268,15 @@ static bool read_details(Reader *reader, ThrongNode node, ThrongEvent *event) {
     case THRONG_EVENT_CUE:
         return throng_node_object(node, "time_s, type, name");
     default:
-        return throng_node_object(node, "time_s, type, name, door, exit") &&
-               name_door(reader, throng_node_key(node, "door"), &event->door) &&
-               name_exit(reader, throng_node_key(node, "exit"), &event->exit) &&
-               ((event->door == THRONG_NONE) != (event->exit == THRONG_NONE) ||
-                throng_node_expect(node, "either a door or an exit"));
+        return read_closure(reader, node, event);
     }
 }
 
 static bool read_event(Reader *reader, ThrongNode node, void *item) {
     ThrongEvent *event = item;
-    *event = (ThrongEvent){.trial = reader->trial, .door = THRONG_NONE, .exit = THRONG_NONE};
-    if (!throng_node_object(node, "time_s, type, name, speed_factor, door, exit, at, polygon"))
+    *event = (ThrongEvent){
+        .trial = reader->trial, .door = THRONG_NONE, .exit = THRONG_NONE, .stair = THRONG_NONE, .gate = THRONG_NONE};
+    if (!throng_node_object(node, "time_s, type, name, speed_factor, door, exit, stair, gate, at, polygon"))
         return false;
     ThrongNode type = throng_node_key(node, "type");
     while (event->type < THRONG_EVENT_TYPES && !throng_node_means(type, throng_event_type_name(event->type)))
@@ -295,7 +355,9 @@ static bool read_origin(ThrongNode node, ThrongOrigin *origin) {
     origin->speed = phrase_at(node, "speed");
     origin->scale = phrase_at(scale, "source");
     origin->scale_uncertainty = NAN;
-    if ((node.value && !throng_node_object(node, "input, start_s, end_s, scale, demand, walkable, speed, notes")) ||
+    if ((node.value &&
+         !throng_node_object(node, "input, start_s, end_s, scale, demand, walkable, speed, notes, failed_fit")) ||
+        !throng_value_text(node, "failed_fit", &origin->failed_fit) ||
         !throng_node_list(notes, THRONG_MOST_ITEMS, &count))
         return false;
     for (int i = 0; i < count; i++)
@@ -324,6 +386,7 @@ static bool read_lists(Reader *reader, ThrongNode root) {
         {"group_sizes", THRONG_LARGEST_GROUP, scenario->group_sizes, read_share},
         {"exits", THRONG_MOST_SHAPES, scenario->exits, read_exit},
         {"doors", THRONG_MOST_SHAPES, scenario->doors, read_door},
+        {"gates", THRONG_MOST_GATES, scenario->gates, read_gate},
         {"kinds", THRONG_MOST_KINDS, scenario->kinds, read_kind},
         {"flows", THRONG_MOST_SHAPES, scenario->guides, read_guide},
         {"sources", THRONG_MOST_SHAPES, scenario->sources, read_source},
@@ -339,7 +402,7 @@ static bool read_lists(Reader *reader, ThrongNode root) {
 }
 
 static bool check_floor(const ThrongScenario *scenario, ThrongNode root) {
-    g_autoptr(ThrongShape) floor = throng_shape_read(scenario->site.walkable_wkt);
+    g_autoptr(ThrongShape) floor = scenario->site.walkable_wkt ? throng_shape_read(scenario->site.walkable_wkt) : NULL;
     ThrongPoint low = {0, 0}, high = {0, 0};
     if (floor)
         throng_shape_extent(floor, &low, &high);
@@ -347,6 +410,23 @@ static bool check_floor(const ThrongScenario *scenario, ThrongNode root) {
            throng_node_fail(throng_node_key(root, "walkable"),
                             "is %.0f by %.0f m, and the limit is %d m; give it in metres, not in mm or cm",
                             high.x - low.x, high.y - low.y, THRONG_WIDEST_FLOOR_M);
+}
+
+static bool read_site(Reader *reader, ThrongNode root) {
+    ThrongSite *site = &reader->scenario->site;
+    ThrongSite sheet = {0};
+    bool is_sound = throng_plan_keys_expand(root) && throng_levels_from_json(root, &sheet) &&
+                    throng_places_to_sheet(root, sheet.levels) &&
+                    (sheet.levels || !reader->needs_floor ||
+                     throng_value_required(root, "walkable",
+                                           "the floor as WKT, such as \"POLYGON ((0 0, 9 0, 9 4, 0 4, "
+                                           "0 0))\", or else levels, a plan or --plan")) &&
+                    throng_site_from_json(root, &reader->placing, site);
+    if (sheet.levels) {
+        site->levels = sheet.levels;
+        site->walkable_wkt = sheet.walkable_wkt;
+    }
+    return is_sound && check_floor(reader->scenario, root);
 }
 
 static bool check_totals(const ThrongScenario *scenario, ThrongNode root) {
@@ -364,25 +444,35 @@ static bool check_totals(const ThrongScenario *scenario, ThrongNode root) {
            throng_node_fail(root, "has more than %d people, which is the limit; lower the counts", THRONG_MOST_AGENTS);
 }
 
-ThrongScenario *throng_scenario_read(const char *path, ThrongError *error) {
+static ThrongScenario *read_scenario(const char *path, bool needs_floor, ThrongError *error) {
     g_autoptr(json_t) content = throng_json_load(path, THRONG_MOST_SCENARIO_MB, error);
     g_autoptr(ThrongScenario) scenario = throng_scenario_new();
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     ThrongNode root = throng_node_root(content, path, error);
-    Reader reader = {.scenario = scenario, .names = names};
+    Reader reader = {.scenario = scenario, .names = names, .needs_floor = needs_floor};
     scenario->duration_s = USUAL_DURATION_S;
     if (!content || !throng_node_version(root, THRONG_SCENARIO_VERSION))
         return NULL;
     bool read =
         throng_node_object(
             root, "walkable, exits, crowds, sources, people, duration_s, speed_m_s, delay_s, kinds, group_sizes, "
-                  "doors, events, trials, flows, lines, zones, settings, staging, observed, format_version") &&
-        throng_value_required(root, "walkable", "the floor as WKT, such as \"POLYGON ((0 0, 9 0, 9 4, 0 4, 0 0))\"") &&
-        throng_site_from_json(root, &reader.placing, &scenario->site) && check_floor(scenario, root) &&
+                  "doors, events, trials, flows, lines, zones, settings, staging, observed, plan, levels, stairs, "
+                  "gates, format_version") &&
+        read_site(&reader, root) &&
         throng_value_number(root, "duration_s", 0.1, THRONG_LONGEST_SIMULATION_S, &scenario->duration_s) &&
         read_speeds(root, &scenario->speeds) && read_delays(root, &scenario->delays) && read_lists(&reader, root) &&
         read_script(&reader, root) && read_settings(throng_node_key(root, "settings"), scenario) &&
+        (!scenario->site.levels || !throng_node_key(root, "staging").value ||
+         throng_node_fail(root, "has both levels and staging, which describes one hall; keep one")) &&
         throng_staging_read(throng_node_key(root, "staging"), scenario) &&
         read_origin(throng_node_key(root, "observed"), &scenario->origin) && check_totals(scenario, root);
     return read ? g_steal_pointer(&scenario) : NULL;
+}
+
+ThrongScenario *throng_scenario_read(const char *path, ThrongError *error) {
+    return read_scenario(path, true, error);
+}
+
+ThrongScenario *throng_scenario_read_for_plan(const char *path, ThrongError *error) {
+    return read_scenario(path, false, error);
 }

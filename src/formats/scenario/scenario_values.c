@@ -42,18 +42,45 @@ bool throng_value_required(ThrongNode object, const char *key, const char *wante
     return node.value || throng_node_expect(node, wanted);
 }
 
+static bool read_table(ThrongNode node, double least, double most, ThrongDistribution *spread) {
+    if (!throng_node_list(node, THRONG_MOST_TABLE_ROWS, &spread->rows))
+        return false;
+    ThrongPoint before = {least, 0};
+    for (int i = 0; i < spread->rows; i++) {
+        ThrongPoint row;
+        if (!throng_node_point(throng_node_item(node, i), &row))
+            return false;
+        if (row.x < before.x || row.x > most || row.y < before.y || row.y > 1)
+            return throng_node_expect(throng_node_item(node, i), "a value and the share of people, 0 to 1, who have at "
+                                                                 "most that value, neither below the row before");
+        spread->table[i].value = (float)row.x;
+        spread->table[i].share = (float)row.y;
+        spread->most = row.x;
+        before = row;
+    }
+    spread->least = spread->table[0].value;
+    return before.y == 1 || throng_node_expect(node, "rows of a value and a cumulative share, the last share being 1");
+}
+
 bool throng_value_spread(ThrongNode object, const char *key, double least, double most, ThrongSpeeds *spread) {
     ThrongNode node = throng_node_key(object, key);
     if (!json_is_object(node.value))
         return throng_value_number(object, key, least, most, &spread->mean);
-    if (!throng_node_object(node, "mean, sd, min, max") ||
+    static const char *const shapes[] = {"normal", "lognormal", NULL};
+    const char *shape = shapes[0];
+    if (!throng_node_object(node, "mean, sd, min, max, distribution, table"))
+        return false;
+    if (throng_node_key(node, "table").value)
+        return throng_node_object(node, "table") && read_table(throng_node_key(node, "table"), least, most, spread);
+    if (!throng_value_word(node, "distribution", shapes, &shape) ||
         !throng_value_number(node, "mean", least, most, &spread->mean) ||
         !throng_value_number(node, "sd", 0, most, &spread->sd) ||
         !throng_value_number(node, "min", 0, most, &spread->least) ||
         !throng_value_number(node, "max", least, most, &spread->most))
         return false;
     bool has_mean = throng_node_key(node, "mean").value, has_most = throng_node_key(node, "max").value;
-    if ((!has_mean && !has_most) || (spread->sd > 0 && !(spread->mean > 0)))
+    spread->is_lognormal = shape == shapes[1];
+    if ((!has_mean && !has_most) || ((spread->sd > 0 || spread->is_lognormal) && !(spread->mean > 0)))
         return throng_node_expect(node, "a mean above 0 and an sd, or a min and a max");
     double middle = has_mean ? spread->mean : spread->least;
     return (spread->least <= middle && (!has_most || middle <= spread->most)) ||

@@ -12,7 +12,7 @@ bool throng_value_switch(ThrongNode object, const char *key, bool *value);
 bool throng_value_text(ThrongNode object, const char *key, char **text);
 /* One of the `words`, which end in NULL, in any letter case. */
 bool throng_value_word(ThrongNode object, const char *key, const char *const *words, const char **word);
-/* One number, {mean, sd, min, max} or {min, max}. */
+/* One number, {mean, sd, min, max, distribution}, {min, max} or {table}. */
 bool throng_value_spread(ThrongNode object, const char *key, double least, double most, ThrongSpeeds *spread);
 /* The index of the item that the node names, in a list of structs that begin with their name. */
 bool throng_value_reference(ThrongNode node, const GArray *list, const char *what, int *index);

@@ -7,8 +7,6 @@
 #include "formats/json_read.h"
 #include "scene/camera.h"
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ThrongPoints, throng_points_clear)
-
 /* How the file's shapes come to the ground. */
 typedef struct {
     const ThrongCamera *camera; /* in the file's pixels; NULL if there is none, and shapes in pixels are refused */

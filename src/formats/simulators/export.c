@@ -72,7 +72,10 @@ void throng_export_note(const ThrongExport *export, const char *format, ...) {
 }
 
 ThrongTrack throng_export_track(const ThrongExport *export, int index) {
-    ThrongTrack track = throng_tracks_load(export->tracks, index);
+    return throng_export_cut(export, throng_tracks_load(export->tracks, index));
+}
+
+ThrongTrack throng_export_cut(const ThrongExport *export, ThrongTrack track) {
     int first = MAX(track.first_frame, export->first_frame),
         last = MIN(throng_track_last_frame(&track), export->last_frame);
     track.count = MAX(last - first + 1, 0);
@@ -87,7 +90,8 @@ ThrongSpeeds throng_roster_speeds(const ThrongRoster *roster) {
     double squares = 0, count = roster->entrants->len;
     for (guint i = 0; i < roster->entrants->len; i++) {
         double speed = g_array_index(roster->entrants, ThrongEntrant, i).speed_m_s;
-        speeds = (ThrongSpeeds){speeds.mean + speed / count, 0, MIN(speeds.least, speed), MAX(speeds.most, speed)};
+        speeds = (ThrongSpeeds){
+            .mean = speeds.mean + speed / count, .least = MIN(speeds.least, speed), .most = MAX(speeds.most, speed)};
         squares += speed * speed / count;
     }
     speeds.sd = sqrt(MAX(squares - speeds.mean * speeds.mean, 0));

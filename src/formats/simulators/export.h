@@ -87,6 +87,13 @@ ThrongShift throng_export_shift(const ThrongExportKind *kind, ThrongPoint low, T
 void throng_export_note(const ThrongExport *export, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The part of a track that is to be written, which may be empty. The caller clears it. */
 ThrongTrack throng_export_track(const ThrongExport *export, int index);
+/* The same of a track that is loaded, which it takes over. */
+ThrongTrack throng_export_cut(const ThrongExport *export, ThrongTrack track);
+
+static inline const ThrongSite *throng_export_site(const ThrongExport *export) {
+    return export->scenario ? &export->scenario->site : &export->run->site;
+}
+
 /* Of those who walk. */
 ThrongSpeeds throng_roster_speeds(const ThrongRoster *roster);
 /* Whatever is no floor, up to `margin_m` beyond the floor's rectangle, as anticlockwise ThrongPoints without holes. */

@@ -40,7 +40,8 @@ static void write_header(const ThrongRun *run, FILE *file) {
     fputs("# id frame x/m y/m z/m\n", file);
 }
 
-static void write_track(const ThrongTrack *track, FILE *file) {
+/* With `levels`, its places are taken from their sheet to the building. */
+static void write_track(const ThrongTrack *track, const ThrongLevels *levels, FILE *file) {
     enum {
         DECIMALS = 4,
         LONGEST_ROW = 5 * THRONG_NUMBER_SIZE
@@ -49,9 +50,11 @@ static void write_track(const ThrongTrack *track, FILE *file) {
     for (int i = 0; i < track->count; i++) {
         end = throng_number_put(end, track->id, 0, ' ');
         end = throng_number_put(end, track->first_frame + i, 0, ' ');
-        end = throng_number_put(end, track->at[i].x, DECIMALS, ' ');
-        end = throng_number_put(end, track->at[i].y, DECIMALS, ' ');
-        end = throng_number_put(end, track->z_m, track->z_m ? 2 : 0, '\n');
+        ThrongLocation place =
+            levels ? throng_levels_locate(levels, track->at[i]) : (ThrongLocation){NULL, track->at[i], track->z_m};
+        end = throng_number_put(end, place.at.x, DECIMALS, ' ');
+        end = throng_number_put(end, place.at.y, DECIMALS, ' ');
+        end = throng_number_put(end, place.z_m, place.z_m ? 2 : 0, '\n');
         if (i == track->count - 1 || end + LONGEST_ROW > text + sizeof text) {
             fwrite(text, 1, (size_t)(end - text), file);
             end = text;
@@ -59,17 +62,23 @@ static void write_track(const ThrongTrack *track, FILE *file) {
     }
 }
 
-bool throng_trajectories_write(const ThrongRun *run, const ThrongOutput *output, ThrongError *error) {
-    if (!run->trajectories)
-        return true;
-    FILE *file = throng_output_open(output, THRONG_TRAJECTORIES_FILE, error);
+/* With `levels`, the parts of each person's track are joined. */
+static bool write_file(const ThrongRun *run, const ThrongLevels *levels, const char *name, const ThrongOutput *output,
+                       ThrongError *error) {
+    FILE *file = throng_output_open(output, name, error);
     if (!file)
         return false;
     write_header(run, file);
-    for (int i = 0; i < throng_tracks_count(run->trajectories); i++) {
-        ThrongTrack track = throng_tracks_load(run->trajectories, i);
-        write_track(&track, file);
+    for (int i = 0; i < throng_levels_people(levels, run->trajectories); i++) {
+        ThrongTrack track = throng_levels_whole_track(levels, run->trajectories, i);
+        write_track(&track, levels, file);
         throng_track_clear(&track);
     }
-    return throng_output_close(output, THRONG_TRAJECTORIES_FILE, file, error);
+    return throng_output_close(output, name, file, error);
+}
+
+bool throng_trajectories_write(const ThrongRun *run, const ThrongOutput *output, ThrongError *error) {
+    return !run->trajectories ||
+           (write_file(run, run->site.levels, THRONG_TRAJECTORIES_FILE, output, error) &&
+            (!run->site.levels || write_file(run, NULL, THRONG_SHEET_TRAJECTORIES_FILE, output, error)));
 }

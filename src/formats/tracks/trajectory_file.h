@@ -5,6 +5,8 @@
 #include "core/settings.h"
 #include "formats/scene/scene_file.h"
 
+/* With levels: the tracks as the measures have them, in parts on the sheet (core/levels.h). */
+#define THRONG_SHEET_TRAJECTORIES_FILE "trajectories-sheet.txt"
 #define THRONG_TRAJECTORIES_FILE "trajectories.txt"
 /* Stands in its header if the metres are an estimate. */
 #define THRONG_ESTIMATED_REMARK "scale: estimated"

@@ -17,6 +17,8 @@ bool throng_draw_alerts(ThrongSheet *sheet, const ThrongMoment *moment);
 bool throng_draw_density(ThrongSheet *sheet, const ThrongMoment *moment);
 bool throng_draw_peak_density(ThrongSheet *sheet, const ThrongMoment *moment);
 bool throng_draw_speed(ThrongSheet *sheet, const ThrongMoment *moment);
+/* Of a simulation, over its seeds. */
+bool throng_draw_congestion(ThrongSheet *sheet, const ThrongMoment *moment);
 
 #define THRONG_EXIT_COLOUR 0x1b7f3b
 

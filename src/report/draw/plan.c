@@ -50,6 +50,10 @@ static void add_marks(const ThrongRun *run, ThrongPoint *low, ThrongPoint *high)
     for (int i = 0; i < site->zone_count; i++)
         for (int corner = 0; corner < site->zones[i].polygon.count; corner++)
             throng_extent_add(low, high, site->zones[i].polygon.points[corner]);
+    for (int i = 0; site->levels && i < (int)site->levels->pieces->len; i++) {
+        throng_extent_add(low, high, throng_piece_of(site->levels, i)->low);
+        throng_extent_add(low, high, throng_piece_of(site->levels, i)->high);
+    }
     for (int i = 0; i < run->alerts.count; i++)
         throng_extent_add(low, high, run->alerts.alerts[i].at);
 }
@@ -115,6 +119,8 @@ void throng_plan_begin(ThrongSheet *sheet) {
     ThrongWords estimate = throng_words_estimate(sheet->run);
     ThrongWords title =
         *estimate.text ? throng_words("x and y in metres (%s)", estimate.text) : throng_words("x and y in metres");
+    if (sheet->run->site.levels)
+        title = throng_words("metres; the levels and stairs are drawn side by side");
     throng_pen_text(pen, title.text, (ThrongPoint){plot.left + plot.width / 2, plot.top + plot.height + 37}, 0.5, TEXT,
                     false, THRONG_GREY);
     cairo_rectangle(pen->cairo, plot.left, plot.top, plot.width, plot.height);

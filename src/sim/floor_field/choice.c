@@ -3,7 +3,7 @@
 #include "sim/floor_field/static_field.h"
 
 /* The speed at which the flow in the settings is reached. */
-static const double USUAL_M_S = 1.34;
+static const double USUAL_M_S = THRONG_USUAL_M_S;
 /* A step that gains less than this share of its length takes as long as if it gained that. */
 static const double LEAST_GAIN = M_SQRT1_2;
 /* As shares of the pull of a step straight ahead: what any step costs, and the pull back from a cell off one's line. */
@@ -20,10 +20,9 @@ static const double THOUGHT_S = 0.1;
 /* Without a field if there is no way. */
 static ThrongPull pull_to_exit(ThrongAutomaton *automaton, const ThrongAgent *agent, int cell, bool by_crowd) {
     ThrongStorey *storey = &automaton->storeys[agent->mask];
-    float **field = &(by_crowd ? storey->detours : storey->fields)[agent->exit];
+    float **field = &(by_crowd ? storey->detours : storey->fields)[agent->target];
     if (!*field)
-        *field = throng_static_field(storey->lattice,
-                                     g_array_index(automaton->world->scenario->exits, ThrongZone, agent->exit).polygon,
+        *field = throng_static_field(storey->lattice, throng_target(automaton->world, agent->target)->polygon,
                                      by_crowd ? automaton->crowding.slowness : NULL);
     if (isinf((*field)[cell]))
         return (ThrongPull){.lattice = storey->lattice, .heading = agent->wish};
@@ -62,7 +61,7 @@ ThrongPull throng_automaton_pull(ThrongAutomaton *automaton, int agent) {
         return escape(automaton, cell, pull.lattice);
     if (person->goal == THRONG_GOAL_STAND || person->speed <= 0)
         return pull;
-    if (person->goal != THRONG_GOAL_EXIT)
+    if (person->goal != THRONG_GOAL_TARGET)
         return (ThrongPull){.lattice = pull.lattice, .heading = person->wish};
     pull = pull_to_exit(automaton, person, cell, false);
     if (!pull.field || !automaton->crowding.any || pull.field[cell] < NO_DETOUR_M ||
@@ -133,7 +132,8 @@ ThrongMove throng_automaton_move(const ThrongAutomaton *automaton, int agent, co
     double gap_s = time_gap_s(settings, room_of(settings, &pull->lattice->tiles[move.cell]));
     gap_s *= (seat->heading.x * pull->heading.x + seat->heading.y * pull->heading.y) * MAX(move.gain_m, paid_m / 2) /
              settings->cell_m;
-    gap_s = MAX(by_door ? gap_s * DOOR_GAP_SHARE : gap_s, settings->cell_m / USUAL_M_S / 2);
+    double clearing_s = fmin(settings->cell_m / USUAL_M_S / 2, time_gap_s(settings, 1));
+    gap_s = MAX(by_door ? gap_s * DOOR_GAP_SHARE : gap_s, clearing_s);
     move.opens_s = MAX(MAX(walker->ready_s, automaton->start_s), seat->left_s + gap_s);
     move.neck = by_door ? throng_neck_crossed(&automaton->necks, walker->cell, step) : NULL;
     if (move.neck)

@@ -20,7 +20,7 @@ enum {
 /* Returns how many there were. */
 static int forget(const ThrongWorld *world, float **fields) {
     int count = 0;
-    for (guint exit = 0; fields && exit < world->scenario->exits->len; exit++) {
+    for (guint exit = 0; fields && exit < world->targets->len; exit++) {
         count += fields[exit] != NULL;
         g_clear_pointer(&fields[exit], g_free);
     }
@@ -51,7 +51,7 @@ static void refloor(void *state) {
     for (int i = 0; i < world->floor_count; i++)
         automaton->storeys[i] =
             (ThrongStorey){lay_cells(world, world->floors[i].shape, automaton->site->grid),
-                           g_new0(float *, world->scenario->exits->len), g_new0(float *, world->scenario->exits->len)};
+                           g_new0(float *, world->targets->len), g_new0(float *, world->targets->len)};
 }
 
 static void *open_automaton(ThrongWorld *world, ThrongError *error) {
@@ -60,10 +60,11 @@ static void *open_automaton(ThrongWorld *world, ThrongError *error) {
     ThrongGrid grid;
     if (!throng_lattice_grid(walkable, settings->cell_m, &grid, error))
         return NULL;
-    guint exits = world->scenario->exits->len;
+    guint exits = world->targets->len;
     if ((double)throng_grid_size(&grid) * exits * world->floor_count > THRONG_MOST_EXIT_CELLS) {
         throng_fail(error,
-                    "%u exits on %d cells pass the floor field's limit of %d million cells for all exits together; use "
+                    "%u exits, stair ends and sides of gates on %d cells pass the floor field's limit of %d million "
+                    "cells for all together; use "
                     "--model orca, or join exits",
                     exits, throng_grid_size(&grid), THRONG_MOST_EXIT_CELLS / 1000000);
         return NULL;
@@ -119,6 +120,42 @@ static void leave(void *state, int agent) {
     const ThrongCellWalker *walker = &automaton->walkers[agent];
     automaton->seats[walker->cell] = (ThrongSeat){
         .occupant = THRONG_NONE, .left_s = fmax(walker->ready_s, automaton->world->time_s), .heading = walker->heading};
+}
+
+/* They glide from where they are to the cell. */
+static void glide(ThrongAutomaton *automaton, int agent, ThrongPoint shift, int cell) {
+    const ThrongWorld *world = automaton->world;
+    ThrongCellWalker *walker = &automaton->walkers[agent];
+    ThrongPoint from = throng_add(world->agents[agent].at, shift);
+    ThrongPoint to = throng_lattice_point(automaton->storeys[world->agents[agent].mask].lattice, cell);
+    double ready_s = world->time_s + throng_distance(from, to) / world->plans[agent].speed_m_s;
+    automaton->seats[cell].occupant = agent;
+    *walker = (ThrongCellWalker){.cell = cell,
+                                 .came_from = cell,
+                                 .from = from,
+                                 .to = to,
+                                 .start_s = world->time_s,
+                                 .ready_s = fmax(ready_s, walker->ready_s),
+                                 .advanced_s = ready_s,
+                                 .heading = walker->heading};
+}
+
+static bool carry(void *state, int agent, ThrongPoint shift, const ThrongPoint *to) {
+    ThrongAutomaton *automaton = state;
+    const ThrongLattice *floor = automaton->storeys[automaton->world->agents[agent].mask].lattice;
+    int cell = throng_lattice_nearest(floor, to ? *to : throng_add(automaton->walkers[agent].to, shift));
+    if (cell < 0 || automaton->seats[cell].occupant != THRONG_NONE)
+        return false;
+    leave(state, agent);
+    glide(automaton, agent, shift, cell);
+    return true;
+}
+
+static void exchange(void *state, int first, int second, ThrongPoint shift) {
+    ThrongAutomaton *automaton = state;
+    int cell = automaton->walkers[first].cell;
+    glide(automaton, first, shift, automaton->walkers[second].cell);
+    glide(automaton, second, throng_scale(shift, -1), cell);
 }
 
 /* A visitor holds the nearest cell that is free, and is never ready to take a step of the automaton's. They stand
@@ -219,8 +256,8 @@ static void close_automaton(void *state) {
 }
 
 static const ThrongFitRange FITTED[] = {
-    {"floor_field.flow_per_m_s", 0.8, 3},
-    {"floor_field.cell_m", 0.33, 0.6},
+    {"floor_field.flow_per_m_s", 0.8, 12},
+    {"floor_field.cell_m", 0.3, 0.6},
     {"floor_field.wall_weight", 0, 12},
     {"floor_field.dynamic_weight", 0, 25},
     {"demand.speed_factor", 0.7, 1.4},
@@ -235,6 +272,8 @@ const ThrongSimModel throng_floor_field_model = {
     .enter = enter,
     .leave = leave,
     .steer = steer,
+    .carry = carry,
+    .exchange = exchange,
     .refloor = refloor,
     .step = step,
     .close = close_automaton,

@@ -13,7 +13,7 @@ const ThrongSetting throng_floor_field_settings[] = {
     NUMBER(trace_life_s, 12, 0.5, 120, "the time in which a trace fades to 37 %"),
     NUMBER(trace_spread_m2_s, 0.02, 0, 0.1, "how quickly a trace diffuses; more makes wider lanes"),
     NUMBER(friction, 0.15, 0, 0.95, "the chance that people who want the same cell all hesitate; more clogs doors"),
-    NUMBER(flow_per_m_s, 1.6, 0.5, 3,
+    NUMBER(flow_per_m_s, 1.6, 0.5, 12,
            "the most people a second that a metre of width carries; it sets the time gap behind each walker"),
     NUMBER(patience_s, 0.6, 0, 3600, "people who block each other for this long squeeze past, changing places"),
     THRONG_SWITCH(ThrongFloorFieldSettings, true_widths, true,

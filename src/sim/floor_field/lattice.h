@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "core/field.h"
-#include "sim/floor_field/edges.h"
+#include "sim/routing/edges.h"
 
 enum {
     /* Anticlockwise from east; the odd ones are diagonal. */

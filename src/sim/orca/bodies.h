@@ -13,11 +13,12 @@ typedef struct {
     float *x, *y;     /* again, for the search */
     ThrongBody *seen; /* the sort leaves the radius and the thinness to its caller */
     int *agents;
+    bool *is_image; /* of someone on another piece of the sheet, who is avoided but not moved */
     int count;
     float cells_per_m;
     int columns, rows;
     int *starts; /* of each cell in the arrays */
-    int *cells;  /* of each of those present */
+    int *cells;  /* of each of those present, and then of the images */
 } ThrongBodyGrid;
 
 enum {

@@ -39,7 +39,8 @@ static void step(void *state) {
 
 static void *open_orca(ThrongWorld *world, G_GNUC_UNUSED ThrongError *error) {
     Orca *orca = g_new(Orca, 1);
-    *orca = (Orca){world, g_new(ThrongOrcaWalker, world->agent_count), throng_bodies_new(world->agent_count),
+    *orca = (Orca){world, g_new(ThrongOrcaWalker, world->agent_count),
+                   throng_bodies_new(world->agent_count * (world->scenario->site.levels ? 1 + THRONG_MOST_IMAGES : 1)),
                    FIRST_RANGE_M};
     for (int i = 0; i < world->agent_count; i++) {
         double patience_s = world->settings.orca.patience_s * throng_random_between(&world->agents[i].random, 0.5, 1.5);
@@ -56,7 +57,7 @@ static void close_orca(void *state) {
 }
 
 static const ThrongFitRange FITTED[] = {
-    {"orca.time_gap_s", 0.2, 1.2},   {"orca.radius_m", 0.13, 0.32},
+    {"orca.time_gap_s", 0.25, 1.5},  {"orca.radius_m", 0.13, 0.32},
     {"orca.yielding", 0, 0.5},       {"orca.long_wall_m", 0, 0.25},
     {"orca.reaction_s", 0.1, 0.8},   {"demand.speed_factor", 0.7, 1.4},
     {"demand.speed_spread", 0, 1.5}, {0},

@@ -1,5 +1,6 @@
 #include "sim/orca/orca_move.h"
 
+#include "sim/orca/anticipation.h"
 #include "sim/orca/half_planes.h"
 #include "sim/routing/mesh.h"
 
@@ -23,14 +24,18 @@ static const float HEADWAY_M = 0.1F, QUEUE_GAP_M = 0.2F, QUEUE_PATIENCE = 12;
 static const float THINNING_S = 1, RECOVERY_S = 2, NEAREST_M = 0.17F;
 /* Someone slower than this, up against someone who faces them by this cosine, turns their shoulders in this time. */
 static const float BLOCKED_M_S = 0.2F, FACING = -0.5F, EDGING_S = 2, SQUARING_S = 4;
+/* A lane is chosen this often, and joined within this distance. */
+static const float LANES_EVERY_S = 0.5F, JOINING_M = 2.5F;
+/* Someone oncoming will step aside too, so only this share of the time gap is kept to them. */
+static const float ONCOMING_GAP_SHARE = 0.27F;
 static const float SWAY_S = 1, SQUEEZING_SWAY = 0.6F, TINY = 1e-12F;
 
 /* The settings, as the step uses them. */
 typedef struct {
     float step_s, per_horizon, per_time_gap, per_shortest_gap, eagerness, fading, kick;
-    float sway, sidestep, yielding, wall_m, long_wall_m;
+    float sway, sidestep, yielding, wall_m, long_wall_m, passing, per_stride_m;
     bool no_backwards, squeezing, edging;
-} Manners;
+} Rules;
 
 /* One person's step. */
 typedef struct {
@@ -105,7 +110,7 @@ THRONG_INLINE void find_neighbours(const ThrongBodyGrid *bodies, int own, Throng
     walker->range_m = greater(lesser(range_m, LONGEST_RANGE_M), SHORTEST_RANGE_M);
 }
 
-THRONG_INLINE Meeting meet(const Manners *manners, const ThrongBodyGrid *bodies, const Move *move, int first) {
+THRONG_INLINE Meeting meet(const Rules *rules, const ThrongBodyGrid *bodies, const Move *move, int first) {
     ThrongBody own = move->own;
     ThrongLanes seen[THRONG_LANES];
     for (int k = 0; k < THRONG_LANES; k++)
@@ -129,8 +134,8 @@ THRONG_INLINE Meeting meet(const Manners *manners, const ThrongBodyGrid *bodies,
     met.follows = (met.agreement > OPPOSED) & (met.ahead + met.onwards < 0) & -(move->speed > 0);
     /* Someone who squeezes counts on the thinness of others who do. The rest feel pushed. */
     ThrongLanes reach_m = own.radius_m + radius_m - own.thinness * (own.radius_m + thinness * radius_m);
-    reach_m -= throng_lanes_if(met.agreement < FACING, reach_m * move->edging);
-    met.reach_m = throng_lanes_at_least(reach_m - throng_lanes_if(met.follows, reach_m * manners->yielding), NEAREST_M);
+    reach_m -= throng_lanes_if(met.agreement < FACING, reach_m * greater(move->edging, rules->passing));
+    met.reach_m = throng_lanes_at_least(reach_m - throng_lanes_if(met.follows, reach_m * rules->yielding), NEAREST_M);
     met.gap_m = distance_m - met.reach_m;
     return met;
 }
@@ -144,24 +149,28 @@ THRONG_INLINE void add_planes(ThrongPlanes *planes, ThrongWholeLanes heeded, Thr
 
 /* The velocity obstacle is a cone, cut off at the horizon. The half-plane touches it where it is nearest to the
  * relative velocity, and is moved half way back. */
-THRONG_INLINE void avoid(const Manners *manners, Move *move, const Meeting *met) {
+THRONG_INLINE void avoid(const Rules *rules, Move *move, const Meeting *met) {
     ThrongLanes sine = met->reach_m * met->per_m,
                 cosine = throng_lanes_root(throng_lanes_if(sine < 1, 1 - sine * sine));
-    ThrongLanes wx = move->own.vx - met->vx - manners->per_horizon * met->x;
-    ThrongLanes wy = move->own.vy - met->vy - manners->per_horizon * met->y;
+    ThrongLanes wx = move->own.vx - met->vx - rules->per_horizon * met->x;
+    ThrongLanes wy = move->own.vy - met->vy - rules->per_horizon * met->y;
     ThrongLanes against = -1 / throng_lanes_root(wx * wx + wy * wy + TINY);
     ThrongWholeLanes on_cap = (wx * met->to_x + wy * met->to_y) * against > sine;
     ThrongLanes side = throng_lanes_either(met->to_x * wy > met->to_y * wx, cosine, -cosine);
     ThrongLanes x = throng_lanes_either(on_cap, wx * against, sine * met->to_x + side * met->to_y);
     ThrongLanes y = throng_lanes_either(on_cap, wy * against, sine * met->to_y - side * met->to_x);
-    ThrongLanes excess = wx * x + wy * y + met->reach_m * manners->per_horizon;
+    ThrongLanes excess = wx * x + wy * y + met->reach_m * rules->per_horizon;
     add_planes(&move->planes, met->there & (met->gap_m > 0) & (met->ahead > BEHIND) & ~met->follows, x, y,
                move->own.vx * x + move->own.vy * y - excess * 0.5F);
 }
 
-THRONG_INLINE void keep_gap(const Manners *manners, Move *move, const Meeting *met) {
-    ThrongLanes per_s = throng_lanes_either(met->follows, throng_lanes_of(manners->per_shortest_gap),
-                                            throng_lanes_of(manners->per_time_gap));
+/* The time gap shrinks as the room grows: people who have room for whole strides follow more closely in time than
+ * those who shuffle. */
+THRONG_INLINE void keep_gap(const Rules *rules, Move *move, const Meeting *met) {
+    ThrongLanes per_s = rules->per_time_gap * (1 + met->gap_m * rules->per_stride_m);
+    per_s = throng_lanes_either(met->agreement < FACING, per_s * (1 / ONCOMING_GAP_SHARE), per_s);
+    per_s = throng_lanes_either(met->follows | (per_s > rules->per_shortest_gap),
+                                throng_lanes_of(rules->per_shortest_gap), per_s);
     add_planes(&move->planes, met->there, met->to_x, met->to_y, throng_lanes_if(met->gap_m > 0, met->gap_m * per_s));
     ThrongLanes push_m_s = throng_lanes_if(met->there & (met->gap_m < 0), met->gap_m * (1 / PUSH_S));
     move->push_x += push_m_s * met->to_x;
@@ -172,13 +181,13 @@ THRONG_INLINE void keep_gap(const Manners *manners, Move *move, const Meeting *m
 }
 
 /* Those who go the same way and hardly move are queued behind, not passed. */
-THRONG_INLINE void wish_to_pass(const Manners *manners, Move *move, const Meeting *met) {
+THRONG_INLINE void wish_to_pass(const Rules *rules, Move *move, const Meeting *met) {
     ThrongBody own = move->own;
     ThrongLanes theirs = met->vx * own.wish_x + met->vy * own.wish_y, closing = move->speed - theirs;
     ThrongLanes aside_m = met->y * own.wish_x - met->x * own.wish_y;
     ThrongLanes off_m = throng_lanes_either(aside_m > 0, aside_m, -aside_m);
     ThrongLanes soon =
-        throng_lanes_unit(1 - (met->gap_m - move->speed / manners->per_time_gap) / (closing * FORESIGHT_S));
+        throng_lanes_unit(1 - (met->gap_m - move->speed / rules->per_time_gap) / (closing * FORESIGHT_S));
     ThrongLanes across = throng_lanes_unit(2 - 2 * off_m / (met->reach_m + BERTH_M));
     ThrongLanes moving = throng_lanes_either(met->agreement > 0, throng_lanes_unit(theirs * (2 / (move->speed + TINY))),
                                              throng_lanes_of(1));
@@ -188,22 +197,22 @@ THRONG_INLINE void wish_to_pass(const Manners *manners, Move *move, const Meetin
                                       -urge, urge);
 }
 
-THRONG_INLINE void heed_neighbours(const Manners *manners, const ThrongBodyGrid *bodies, Move *move) {
+THRONG_INLINE void heed_neighbours(const Rules *rules, const ThrongBodyGrid *bodies, Move *move) {
     move->push_x = move->push_y = move->urge = throng_lanes_of(0);
     move->queue = move->faced = (ThrongWholeLanes){0};
     for (int first = 0; first < move->count; first += THRONG_LANES) {
-        Meeting met = meet(manners, bodies, move, first);
-        avoid(manners, move, &met);
-        keep_gap(manners, move, &met);
-        wish_to_pass(manners, move, &met);
+        Meeting met = meet(rules, bodies, move, first);
+        avoid(rules, move, &met);
+        keep_gap(rules, move, &met);
+        wish_to_pass(rules, move, &met);
     }
 }
 
 /* The first plane is the one against walking backwards. */
-THRONG_INLINE void avoid_walls(const Manners *manners, const ThrongMesh *mesh, ThrongPoint at, Move *move) {
+THRONG_INLINE void avoid_walls(const Rules *rules, const ThrongMesh *mesh, ThrongPoint at, Move *move) {
     ThrongPlanes *planes = &move->planes;
     const ThrongWholeLanes is_first = THRONG_LANE_NUMBERS == 0;
-    add_planes(planes, is_first & -(manners->no_backwards && move->speed > 0), throng_lanes_of(-move->own.wish_x),
+    add_planes(planes, is_first & -(rules->no_backwards && move->speed > 0), throng_lanes_of(-move->own.wish_x),
                throng_lanes_of(-move->own.wish_y), throng_lanes_of(DRIFT_M_S));
     const int *near = NULL;
     for (int i = throng_mesh_walls_near(mesh, at, &near), count = 1; i-- > 0 && count < WALL_ROWS * THRONG_LANES;) {
@@ -215,7 +224,7 @@ THRONG_INLINE void avoid_walls(const Manners *manners, const ThrongMesh *mesh, T
         ThrongPoint to = throng_subtract(throng_scale(along, CLAMP(share, 0, 1)), off);
         double distance_m = throng_length(to) + TINY;
         double longness = fmin(throng_length(along) / LONG_WALL_M, 1);
-        double margin_m = (manners->wall_m + longness * manners->long_wall_m) * (1 - move->own.thinness);
+        double margin_m = (rules->wall_m + longness * rules->long_wall_m) * (1 - move->own.thinness);
         double limit = MAX(distance_m - margin_m, 0) / WALL_HORIZON_S;
         if (distance_m > THRONG_WALL_REACH_M || limit > planes->speed)
             continue;
@@ -229,14 +238,15 @@ THRONG_INLINE void avoid_walls(const Manners *manners, const ThrongMesh *mesh, T
 }
 
 /* The velocity that they would take if no one stood in the way. Bodies that overlap push, as a wish and not a must. */
-THRONG_INLINE ThrongVelocity prefer(const Manners *manners, ThrongRandom *random, ThrongOrcaWalker *walker,
+THRONG_INLINE ThrongVelocity prefer(const Rules *rules, ThrongRandom *random, ThrongOrcaWalker *walker,
                                     const Move *move) {
     ThrongBody own = move->own;
-    walker->sway += manners->kick * ((float)throng_random_unit(random) - 0.5F) - manners->fading * walker->sway;
+    walker->sway += rules->kick * ((float)throng_random_unit(random) - 0.5F) - rules->fading * walker->sway;
     /* Those who squeeze try to the right more than the left, which lets two who meet head on pass. */
-    float turn = manners->sway * walker->sway + SQUEEZING_SWAY * own.thinness * (walker->sway - 0.5F) +
-                 manners->sidestep * greater(lesser(throng_lanes_sum(&move->urge), 1), -1);
-    float scale = move->speed / sqrtf(1 + turn * turn), share = move->speed > 0 ? manners->eagerness : 0.5F;
+    float turn = rules->sway * walker->sway + SQUEEZING_SWAY * own.thinness * (walker->sway - 0.5F) +
+                 rules->sidestep * greater(lesser(throng_lanes_sum(&move->urge), 1), -1);
+    turn += walker->lane_m / JOINING_M;
+    float scale = move->speed / sqrtf(1 + turn * turn), share = move->speed > 0 ? rules->eagerness : 0.5F;
     float x = own.vx + share * (scale * (own.wish_x - turn * own.wish_y) - own.vx) + throng_lanes_sum(&move->push_x);
     float y = own.vy + share * (scale * (own.wish_y + turn * own.wish_x) - own.vy) + throng_lanes_sum(&move->push_y);
     float within = lesser(move->planes.speed / sqrtf(x * x + y * y + TINY), 1);
@@ -253,47 +263,49 @@ THRONG_INLINE ThrongVelocity choose_velocity(ThrongPlanes *planes, ThrongVelocit
     return throng_planes_solve(planes, preferred, &best) ? best : (ThrongVelocity){0, 0};
 }
 
-THRONG_INLINE void lose_patience(const Manners *manners, ThrongOrcaWalker *walker, const Move *move,
-                                 float headway_m_s) {
-    float step_s = manners->step_s;
+THRONG_INLINE void lose_patience(const Rules *rules, ThrongOrcaWalker *walker, const Move *move, float headway_m_s) {
+    float step_s = rules->step_s;
     walker->headway_m = greater(walker->headway_m + headway_m_s * step_s, -HEADWAY_M);
     if (walker->headway_m > HEADWAY_M || move->speed == 0)
         walker->headway_m = walker->stuck_s = 0;
     else
         walker->stuck_s += throng_lanes_bits(move->queue) ? step_s / QUEUE_PATIENCE : step_s;
-    bool edges = manners->edging && headway_m_s < BLOCKED_M_S && throng_lanes_bits(move->faced);
+    bool edges = rules->edging && headway_m_s < BLOCKED_M_S && throng_lanes_bits(move->faced);
     walker->edging = throng_unit(walker->edging + (edges ? step_s / EDGING_S : -step_s / SQUARING_S));
-    bool squeezes = walker->stuck_s > walker->patience_s && manners->squeezing;
+    bool squeezes = walker->stuck_s > walker->patience_s && rules->squeezing;
     walker->thinness = throng_unit(walker->thinness + (squeezes ? step_s / THINNING_S : -step_s / RECOVERY_S));
 }
 
-static Manners manners_of(const ThrongWorld *world) {
+static Rules rules_of(const ThrongWorld *world) {
     ThrongOrcaSettings settings = world->settings.orca;
     /* Two steps is the shortest time gap with which two who walk at each other cannot overlap. */
     double step_s = world->step_s, shortest_gap_s = 2 * step_s;
-    return (Manners){.step_s = (float)step_s,
-                     .per_horizon = (float)(1 / settings.horizon_s),
-                     .per_time_gap = (float)(1 / fmax(settings.time_gap_s, shortest_gap_s)),
-                     .per_shortest_gap = (float)(1 / shortest_gap_s),
-                     .eagerness = (float)(step_s / fmax(settings.reaction_s, step_s)),
-                     .fading = (float)step_s / SWAY_S,
-                     .kick = sqrtf(24 * (float)step_s / SWAY_S),
-                     .sway = (float)settings.sway,
-                     .sidestep = (float)settings.sidestep,
-                     .yielding = (float)settings.yielding,
-                     .wall_m = (float)settings.wall_m,
-                     .long_wall_m = (float)settings.long_wall_m,
-                     .no_backwards = settings.no_backwards,
-                     .squeezing = settings.squeezing,
-                     .edging = settings.edging};
+    return (Rules){.step_s = (float)step_s,
+                   .per_horizon = (float)(1 / settings.horizon_s),
+                   .per_time_gap = (float)(1 / fmax(settings.time_gap_s, shortest_gap_s)),
+                   .per_shortest_gap = (float)(1 / shortest_gap_s),
+                   .eagerness = (float)(step_s / fmax(settings.reaction_s, step_s)),
+                   .fading = (float)step_s / SWAY_S,
+                   .kick = sqrtf(24 * (float)step_s / SWAY_S),
+                   .sway = (float)settings.sway,
+                   .sidestep = (float)settings.sidestep,
+                   .yielding = (float)settings.yielding,
+                   .wall_m = (float)settings.wall_m,
+                   .long_wall_m = (float)settings.long_wall_m,
+                   .passing = (float)settings.passing,
+                   .per_stride_m = (float)(1 / settings.stride_m),
+                   .no_backwards = settings.no_backwards,
+                   .squeezing = settings.squeezing,
+                   .edging = settings.edging};
 }
 
 THRONG_KERNEL void throng_orca_move(const ThrongWorld *world, const ThrongBodyGrid *bodies, ThrongOrcaWalker *walkers,
                                     int first, int end) {
-    const Manners manners = manners_of(world);
+    const Rules rules = rules_of(world);
     static GOnce listed = G_ONCE_INIT;
     g_once(&listed, list_lanes, NULL);
     Move move = {0};
+    int steps_a_lane = MAX((int)(LANES_EVERY_S / rules.step_s + 0.5F), 1);
     for (int slot = first; slot < end; slot++) {
         __builtin_prefetch(&world->agents[bodies->agents[slot + LOOK_AHEAD]].at);
         __builtin_prefetch(&world->agents[bodies->agents[slot + LOOK_AHEAD]].goal);
@@ -301,7 +313,7 @@ THRONG_KERNEL void throng_orca_move(const ThrongWorld *world, const ThrongBodyGr
         ThrongAgent *agent = &world->agents[bodies->agents[slot]];
         ThrongOrcaWalker *walker = &walkers[bodies->agents[slot]];
         const ThrongMesh *mesh = world->floors[agent->mask].mesh;
-        if (agent->triangle == THRONG_NONE)
+        if (bodies->is_image[slot] || agent->triangle == THRONG_NONE)
             continue;
         ThrongPoint velocity = throng_scale(agent->wish, agent->speed);
         if (agent->goal != THRONG_GOAL_STEERED) {
@@ -310,12 +322,17 @@ THRONG_KERNEL void throng_orca_move(const ThrongWorld *world, const ThrongBodyGr
             move.edging = walker->edging;
             move.planes.rows = 0;
             move.planes.speed = agent->speed > 0 ? agent->speed : MAKING_WAY_M_S;
+            if ((world->step + bodies->agents[slot]) % steps_a_lane == 0)
+                walker->lane_m = throng_anticipation_offset(
+                    bodies, slot, mesh, (ThrongSpot){agent->at, agent->triangle}, &world->settings.orca);
             find_neighbours(bodies, slot, walker, &move);
-            avoid_walls(&manners, mesh, agent->at, &move);
-            heed_neighbours(&manners, bodies, &move);
-            ThrongVelocity chosen = choose_velocity(&move.planes, prefer(&manners, &agent->random, walker, &move));
+            avoid_walls(&rules, mesh, agent->at, &move);
+            heed_neighbours(&rules, bodies, &move);
+            ThrongVelocity chosen = choose_velocity(&move.planes, prefer(&rules, &agent->random, walker, &move));
             velocity = (ThrongPoint){chosen.x, chosen.y};
-            lose_patience(&manners, walker, &move, chosen.x * move.own.wish_x + chosen.y * move.own.wish_y);
+            if (walker->lane_m != 0)
+                walker->lane_m -= (chosen.y * move.own.wish_x - chosen.x * move.own.wish_y) * rules.step_s;
+            lose_patience(&rules, walker, &move, chosen.x * move.own.wish_x + chosen.y * move.own.wish_y);
         }
         ThrongSpot spot = throng_mesh_slide(mesh, (ThrongSpot){agent->at, agent->triangle},
                                             throng_add(agent->at, throng_scale(velocity, world->step_s)));

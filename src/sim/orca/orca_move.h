@@ -9,6 +9,7 @@ typedef struct {
     float patience_s, stuck_s, headway_m;
     float edging;   /* 0 to 1: how far they have turned their shoulders to those who come the other way */
     float thinness; /* 0 to 1 */
+    float lane_m;   /* how far to their left the line lies that they have chosen */
     float sway;     /* of variance 1 */
 } ThrongOrcaWalker;
 

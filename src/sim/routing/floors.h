@@ -9,5 +9,4 @@ bool throng_floors_lay(ThrongWorld *world, const ThrongShape *walkable, const GP
                        ThrongError *error);
 /* The index of the floor for that kind of people. */
 int throng_floors_mask(const ThrongWorld *world, int kind);
-bool throng_floors_bars_exit(const ThrongWorld *world, int kind, int exit);
 void throng_floors_clear(ThrongWorld *world);

@@ -22,6 +22,8 @@ static const double LOAD_A_LANE = 12, LOAD_WITHIN_M = 25, LOADS_EVERY_S = 1;
 static const double PROBE_M = 1.5, LEAST_HEADWAY = 0.6, REJOIN_M = 3;
 /* How near counts as at a waypoint: to stop, to pass, and if someone else is in the way. */
 static const double STOP_M = 0.25, PASS_M = 0.7, CROWDED_M = 1.2, CROWDED_S = 3;
+/* A detour ends this far along the line from the point before its door to the point beyond. */
+static const double THROUGH_SHARE = 0.8;
 static const double STEP_CLEAR_M_S = 1, HEADWAY_M = 1, TURNING_M_S = 0.2;
 /* Companions walk at their mean pace. Those further than this from their middle change it, and turn, by this much a
  * metre. */
@@ -53,7 +55,7 @@ static void take_leg(const ThrongSimulation *simulation, int index, ThrongLeg le
         double crowding = 1 + throng_floor_of(simulation, index)->loads[leg.corner->bend] / LOAD_A_LANE;
         double widest_m = fmin(simulation->world.settings.ways.corner_m * crowding, leg.corner->room_m);
         double side = throng_cross(throng_subtract(leg.to, spot.at), leg.corner->outwards);
-        if (!mind->next.corner || mind->next.corner->bend != leg.corner->bend)
+        if (mind->next.radius_m == 0 || mind->next.corner->bend != leg.corner->bend)
             mind->lane = (float)find_lane(leg.corner, spot.at, &simulation->world.agents[index].random);
         bend.radius_m = copysign(widest_m * (TIGHTEST + (1 - TIGHTEST) * mind->lane), side);
         ThrongPoint beside = throng_add(spot.at, throng_scale(round_bend(bend, spot.at), distance_m));
@@ -105,8 +107,8 @@ static void look(const ThrongSimulation *simulation, int index) {
         look_along_flow(simulation, index);
     else
         take_leg(simulation, index,
-                 agent->goal == THRONG_GOAL_EXIT ? throng_ways_onwards(ways, spot, agent->exit, mind->next.corner)
-                                                 : throng_ways_to_spot(ways, spot, mind->target));
+                 agent->goal == THRONG_GOAL_TARGET ? throng_ways_onwards(ways, spot, agent->target, mind->next.corner)
+                                                   : throng_ways_to_spot(ways, spot, mind->target));
 }
 
 static void keep_company(const ThrongSimulation *simulation, int index) {
@@ -129,9 +131,33 @@ static void keep_company(const ThrongSimulation *simulation, int index) {
         throng_direction((ThrongPoint){agent->wish.x - turn * agent->wish.y, agent->wish.y + turn * agent->wish.x});
 }
 
+double throng_steering_speed(const ThrongSimulation *simulation, int index) {
+    const ThrongWorld *world = &simulation->world;
+    const ThrongMind *mind = &simulation->minds[index];
+    double speed_m_s = mind->pace_m_s * (mind->evacuates ? simulation->haste : 1);
+    int on_stair = throng_piece_stair(world->scenario->site.levels, mind->piece), target = world->agents[index].target;
+    if (on_stair < 0)
+        return speed_m_s;
+    const ThrongStair *stair = throng_stair_of(world->scenario->site.levels, on_stair);
+    double usual_m_s = stair->speed_m_s[target == THRONG_NONE ? THRONG_UP : throng_target(world, target)->way];
+    return stair->type == THRONG_STAIR_ESCALATOR ? usual_m_s : speed_m_s * usual_m_s / THRONG_USUAL_M_S;
+}
+
+/* Companions on another level or flight are out of sight. */
+static bool is_with_party(const ThrongSimulation *simulation, int index) {
+    const ThrongMind *mind = &simulation->minds[index];
+    return mind->phase == THRONG_PHASE_WALKING && mind->line == THRONG_LINE_NONE &&
+           mind->piece == simulation->minds[simulation->world.plans[index].leader].piece;
+}
+
 static void wish(const ThrongSimulation *simulation, int index) {
     ThrongAgent *agent = &simulation->world.agents[index];
     ThrongMind *mind = &simulation->minds[index];
+    if (mind->halts) {
+        agent->wish = (ThrongPoint){0, 0};
+        agent->speed = 0;
+        return;
+    }
     ThrongPoint gone = throng_subtract(mind->before, mind->looked_from);
     bool is_due =
         (simulation->world.step + index) % STEPS_A_LOOK == 0 && throng_dot(agent->velocity, agent->wish) < TURNING_M_S;
@@ -143,8 +169,8 @@ static void wish(const ThrongSimulation *simulation, int index) {
         if (throng_cross(agent->wish, wider) * mind->last.radius_m > 0)
             agent->wish = wider;
     }
-    agent->speed = mind->pace_m_s * (float)(mind->evacuates ? simulation->haste : 1);
-    if (simulation->parties)
+    agent->speed = (float)throng_steering_speed(simulation, index);
+    if (simulation->parties && is_with_party(simulation, index))
         keep_company(simulation, index);
     /* Those who come in, or were seen on their way at the start, are up to speed already. */
     const ThrongWorld *world = &simulation->world;
@@ -168,7 +194,7 @@ static void gather_parties(ThrongSimulation *simulation) {
     for (int i = 0; i < world->present_count; i++) {
         int index = world->present[i];
         ThrongParty *party = &simulation->parties[world->plans[index].leader];
-        if (simulation->minds[index].phase == THRONG_PHASE_WALKING)
+        if (is_with_party(simulation, index))
             *party = (ThrongParty){throng_add(party->places, world->agents[index].at),
                                    party->paces_m_s + simulation->minds[index].pace_m_s, party->count + 1};
     }
@@ -199,7 +225,8 @@ static bool is_at_waypoint(const ThrongSimulation *simulation, int index) {
     const GArray *via = simulation->world.plans[index].via;
     double distance_m = throng_distance(mind->before, mind->target.at);
     bool stops = g_array_index(via, ThrongWaypoint, mind->waypoint).wait_s > 0 ||
-                 (mind->waypoint + 1 == (int)via->len && simulation->world.plans[index].exit == THRONG_NONE);
+                 (mind->waypoint + 1 == (int)via->len && simulation->world.plans[index].exit == THRONG_NONE &&
+                  (simulation->world.plans[index].ends_at_waypoint || simulation->world.plans[index].stays));
     bool is_held = simulation->world.time_s - mind->anchored_s > CROWDED_S;
     return distance_m < (is_held ? CROWDED_M
                          : stops ? STOP_M
@@ -208,15 +235,25 @@ static bool is_at_waypoint(const ThrongSimulation *simulation, int index) {
                              mind->target.at) >= 0;
 }
 
+static bool is_through_detour(const ThrongSimulation *simulation, int index) {
+    const ThrongMind *mind = &simulation->minds[index];
+    ThrongPoint before = throng_detour_point(simulation->openings, mind->detour ^ 1);
+    ThrongPoint beyond = throng_detour_point(simulation->openings, mind->detour);
+    return throng_segment_share(before, beyond, mind->before) > THROUGH_SHARE &&
+           throng_distance(mind->before, mind->target.at) < CROWDED_M;
+}
+
 static bool has_reached(const ThrongSimulation *simulation, int index, ThrongPoint from) {
     ThrongAgent *agent = &simulation->world.agents[index];
     const ThrongMind *mind = &simulation->minds[index];
     const ThrongWays *ways = throng_floor_of(simulation, index)->ways;
     switch (agent->goal) {
-    case THRONG_GOAL_EXIT:
-        return agent->arrived || throng_ways_reaches(ways, agent->exit, from, mind->before);
+    case THRONG_GOAL_TARGET:
+        return throng_target(&simulation->world, agent->target)->type != THRONG_TARGET_GATE &&
+               (agent->arrived || throng_ways_reaches(ways, agent->target, from, mind->before));
     case THRONG_GOAL_POINT:
-        return agent->arrived || is_at_waypoint(simulation, index);
+        return mind->line == THRONG_LINE_NONE &&
+               (mind->detour != THRONG_NONE ? is_through_detour : is_at_waypoint)(simulation, index);
     case THRONG_GOAL_FLOW:
         return mind->bearing.gone_m >= mind->bearing.goal_m;
     default:
@@ -231,6 +268,7 @@ static void step_clear(const ThrongSimulation *simulation, int index) {
     if (mind->target.triangle < 0)
         return;
     double share = STEP_CLEAR_M_S * simulation->world.step_s / throng_distance(agent->at, mind->target.at);
+    agent->velocity = throng_scale(throng_direction(throng_subtract(mind->target.at, agent->at)), STEP_CLEAR_M_S);
     mind->before = agent->at = share < 1 ? throng_between(agent->at, mind->target.at, share) : mind->target.at;
     if (share < 1)
         return;
@@ -256,6 +294,8 @@ static void follow(const ThrongSimulation *simulation, int index) {
     ThrongMind *mind = &simulation->minds[index];
     ThrongPoint from = mind->before;
     if (!simulation->model->walks_on_mesh) {
+        if (mind->phase == THRONG_PHASE_PASSING)
+            return;
         ThrongSpot spot = shadow(simulation, index);
         mind->before = spot.at;
         agent->triangle = spot.triangle;

@@ -6,8 +6,8 @@
 
 static const double OFF_CORNER_M = 2e-3, LEAST_BEND = 1e-3, GRAZING = 1e-3, AT_CORNER_M = 0.02, WIDEST_ROOM_M = 24,
                     ONE_BEND_M = 0.5;
-/* People aim this far into an exit, and this far from the ends of its edges. */
-static const double INTO_EXIT_M = 0.004, FROM_ENDS_M = 0.15, BESIDE_WALL_M = 0.1, MITRE_LIMIT = 2;
+/* People aim this far into a target, and this far from the ends of its edges. */
+static const double INTO_TARGET_M = 0.004, FROM_ENDS_M = 0.15, BESIDE_WALL_M = 0.1, MITRE_LIMIT = 2;
 
 enum {
     BEVEL_EDGES = 2,
@@ -24,15 +24,16 @@ typedef struct {
     GArray *aims;  /* of ThrongWall: where its edges are aimed at */
     ThrongPoint low, high;
     double *lengths_m; /* of the way from each corner */
-} Exit;
+} Target;
 
 struct ThrongWays {
     const ThrongMesh *mesh;
     ThrongCorner *corners;
     GArray **links; /* of Link, for each corner */
-    int corner_count, exit_count;
-    Exit *exits;
+    int corner_count, target_count;
+    Target *targets;
     GArray *crevices;
+    double clearance_m;
 };
 
 static double room_at(const ThrongMesh *mesh, const ThrongCorner *corner) {
@@ -154,10 +155,10 @@ static ThrongLeg shorter(ThrongLeg one, ThrongLeg other) {
     return other.length_m < one.length_m ? other : one;
 }
 
-static ThrongLeg straight_to_exit(const ThrongWays *ways, ThrongSpot from, const Exit *exit) {
+static ThrongLeg straight_to_target(const ThrongWays *ways, ThrongSpot from, const Target *target) {
     ThrongLeg best = {.to = from.at, .length_m = INFINITY};
-    for (guint i = 0; i < exit->aims->len; i++) {
-        ThrongWall edge = g_array_index(exit->aims, ThrongWall, i);
+    for (guint i = 0; i < target->aims->len; i++) {
+        ThrongWall edge = g_array_index(target->aims, ThrongWall, i);
         ThrongPoint to = throng_between(edge.from, edge.to, throng_segment_share(edge.from, edge.to, from.at));
         double length_m = throng_distance(from.at, to);
         if (length_m < best.length_m && throng_mesh_sight(ways->mesh, from, to) >= 0)
@@ -177,62 +178,66 @@ ThrongShape *throng_ways_reachable(const ThrongMesh *mesh, ThrongPoints polygon,
         if (wider)
             throng_shape_replace(&whole, grown(whole, clearance_m + BESIDE_WALL_M));
         g_autoptr(ThrongShape) shared = GEOSIntersection_r(throng_geos(), whole, mesh->shape);
-        throng_shape_replace(&part, shared ? grown(shared, -INTO_EXIT_M) : NULL);
+        throng_shape_replace(&part, shared ? grown(shared, -INTO_TARGET_M) : NULL);
     }
     return part ? part : GEOSGeom_createEmptyPolygon_r(throng_geos());
 }
 
-static void add_aims(Exit *exit, ThrongPoints ring) {
+static void add_aims(Target *target, ThrongPoints ring) {
     for (int i = 0; i < ring.count; i++) {
         ThrongPoint from = ring.points[i], to = ring.points[(i + 1) % ring.count];
         double end = fmin(FROM_ENDS_M / throng_distance(from, to), 0.4);
-        g_array_append_vals(exit->aims, &(ThrongWall){throng_between(from, to, end), throng_between(to, from, end)}, 1);
+        g_array_append_vals(target->aims, &(ThrongWall){throng_between(from, to, end), throng_between(to, from, end)},
+                            1);
     }
 }
 
-static Exit open_exit(const ThrongWays *ways, ThrongPoints polygon, double clearance_m) {
+static Target open_target(const ThrongWays *ways, ThrongPoints polygon, double clearance_m) {
     g_autoptr(ThrongShape) inner = throng_ways_reachable(ways->mesh, polygon, clearance_m);
-    g_autoptr(ThrongShape) whole = grown(inner, 1.5 * INTO_EXIT_M);
+    g_autoptr(ThrongShape) whole = grown(inner, 1.5 * INTO_TARGET_M);
     g_autoptr(GArray) rings = throng_shape_rings(inner);
-    Exit exit = {throng_shape_rings(whole),
-                 g_array_new(FALSE, FALSE, sizeof(ThrongWall)),
-                 {INFINITY, INFINITY},
-                 {-INFINITY, -INFINITY},
-                 g_new(double, ways->corner_count)};
+    Target target = {throng_shape_rings(whole),
+                     g_array_new(FALSE, FALSE, sizeof(ThrongWall)),
+                     {INFINITY, INFINITY},
+                     {-INFINITY, -INFINITY},
+                     g_new(double, ways->corner_count)};
     for (guint r = 0; r < rings->len; r++)
-        add_aims(&exit, g_array_index(rings, ThrongPoints, r));
-    for (guint r = 0; r < exit.rings->len; r++)
-        for (int i = 0; i < g_array_index(exit.rings, ThrongPoints, r).count; i++)
-            throng_extent_add(&exit.low, &exit.high, g_array_index(exit.rings, ThrongPoints, r).points[i]);
+        add_aims(&target, g_array_index(rings, ThrongPoints, r));
+    for (guint r = 0; r < target.rings->len; r++)
+        for (int i = 0; i < g_array_index(target.rings, ThrongPoints, r).count; i++)
+            throng_extent_add(&target.low, &target.high, g_array_index(target.rings, ThrongPoints, r).points[i]);
     for (int i = 0; i < ways->corner_count; i++)
-        exit.lengths_m[i] = straight_to_exit(ways, ways->corners[i].spot, &exit).length_m;
-    search(ways, exit.lengths_m, NULL);
-    return exit;
+        target.lengths_m[i] = straight_to_target(ways, ways->corners[i].spot, &target).length_m;
+    search(ways, target.lengths_m, NULL);
+    return target;
 }
 
-ThrongWays *throng_ways_new(const ThrongShape *floor, const ThrongMesh *mesh, const GArray *exits, double clearance_m) {
+ThrongWays *throng_ways_new(const ThrongShape *floor, const ThrongMesh *mesh, double clearance_m) {
     ThrongWays *ways = g_new(ThrongWays, 1);
-    *ways = (ThrongWays){.mesh = mesh, .exit_count = (int)exits->len, .exits = g_new(Exit, exits->len)};
+    *ways = (ThrongWays){.mesh = mesh, .clearance_m = clearance_m};
     find_corners(ways);
     ways->crevices = throng_crevices_find(floor, mesh, ways->corners, ways->corner_count);
     link_corners(ways);
-    for (int i = 0; i < ways->exit_count; i++)
-        ways->exits[i] = open_exit(ways, g_array_index(exits, ThrongZone, i).polygon, clearance_m);
     return ways;
+}
+
+void throng_ways_add_target(ThrongWays *ways, ThrongPoints polygon) {
+    ways->targets = g_renew(Target, ways->targets, ways->target_count + 1);
+    ways->targets[ways->target_count++] = open_target(ways, polygon, ways->clearance_m);
 }
 
 void throng_ways_free(ThrongWays *ways) {
     if (!ways)
         return;
-    for (int i = 0; i < ways->exit_count; i++) {
-        g_array_unref(ways->exits[i].rings);
-        g_array_unref(ways->exits[i].aims);
-        g_free(ways->exits[i].lengths_m);
+    for (int i = 0; i < ways->target_count; i++) {
+        g_array_unref(ways->targets[i].rings);
+        g_array_unref(ways->targets[i].aims);
+        g_free(ways->targets[i].lengths_m);
     }
     for (int i = 0; i < ways->corner_count; i++)
         g_array_unref(ways->links[i]);
     g_array_unref(ways->crevices);
-    g_free(ways->exits);
+    g_free(ways->targets);
     g_free((void *)ways->links);
     g_free(ways->corners);
     g_free(ways);
@@ -242,8 +247,17 @@ int throng_ways_bends(const ThrongWays *ways) {
     return ways->corner_count;
 }
 
-bool throng_ways_has_exit(const ThrongWays *ways, int exit) {
-    return ways->exits[exit].aims->len > 0;
+int throng_ways_corner_index(const ThrongWays *ways, const ThrongCorner *corner) {
+    return (int)(corner - ways->corners);
+}
+
+double throng_ways_nearest_m(const ThrongWays *ways, ThrongPoint from, int target) {
+    const Target *own = &ways->targets[target];
+    return fmax(fmax(own->low.x - from.x, from.x - own->high.x), fmax(own->low.y - from.y, from.y - own->high.y));
+}
+
+bool throng_ways_has_target(const ThrongWays *ways, int target) {
+    return ways->targets[target].aims->len > 0;
 }
 
 static bool crosses(ThrongPoints ring, ThrongPoint from, ThrongPoint to) {
@@ -253,8 +267,8 @@ static bool crosses(ThrongPoints ring, ThrongPoint from, ThrongPoint to) {
     return false;
 }
 
-bool throng_ways_reaches(const ThrongWays *ways, int exit, ThrongPoint from, ThrongPoint to) {
-    const Exit *own = &ways->exits[exit];
+bool throng_ways_reaches(const ThrongWays *ways, int target, ThrongPoint from, ThrongPoint to) {
+    const Target *own = &ways->targets[target];
     if (MAX(from.x, to.x) < own->low.x || MIN(from.x, to.x) > own->high.x || MAX(from.y, to.y) < own->low.y ||
         MIN(from.y, to.y) > own->high.y)
         return false;
@@ -268,35 +282,35 @@ bool throng_ways_reaches(const ThrongWays *ways, int exit, ThrongPoint from, Thr
     return inside;
 }
 
-static inline ThrongLeg try_corner(const ThrongWays *ways, ThrongSpot from, const Exit *exit, int index,
+static inline ThrongLeg try_corner(const ThrongWays *ways, ThrongSpot from, const Target *target, int index,
                                    ThrongLeg best) {
     const ThrongCorner *corner = &ways->corners[index];
-    double rest_m = exit->lengths_m[index];
+    double rest_m = target->lengths_m[index];
     if (rest_m >= best.length_m || rest_m + throng_distance(from.at, corner->spot.at) >= best.length_m ||
         !leads_on(ways, from, corner))
         return best;
     return shorter(best, (ThrongLeg){corner, corner->spot.at, rest_m + cost_m(ways, from.at, corner->spot.at)});
 }
 
-ThrongLeg throng_ways_to_exit(const ThrongWays *ways, ThrongSpot from, int exit) {
-    ThrongLeg best = straight_to_exit(ways, from, &ways->exits[exit]);
+ThrongLeg throng_ways_to_target(const ThrongWays *ways, ThrongSpot from, int target) {
+    ThrongLeg best = straight_to_target(ways, from, &ways->targets[target]);
     for (int i = 0; i < ways->corner_count; i++)
-        best = try_corner(ways, from, &ways->exits[exit], i, best);
+        best = try_corner(ways, from, &ways->targets[target], i, best);
     return best;
 }
 
-ThrongLeg throng_ways_onwards(const ThrongWays *ways, ThrongSpot from, int exit, const ThrongCorner *last) {
+ThrongLeg throng_ways_onwards(const ThrongWays *ways, ThrongSpot from, int target, const ThrongCorner *last) {
     if (!last || ways->corner_count < MANY_CORNERS)
-        return throng_ways_to_exit(ways, from, exit);
-    const Exit *own = &ways->exits[exit];
+        return throng_ways_to_target(ways, from, target);
+    const Target *own = &ways->targets[target];
     int index = (int)(last - ways->corners);
-    ThrongLeg best = try_corner(ways, from, own, index, straight_to_exit(ways, from, own));
+    ThrongLeg best = try_corner(ways, from, own, index, straight_to_target(ways, from, own));
     for (guint k = 0; k < ways->links[index]->len; k++) {
         Link link = g_array_index(ways->links[index], Link, k);
         if (own->lengths_m[link.corner] + link.length_m < own->lengths_m[index] + ONE_BEND_M)
             best = try_corner(ways, from, own, link.corner, best);
     }
-    return isfinite(best.length_m) ? best : throng_ways_to_exit(ways, from, exit);
+    return isfinite(best.length_m) ? best : throng_ways_to_target(ways, from, target);
 }
 
 ThrongLeg throng_ways_to_spot(const ThrongWays *ways, ThrongSpot from, ThrongSpot to) {

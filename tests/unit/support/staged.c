@@ -28,7 +28,7 @@ Staged stage(const char *json, const char *settings) {
         fail_msg("%s", error.message);
     const ThrongOutcome *outcome = &staged.outcome;
     assert_int_equal(outcome->due, outcome->left + outcome->inside + outcome->waiting);
-    assert_int_equal(throng_tracks_count(staged.tracks), outcome->left + outcome->inside);
+    assert_int_equal(throng_levels_people(scenario->site.levels, staged.tracks), outcome->left + outcome->inside);
     return staged;
 }
 

@@ -1,4 +1,4 @@
-#include "sim/floor_field/edges.h"
+#include "sim/routing/edges.h"
 
 typedef struct {
     int edge, next;

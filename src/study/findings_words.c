@@ -184,6 +184,24 @@ static void note_devices(GString *text, const ThrongStudy *study) {
                                finished - on_desktop);
 }
 
+/* Files of one kind have the same columns, and get one note between them. */
+static void note_unused_columns(GString *text, const ThrongStudy *study) {
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < study->participant_count; i++) {
+        for (guint k = 0; k < study->participants[i].uses->len; k++) {
+            ThrongSensorUse *use = &g_array_index(study->participants[i].uses, ThrongSensorUse, k);
+            if (!*use->unused || !g_hash_table_add(named, use->unused))
+                continue;
+            g_autofree char *file = g_filename_display_basename(use->path);
+            g_string_append_printf(
+                text,
+                "These columns of %s, and of any file like it, are not used: %s. To use one, list it "
+                "with the others in \"columns\".\n",
+                file, use->unused);
+        }
+    }
+}
+
 char *throng_study_notes(const ThrongStudy *study) {
     GString *text = g_string_new(NULL);
     for (ThrongTrialStatus status = THRONG_TRIAL_INTERRUPTED; status <= THRONG_TRIAL_EXCLUDED; status++) {
@@ -200,6 +218,7 @@ char *throng_study_notes(const ThrongStudy *study) {
             g_string_append_printf(text, "In %s, %s. %s\n", names, FLAWS[flaw].remark, FLAWS[flaw].consequence);
     }
     note_devices(text, study);
+    note_unused_columns(text, study);
     for (int k = 1; k < study->condition_count; k++)
         note_design(text, study, &study->conditions[k]);
     return g_strchomp(g_string_free(text, FALSE));

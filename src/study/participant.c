@@ -88,6 +88,7 @@ static void note_use(Work *work, int trial, int sensor, const char *path, const 
         g_strlcat(use.signals, channel == THRONG_CHANNEL_GAZE_X ? "gaze" : throng_channel_name(channel),
                   sizeof use.signals);
     }
+    g_strlcpy(use.unused, throng_signals_unused(signals) ? throng_signals_unused(signals) : "", sizeof use.unused);
     g_array_append_val(work->participant->uses, use);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     int sensor;
     char *path;
     char signals[96];
+    char unused[800]; /* the names of the columns that were not read */
     double offset_s;
 } ThrongSensorUse;
 

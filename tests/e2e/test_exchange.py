@@ -1,6 +1,7 @@
 """Exports to other tools: run in the real client where PyPI has one, and read back."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -145,9 +146,9 @@ def test_a_newcomer_steps_aside_for_someone_who_stands_in_their_place(export, sc
     [("jupedsim", replay), ("vadere", peers.run_vadere), ("menge", peers.run_menge), ("umans", peers.run_umans)],
 )
 def test_a_result_comes_back_in_our_places_and_on_our_clock(analyze, export, scenario, kind, simulate):
-    tracks = sorted(
-        tracks_of(analyze(simulate(export(scenario, kind)), *QUICK)).values(), key=lambda track: track[0, 0]
-    )
+    run = analyze(simulate(export(scenario, kind)), *QUICK)
+    assert not re.search("still there|cut off|are missing", warnings_of(run))
+    tracks = sorted(tracks_of(run).values(), key=lambda track: track[0, 0])
     assert len(tracks) == len(PEOPLE)
     for track, one in zip(tracks, PEOPLE, strict=True):
         assert track[0] == pytest.approx([START_S + one.get("start_s", 0), *one["at"]], abs=0.2, rel=0)
@@ -159,6 +160,34 @@ def test_a_result_comes_back_in_our_places_and_on_our_clock(analyze, export, sce
     waited_s = np.sum(np.linalg.norm(np.diff(tracks[2][:, 1:], axis=0), axis=1) < 0.01) / 10
     assert waited_s == pytest.approx(0 if kind == "umans" else 4, abs=0.2)
     assert ("waypoints and flows of 1 person are left out" in export.said) == (kind == "umans")
+
+
+@pytest.fixture
+def alarmed(scenario, tmp_path):
+    """Six people, side by side, who set off at an alarm after 8 s."""
+    people = [person(i + 1, 1 + 0.4 * (i // 3), 0.6 + 0.4 * (i % 3), exit=NAME) for i in range(6)]
+    changes = {"people": people, "events": [{"type": "alarm", "time_s": 8}]}
+    (tmp_path / "alarm.json").write_text(json.dumps(json.loads(scenario.read_text()) | changes))
+    return tmp_path / "alarm.json"
+
+
+@pytest.mark.parametrize("kind", ["vadere", "menge", "umans"])
+def test_everyone_waits_for_the_alarm_and_then_leaves(analyze, export, alarmed, kind):
+    tracks = tracks_of(analyze(getattr(peers, f"run_{kind}")(export(alarmed, kind)), *QUICK)).values()
+    assert len(tracks) == 6
+    for track in tracks:
+        assert track[track[:, 1] - track[0, 1] > 0.3][0, 0] - START_S == pytest.approx(8.5, abs=0.6)
+        assert track[-1, 1] - FAR[0] > 11.5 and track[-1, 0] - START_S < 20
+    assert ("(6 people) appear only when they set off" in export.said) == (kind == "umans")
+    assert "waypoints" not in export.said
+
+
+@pytest.mark.parametrize(("right", "wrong"), [('Events": 1', 'Events": 0'), ('Distance": 0.3', 'Distance": 0.1')])
+def test_a_stall_in_vadere_is_counted_though_the_last_steps_end_apart(analyze, export, alarmed, right, wrong):
+    folder = export(alarmed, "vadere")
+    path = folder / "scenarios/throng.scenario"
+    path.write_text(json.dumps(json.loads(path.read_text())).replace(right, wrong))
+    assert "ends with 6 people still there" in warnings_of(analyze(peers.run_vadere(folder), *QUICK))
 
 
 def test_vaderes_output_folder_can_be_moved_and_the_users_offset_overrules(analyze, export, scenario, tmp_path):

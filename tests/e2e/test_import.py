@@ -96,7 +96,9 @@ def test_an_scb_file_is_read_up_to_where_it_is_cut_off(throng, analyze, tmp_path
     path.write_bytes(whole[:-3])
     run = analyze(path, *QUICK)
     assert_is_the_walk(run)
-    assert "cut off" in warnings_of(run)
+    assert "up to 51 s are missing" in warnings_of(run)
+    path.write_bytes(scb([[*WALK, *[np.array([90, 90])] * 5]])[:-3])
+    assert "missing" not in warnings_of(analyze(path, *QUICK))
     for size in (0, 6, 14):
         path.write_bytes(whole[:size])
         assert "out.scb: is " in throng("analyze", path, "-o", tmp_path / "run", status=1).stderr

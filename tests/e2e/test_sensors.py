@@ -52,6 +52,7 @@ def analyse(throng, study, tmp_path):
         list_sensors(tmp_path, {"file": "sensor.csv", "participant": "P1"} | entry)
         options = ("--sensors", tmp_path / "sensors.json", "-o", tmp_path / "found", "--force")
         done = throng("study", study, *options, status=status)
+        run.said = done.stdout
         return done.stderr if status else pd.read_csv(tmp_path / "found" / "trials.csv")
 
     return run
@@ -159,8 +160,118 @@ def test_a_trackers_gaze_is_turned_with_the_head(analyse, tmp_path, form):
     trials = analyse(trial=2, offset_s=-6780, **entry)
     assert np.isnan(trials.eye_to_heading_deg[0])
     assert trials.eye_to_heading_deg[1] == pytest.approx(20, abs=0.7)
-    standing = pd.read_csv(tmp_path / "found" / "fixations.csv").query("source == 'eye' and end_s < 32")
-    assert standing[["yaw_deg", "pitch_deg"]].to_numpy() == pytest.approx(np.array([[110, 5]] * 7), abs=0.02)
+    assert standing_fixations(tmp_path) == pytest.approx(np.array([[110, 5]] * 7), abs=0.02)
+
+
+def write_lines(path, above, table, **options):
+    path.write_text(above + pd.DataFrame(table).to_csv(index=False, header=False, **options))
+
+
+def test_shimmers_export_is_read_whole_and_what_is_left_out_is_named(analyse, session, tmp_path):
+    t = session.clock(64)
+    columns = {
+        "TimestampSync_Unix": ("ms", 1000 * (session.unix_s + t)),
+        "GSR_Range": ("no_units", 0.0),
+        "GSR_Skin_Conductance": ("uS", session.conductance(t)),
+        "GSR_Skin_Resistance": ("kOhms", 1000 / session.conductance(t)),
+        "PPG_A13": ("mV", 1500 + 100 * ppg(t, session.beats)),
+        "PPGtoHR_PPG_A13": ("BPM", np.where(t < 10, -1, session.pulse(t))),
+    }
+    names = "".join(f"Shimmer_FCF4_{name}_CAL\t" for name in columns)
+    units = "".join(f"{unit}\t" for unit, _ in columns.values())
+    table = {name: values for name, (_, values) in columns.items()} | {"": ""}
+    write_lines(tmp_path / "sensor.csv", f'"sep=\t"\n{names}\n{units}\n', table, sep="\t")
+    trials = analyse(clock="wall")
+    check_pulse(trials)
+    check_conductance(trials, tmp_path)
+    assert pd.read_csv(tmp_path / "found" / "sensors.csv").signals[0] == "ppg heart_rate conductance"
+    check_pulse(analyse(clock="wall", columns={"ppg": "Shimmer_FCF4_PPG_A13_CAL"}))
+    assert "are not used: shimmer_fcf4_gsr_skin_conductance_cal, " in analyse.said
+    check_conductance(analyse(clock="wall", columns={"conductance": 4}), tmp_path)
+
+
+def test_empaticas_intervals_go_by_their_first_line_and_may_have_gaps(analyse, session, tmp_path):
+    kept = np.arange(1, len(session.beats)) % 20 != 0
+    table = {"time": session.beats[1:][kept], "interval": np.diff(session.beats)[kept]}
+    write_lines(tmp_path / "sensor.csv", f"{session.unix_s:.6f}, IBI\n", table, float_format="%.6f")
+    check_pulse(analyse(clock="wall"))
+    assert "not used" not in analyse.said
+
+
+def test_polars_ecg_goes_by_the_phones_clock_if_the_wall_clock_is_asked_for(analyse, session, tmp_path):
+    t = session.clock(130)
+    table = {
+        "Phone timestamp": [stamp[:-3] for stamp in session.stamps(t, "%Y-%m-%dT%H:%M:%S.%f")],
+        "sensor timestamp [ns]": (599616050941733632 + 1e9 * t).astype(int),
+        "timestamp [ms]": (1000 * t).round(6),
+        "ecg [uV]": (1000 * ecg(t, session.beats)).astype(int),
+    }
+    pd.DataFrame(table).to_csv(tmp_path / "sensor.csv", sep=";", index=False)
+    check_pulse(analyse(clock="wall"))
+    check_pulse(analyse(offset_s=-LEAD_S))
+
+
+@pytest.mark.parametrize(
+    ("time", "count", "separator"), [("min", "{}", "\t"), ("", "{}", "\t"), ("sec", "{} samples", ",")]
+)
+def test_biopacs_text_gives_its_labels_its_rate_and_a_row_of_counts(analyse, session, tmp_path, time, count, separator):
+    t = session.clock(200)
+    above = "P1.acq\n5 msec/sample\n3 channels\nECG100C\nmV\nEDA - EDA100C\nmicrosiemens\nRespiration\nVolts\n"
+    for first, cells in (time, ["CH1", "CH2", "CH16"]), ("", [count.format(len(t))] * 3):
+        above += separator.join([first] * bool(time) + cells) + separator + "\n"
+    table = {"t": t / (60 if time == "min" else 1)} if time else {}
+    table |= {"ecg": ecg(t, session.beats), "eda": session.conductance(t), "breath": np.sin(t), "": ""}
+    write_lines(tmp_path / "sensor.csv", above, table, sep=separator, float_format="%.6g")
+    trials = analyse(offset_s=-LEAD_S)
+    check_pulse(trials)
+    check_conductance(trials, tmp_path)
+    beats = pd.read_csv(tmp_path / "found" / "beats.csv").query("number == 1").time_s + LEAD_S
+    assert abs(np.median([beat - session.beats[abs(session.beats - beat).argmin()] for beat in beats])) < 0.003
+    assert "are not used: respiration." in analyse.said
+    check_pulse(analyse(offset_s=-LEAD_S, columns={"ecg": "CH1"}))
+
+
+def standing_fixations(folder):
+    found = pd.read_csv(folder / "found" / "fixations.csv").query("source == 'eye' and end_s < 32")
+    return found[["yaw_deg", "pitch_deg"]].to_numpy()
+
+
+def test_neons_blinks_are_not_gaze(analyse, tmp_path):
+    """The eyes rest 5° up. In each blink they seem to rest far down, and the tracker is still worn."""
+    t = np.arange(0, TRIALS[1].end_s, 1 / 200)
+    blinks = t % 2 >= 1.8
+    table = {
+        "section id": "5b682999-acfa-4c83-a8b4-be1b57e0b1a4",
+        "recording id": "e116e606-5f3f-4d34-8727-040b8762cef8",
+        "timestamp [ns]": ((TRIALS[1].origin_s + t) * 1e9).astype(int),
+        "gaze x [px]": 950.0,
+        "gaze y [px]": np.where(blinks, 1000.0, 520.0),
+        "worn": 1.0,
+        "fixation id": pd.Series(t // 2 + 1, dtype="Int64").mask(blinks),
+        "blink id": pd.Series(t // 2 + 1, dtype="Int64").where(blinks),
+        "azimuth [deg]": 10.0,
+        "elevation [deg]": np.where(blinks, -25.0, 5.0),
+    }
+    pd.DataFrame(table).to_csv(tmp_path / "sensor.csv", index=False)
+    analyse(trial=2, clock="wall")
+    assert standing_fixations(tmp_path) == pytest.approx(np.array([[110, 5]] * 7), abs=0.02)
+
+
+def test_pupil_cores_gaze_runs_from_the_bottom_left(analyse, tmp_path):
+    t = np.arange(0, TRIALS[1].end_s, 1 / 120)
+    right, up = np.tan(np.radians(10)), np.tan(np.radians(5)) / np.cos(np.radians(10))
+    table = {
+        "gaze_timestamp": 6780 + t,
+        "world_index": (30 * t).astype(int),
+        "confidence": np.where(t % 2 < 1.8, 0.98, 0.1),
+        "norm_pos_x": 0.5 + right / 2,
+        "norm_pos_y": 0.5 + up / 2 * 1280 / 720,
+        "base_data": [f"{6780 + s:.6f}-0 {6780 + s:.6f}-1" for s in t],
+    }
+    pd.DataFrame(table).to_csv(tmp_path / "sensor.csv", index=False)
+    for flip in {}, {"gaze_flip": "y"}:
+        analyse(trial=2, offset_s=-6780, screen={"pixels": [1280, 720], "view_deg": 90}, **flip)
+        assert standing_fixations(tmp_path) == pytest.approx(np.array([[110, 5]] * 7), abs=0.02)
 
 
 STEPS = "".join(f"{i / 10},5\n" for i in range(300))

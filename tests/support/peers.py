@@ -1,7 +1,8 @@
 """Stand-ins for Vadere, Menge and UMANS, which no package registry has.
 
 Each reads an export as that simulator's source code does, asserts what it would refuse, lets people walk straight from
-goal to goal without avoiding each other, and writes the result in the simulator's own format.
+goal to goal without avoiding each other, and writes the result in the simulator's own format. They also have the habits
+that showed when the exports were run in the real programs.
 """
 
 import json
@@ -41,23 +42,38 @@ def vadere_floor(folder):
     return inside - shapely.union_all([vadere_shape(obstacle["shape"]) for obstacle in topography["obstacles"]])
 
 
+def vadere_falls_short(target, floor):
+    """Its people keep half a metre from the wall behind an exit."""
+    corners = np.array((vadere_shape(target["shape"]) & floor).minimum_rotated_rectangle.exterior.coords)
+    depth_m = np.linalg.norm(np.diff(corners, axis=0), axis=1).min()
+    return target["absorber"]["enabled"] and 0.5 - depth_m > target["absorber"]["deletionDistance"]
+
+
 def run_vadere(folder):
-    topography = vadere_topography(folder)
+    topography, floor = vadere_topography(folder), vadere_floor(folder)
+    scenario = json.loads((folder / "scenarios/throng.scenario").read_text())["scenario"]
     ids = [element["id"] for kind in ("obstacles", "targets", "sources") for element in topography[kind]]
     assert len(set(ids)) == len(ids)
-    targets = {target["id"]: target for target in topography["targets"]}
+    targets, waited_at = {target["id"]: target for target in topography["targets"]}, set()
     rows = ["pedestrianId simTime endTime-PID1 startX-PID1 startY-PID1 endX-PID1 endY-PID1 targetId-PID2"]
     for person, source in enumerate(topography["sources"], 1):
-        at, time_s = (
-            np.array(vadere_shape(source["shape"]).centroid.coords[0]),
-            source["spawner"]["constraintsTimeStart"],
-        )
+        at = np.array(vadere_shape(source["shape"]).centroid.coords[0])
+        time_s, step_s = source["spawner"]["constraintsTimeStart"], 0.5
         for target in map(targets.get, source["targetIds"]):
-            for to in steps(at, np.array(vadere_shape(target["shape"]).centroid.coords[0]), 0.6):
-                rows.append(f"{person} {time_s} {time_s + 0.5} {at[0]} {at[1]} {to[0]} {to[1]} {target['id']}")
-                at, time_s = to, time_s + 0.5
-            time_s += target["waiter"]["distribution"]["updateFrequency"] if target["waiter"]["enabled"] else 0
-            if target["absorber"]["enabled"]:
+            way = steps(at, np.array(vadere_shape(target["shape"]).centroid.coords[0]), 0.6)
+            waits = target["waiter"]["enabled"]
+            if waits:
+                assert target["id"] not in waited_at, "people who share a waiting target wait for each other"
+                waited_at.add(target["id"])
+            is_stuck = (waits and target["parallelEvents"] == 0) or vadere_falls_short(target, floor)
+            if is_stuck:
+                step_s += person % 30 / 100
+                way += [way[-1]] * (int((scenario["attributesSimulation"]["finishTime"] - time_s) / step_s) - len(way))
+            for to in way:
+                rows.append(f"{person} {time_s} {time_s + step_s} {at[0]} {at[1]} {to[0]} {to[1]} {target['id']}")
+                at, time_s = to, time_s + step_s
+            time_s += target["waiter"]["distribution"]["updateFrequency"] if waits else 0
+            if is_stuck or target["absorber"]["enabled"]:
                 break
     output = folder / "output/throng_2026-05-01"
     output.mkdir(parents=True)
@@ -136,5 +152,8 @@ def run_menge(folder):
         profile = scene.find(f"AgentProfile[@name='{group.find('ProfileSelector').get('name')}']/Common")
         at, stride_m = point(group.find("Generator/Agent"), "p_x", "p_y"), float(profile.get("pref_speed")) * step_s
         ways.append(menge_way(behaviour, group.find("StateSelector").get("name"), at, stride_m, step_s))
-    (folder / project.get("output")).write_bytes(scb(ways, project.get("scbVersion"), step_s))
+    whole = scb(
+        [way[: int(float(project.get("duration")) / step_s)] for way in ways], project.get("scbVersion"), step_s
+    )
+    (folder / project.get("output")).write_bytes(whole[:-8191])  # it never flushes
     return folder / project.get("output")

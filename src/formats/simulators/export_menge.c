@@ -115,6 +115,12 @@ static void add_walk(Chain *chain, double reached_m) {
     throng_xml_close(chain->xml, 1);
 }
 
+/* Menge stops once everyone is in a final state, and the end of its output is lost. So everyone idles for that long. */
+static double unwritten_s(const ThrongExport *export) {
+    double frame_bytes = export->roster->entrants->len * 4.0 * sizeof(float);
+    return (ceil(THRONG_MENGE_UNWRITTEN_BYTES / frame_bytes) + 2) * TIME_STEP_S;
+}
+
 static void add_chain(ThrongXml *xml, const ThrongExport *export, guint index) {
     const ThrongEntrant *entrant = entrant_at(export, index);
     ThrongPoint parking = parking_of(export, index);
@@ -129,6 +135,7 @@ static void add_chain(ThrongXml *xml, const ThrongExport *export, guint index) {
         add_walk(&chain, EXIT_REACHED_M);
     if (!entrant->stays)
         chain.leap = &parking;
+    add_wait(&chain, unwritten_s(export));
     add_state(&chain, false, true);
 }
 
@@ -169,7 +176,7 @@ static ThrongXml *describe_project(const ThrongExport *export) {
     throng_xml_empty(xml,
                      "Project scene='scene.xml' behavior='behavior.xml' model='orca' output='trajectories.scb' "
                      "scbVersion='2.1' duration='%s' timeStep='%s' random='1'",
-                     N(export->scenario->duration_s), N(TIME_STEP_S));
+                     N(export->scenario->duration_s + unwritten_s(export)), N(TIME_STEP_S));
     return xml;
 }
 

@@ -4,7 +4,7 @@
 
 #define N THRONG_XML_NUMBER
 
-static const double WALL_M = 0.3, SPEED_RESERVE = 1.3;
+static const double WALL_M = 0.3, SPEED_RESERVE = 1.3, SAME_PLACE_M = 0.05;
 
 static void add_world(ThrongXml *xml, const ThrongRoster *roster) {
     g_autoptr(GArray) solids = throng_roster_solids(roster, WALL_M);
@@ -20,10 +20,17 @@ static void add_world(ThrongXml *xml, const ThrongRoster *roster) {
     throng_xml_close(xml, 2);
 }
 
+/* Of a wait where they start, such as that for the alarm. 0 for those who never go anywhere. */
+static double first_wait_s(const ThrongEntrant *entrant) {
+    const ThrongWaypoint *first = entrant->via->len ? &g_array_index(entrant->via, ThrongWaypoint, 0) : NULL;
+    bool goes_on = entrant->exit != THRONG_NONE || entrant->via->len > 1;
+    return first && goes_on && throng_distance(first->at, entrant->at) < SAME_PLACE_M ? first->wait_s : 0;
+}
+
 static void add_agent(ThrongXml *xml, const ThrongEntrant *entrant, guint index, double radius_m) {
     throng_xml_open(xml, "Agent id='%u' rad='%s' pref_speed='%s' max_speed='%s' start_time='%s' remove_at_goal='%s'",
                     index + 1, N(radius_m), N(entrant->speed_m_s), N(SPEED_RESERVE * entrant->speed_m_s),
-                    N(entrant->start_s), entrant->stays ? "false" : "true");
+                    N(entrant->start_s + first_wait_s(entrant)), entrant->stays ? "false" : "true");
     throng_xml_empty(xml, "pos x='%s' y='%s'", N(entrant->at.x), N(entrant->at.y));
     throng_xml_empty(xml, "goal x='%s' y='%s'", N(entrant->goal.x), N(entrant->goal.y));
     throng_xml_empty(xml, "Policy id='0'");
@@ -33,12 +40,14 @@ static void add_agent(ThrongXml *xml, const ThrongEntrant *entrant, guint index,
 static void note_losses(const ThrongExport *export) {
     const ThrongRoster *roster = export->roster;
     const GEOSPreparedGeometry *floor = GEOSPrepare_r(throng_geos(), roster->floor);
-    int walled = 0, wayward = 0;
+    int walled = 0, wayward = 0, waiting = 0;
     for (guint i = 0; i < roster->entrants->len; i++) {
         const ThrongEntrant *entrant = &g_array_index(roster->entrants, ThrongEntrant, i);
         g_autoptr(ThrongShape) way = throng_shape_path((ThrongPoints){(ThrongPoint[]){entrant->at, entrant->goal}, 2});
         walled += !GEOSPreparedCovers_r(throng_geos(), floor, way);
-        wayward += entrant->via->len > (entrant->exit == THRONG_NONE);
+        bool waits = first_wait_s(entrant) > 0;
+        waiting += waits;
+        wayward += (int)entrant->via->len - waits > (entrant->exit == THRONG_NONE);
     }
     GEOSPreparedGeom_destroy_r(throng_geos(), floor);
     if (walled)
@@ -46,9 +55,16 @@ static void note_losses(const ThrongExport *export) {
                            "UMANS plans no routes, and %d of the %u people have a wall between them and their goal: "
                            "they may get stuck. Vadere, Menge and JuPedSim find the way round.",
                            walled, roster->entrants->len);
+    if (waiting)
+        throng_export_note(export,
+                           "No one can wait in UMANS, so those who wait at the start (%s) appear only when they set "
+                           "off, and are missing from its counts until then.",
+                           throng_words_counted(waiting, "person", "people").text);
     if (wayward)
-        throng_export_note(export, "UMANS has one goal a person, so the waypoints and flows of %s are left out.",
-                           throng_words_counted(wayward, "person", "people").text);
+        throng_export_note(
+            export,
+            "UMANS has one goal a person, so the waypoints and flows of %s are left out, with any waits on the way.",
+            throng_words_counted(wayward, "person", "people").text);
 }
 
 bool throng_export_umans(const ThrongExport *export, ThrongError *error) {

@@ -1,7 +1,7 @@
 /* For Vadere: a project with one scenario, in release 2.4's format, for its Optimal Steps Model.
  *
  * Each person has a source of their own with a single event, which Vadere repeats until there is room. Every target
- * costs it a floor field, so waypoints that lie close together share one. */
+ * costs it a floor field, so waypoints that lie close together share one, unless someone waits there. */
 #include "formats/json.h"
 #include "formats/simulators/export.h"
 #include "run/wording.h"
@@ -12,6 +12,8 @@
 
 static const double SOURCE_SLACK_M = 0.05, WAYPOINT_SIDE_M = 1, SHARED_WITHIN_M = 1;
 static const double TIME_STEP_S = 0.4;
+/* Its people keep clear of walls, and so stop about 0.15 m short of a shallow exit. */
+static const double EXIT_REACHED_M = 0.3, WAYPOINT_REACHED_M = 0.1;
 
 typedef struct {
     ThrongWaypoint waypoint;
@@ -49,19 +51,21 @@ static json_t *describe_constant(double seconds) {
                      throng_json_number(seconds, 3));
 }
 
+/* With "parallelEvents" at 0, Vadere sets the leaving time anew at every step, and no wait ever ends. */
 static int add_target(Topography *topography, json_t *shape, bool absorbs, double wait_s) {
     json_array_append_new(topography->targets,
                           json_pack("{si so s{sb sf} s{sb so?} sf si}", "id", ++topography->last_id, "shape", shape,
-                                    "absorber", "enabled", absorbs, "deletionDistance", 0.1, "waiter", "enabled",
-                                    wait_s > 0, "distribution", wait_s > 0 ? describe_constant(wait_s) : NULL,
-                                    "leavingSpeed", -1.0, "parallelEvents", 0));
+                                    "absorber", "enabled", absorbs, "deletionDistance",
+                                    absorbs ? EXIT_REACHED_M : WAYPOINT_REACHED_M, "waiter", "enabled", wait_s > 0,
+                                    "distribution", wait_s > 0 ? describe_constant(wait_s) : NULL, "leavingSpeed", -1.0,
+                                    "parallelEvents", wait_s > 0));
     return topography->last_id;
 }
 
 static int target_at(Topography *topography, ThrongWaypoint waypoint, bool absorbs) {
     for (guint i = 0; i < topography->stops->len; i++) {
         const Stop *stop = &g_array_index(topography->stops, Stop, i);
-        if (stop->absorbs == absorbs && stop->waypoint.wait_s == waypoint.wait_s &&
+        if (stop->absorbs == absorbs && !(stop->waypoint.wait_s > 0 || waypoint.wait_s > 0) &&
             throng_distance(stop->waypoint.at, waypoint.at) <= SHARED_WITHIN_M)
             return stop->id;
     }

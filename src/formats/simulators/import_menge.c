@@ -10,6 +10,7 @@
 static const double LEAP_M = 1, SPRINT_M_S = 12;
 /* Those who are parked stay within this of one place. */
 static const double STILL_M = 0.1;
+static const double NOTICED_LOSS_S = 1;
 
 enum {
     VERSION_BYTES = 4,
@@ -24,6 +25,7 @@ typedef struct {
     const char *frames;
     int agents, floats, y, frame_count;
     double fps; /* 0 if the file does not say */
+    bool ends_in_frame;
 } Recording;
 
 static float float_at(const char *bytes) {
@@ -38,7 +40,7 @@ static ThrongPoint place_of(const Recording *recording, int agent, int frame) {
     return (ThrongPoint){float_at(own), float_at(own + recording->y * sizeof(float))};
 }
 
-static bool read_header(GMappedFile *file, const char *path, Recording *recording, ThrongRun *run, ThrongError *error) {
+static bool read_header(GMappedFile *file, const char *path, Recording *recording, ThrongError *error) {
     const char *bytes = g_mapped_file_get_contents(file);
     size_t size = g_mapped_file_get_length(file), header = VERSION_BYTES + sizeof(int32_t), layout = 0;
     while (layout < G_N_ELEMENTS(LAYOUTS) &&
@@ -60,10 +62,9 @@ static bool read_header(GMappedFile *file, const char *path, Recording *recordin
                              LAYOUTS[layout].floats,
                              LAYOUTS[layout].y,
                              (int)MIN((size - first) / frame_size, INT_MAX),
-                             layout ? round(1000.0 / float_at(bytes + header)) / 1000 : 0};
-    if ((size - first) % frame_size)
-        throng_run_warn(run, "The file is cut off in the middle of a frame; the %s before it were read.",
-                        throng_words_counted(recording->frame_count, "frame", "frames").text);
+                             layout ? round(1000.0 / float_at(bytes + header)) / 1000 : 0,
+                             false};
+    recording->ends_in_frame = (size - first) % frame_size != 0;
     return true;
 }
 
@@ -93,13 +94,28 @@ static bool read_agent(const Recording *recording, int agent, int *last_id, Thro
     return true;
 }
 
+/* A file that ends in the middle of a frame is normal. It matters if much can be missing, and someone was still there.
+ */
+static void check_end(const Recording *recording, const ThrongRows *rows, ThrongRun *run) {
+    double lost_s =
+        THRONG_MENGE_UNWRITTEN_BYTES / ((double)recording->agents * recording->floats * sizeof(float)) / rows->fps;
+    bool is_anyone_there = false;
+    for (guint i = 0; i < rows->rows->len; i++)
+        is_anyone_there |= g_array_index(rows->rows, ThrongRow, i).frame == recording->frame_count - 1;
+    if (recording->ends_in_frame && is_anyone_there && lost_s > NOTICED_LOSS_S)
+        throng_run_warn(
+            run,
+            "Menge does not write the end of its output, so up to %s are missing, and not everyone had left by then.",
+            throng_words_duration(lost_s).text);
+}
+
 bool throng_import_menge(ThrongRows *rows, const ThrongImport *import, ThrongRun *run, ThrongError *error) {
     g_autoptr(GError) failure = NULL;
     g_autoptr(GMappedFile) file = g_mapped_file_new(rows->path, FALSE, &failure);
     if (!file)
         return throng_fail(error, "%s: cannot be read (%s); check the name", rows->path, failure->message);
     Recording recording = {0};
-    if (!read_header(file, rows->path, &recording, run, error))
+    if (!read_header(file, rows->path, &recording, error))
         return false;
     rows->fps = throng_import_fps(recording.fps, import, run);
     if (!(rows->fps > 0 && isfinite(rows->fps)))
@@ -108,5 +124,6 @@ bool throng_import_menge(ThrongRows *rows, const ThrongImport *import, ThrongRun
     for (int agent = 0, last_id = recording.agents; agent < recording.agents; agent++)
         if (!read_agent(&recording, agent, &last_id, rows, error))
             return false;
+    check_end(&recording, rows, run);
     return true;
 }

@@ -7,6 +7,8 @@
 #include "core/geometry.h"
 
 #define THRONG_SHIFT_FILE "throng-export.ini"
+/* Menge never flushes its output, so up to this much is missing from the end of every file. */
+#define THRONG_MENGE_UNWRITTEN_BYTES 8192
 
 typedef struct {
     bool known;

@@ -139,17 +139,33 @@ static int among_namesakes(ThrongTable *table, int first) {
     return chosen;
 }
 
-int throng_table_column(ThrongTable *table, const char *names) {
+bool throng_table_choose_header(ThrongTable *table, const char *names) {
     for (guint i = 0; i < table->layout.headers->len; i++) {
         const ThrongHeader *header = &g_array_index(table->layout.headers, ThrongHeader, i);
-        int column = !table->header || header == table->header ? throng_header_find(header, names) : -1;
-        if (column >= 0) {
+        if ((!table->header || header == table->header) && throng_header_find(header, names) >= 0) {
             table->header = header;
             table->most_cells = (int)header->names->len;
-            return among_namesakes(table, column);
+            return true;
         }
     }
-    return -1;
+    return false;
+}
+
+int throng_table_column(ThrongTable *table, const char *names) {
+    return throng_table_choose_header(table, names) ? among_namesakes(table, throng_header_find(table->header, names))
+                                                    : -1;
+}
+
+const char *throng_table_name(const ThrongTable *table, int column) {
+    bool named = table->header && column >= 0 && column < (int)table->header->names->len;
+    return named ? table->header->names->pdata[column] : "";
+}
+
+void throng_table_rename(ThrongTable *table, int column, const char *name, const char *unit) {
+    g_free(table->header->names->pdata[column]);
+    g_free(table->header->units->pdata[column]);
+    table->header->names->pdata[column] = g_strdup(name);
+    table->header->units->pdata[column] = g_strdup(unit);
 }
 
 const char *throng_table_unit(const ThrongTable *table, int column) {

@@ -35,6 +35,12 @@ bool throng_table_has_header(const ThrongTable *table);
  * and a unit, as in "X (m)", "x/m" or "x_m", do not matter; a blank or a hyphen in a name reads as "_", and "*" stands
  * for anything. A name that stands twice is a fault of the table, unless the units differ. */
 int throng_table_column(ThrongTable *table, const char *names);
+/* Settles on the line that has one of the `names` as the header, unless one is settled. Tells whether that has one. */
+bool throng_table_choose_header(ThrongTable *table, const char *names);
+/* As throng_table_column compares it, or "" until a header is settled. */
+const char *throng_table_name(const ThrongTable *table, int column);
+/* For a column of the settled header. */
+void throng_table_rename(ThrongTable *table, int column, const char *name, const char *unit);
 /* The unit in the column's name, or "". */
 const char *throng_table_unit(const ThrongTable *table, int column);
 

@@ -177,9 +177,10 @@ static void clear_header(void *header) {
 
 /* A row of units may stand below the names. */
 static void borrow_units(ThrongHeader *header, const ThrongHeader *below) {
+    static const char *const of_sensors[] = {"ohm", "ohms", "kohm", "kohms", "v", "mv", "deg", "rad", NULL};
     for (guint i = 0; i < MIN(header->names->len, below->names->len); i++) {
         const char *unit = *(char *)below->names->pdata[i] ? below->names->pdata[i] : below->units->pdata[i];
-        if (!*(char *)header->units->pdata[i] && g_strv_contains(UNITS, unit)) {
+        if (!*(char *)header->units->pdata[i] && (throng_is_unit(unit) || g_strv_contains(of_sensors, unit))) {
             g_free(header->units->pdata[i]);
             header->units->pdata[i] = g_strdup(unit);
         }

@@ -114,21 +114,38 @@ static bool read_rows(const Format *format, ThrongRows *rows, const ThrongImport
     return true;
 }
 
-/* The last to leave are there in the last frame too. */
+/* Whether it went nowhere in its last seconds. */
+static bool ends_standing(const ThrongTracks *tracks, int index) {
+    static const double SECONDS = 5, STEP_M = 0.5;
+    ThrongTrack track = throng_tracks_load(tracks, index);
+    double earlier = track.count - 1 - ceil(SECONDS * throng_tracks_clock(tracks).fps);
+    bool stands = earlier >= 0 && throng_distance(track.at[(int)earlier], track.at[track.count - 1]) < STEP_M;
+    throng_track_clear(&track);
+    return stands;
+}
+
+/* Vadere's last footsteps end at different times, so the whole last second is counted. The last to leave are there
+ * too, but they are few, and they walk. */
 static void check_ending(const ThrongTracks *tracks, ThrongRun *run) {
     enum {
-        LAST_TO_LEAVE = 2
+        LEAVE_IN_A_FRAME = 2,
+        LEAVE_IN_A_SECOND = 5,
     };
-    int remaining = 0;
+    int remaining = 0, in_last_frame = 0, standing = 0;
     for (int i = 0; i < throng_tracks_count(tracks); i++) {
         ThrongTrack track = throng_tracks_peek(tracks, i);
-        remaining += throng_track_last_frame(&track) == throng_tracks_last_frame(tracks);
+        int frames_early = throng_tracks_last_frame(tracks) - throng_track_last_frame(&track);
+        if (frames_early > throng_tracks_clock(tracks).fps)
+            continue;
+        remaining++;
+        in_last_frame += frames_early == 0;
+        standing += ends_standing(tracks, i);
     }
-    if (remaining > LAST_TO_LEAVE)
+    if (in_last_frame > LEAVE_IN_A_FRAME || remaining > LEAVE_IN_A_SECOND || standing)
         throng_run_warn(run,
-                        "The file ends with %d people still there. If they were to leave, the simulation stalled or "
+                        "The file ends with %s still there. If they were to leave, the simulation stalled or "
                         "was stopped early, and its end is no evacuation time.",
-                        remaining);
+                        throng_words_counted(remaining, "person", "people").text);
 }
 
 static bool check_unit(const ThrongRows *rows, ThrongRun *run, ThrongError *error) {

@@ -14,8 +14,8 @@ static double unit_in_seconds(const char *unit) {
         const char *names;
         double seconds;
     } UNITS[] = {{" s sec secs seconds ", 1},
-                 {" ms msec milliseconds ", 1e-3},
-                 {" us µs μs usec microseconds ", 1e-6},
+                 {" ms msec millisec milliseconds ", 1e-3},
+                 {" us µs μs usec microsec microseconds ", 1e-6},
                  {" ns nanoseconds ", 1e-9},
                  {" min minutes ", 60}};
     g_autofree char *lower = g_ascii_strdown(unit, -1), *word = g_strconcat(" ", lower, " ", NULL);
@@ -81,6 +81,7 @@ bool throng_sensor_clock_tick(ThrongSensorClock *clock, ThrongTable *table, Thro
     double time_s = clock->start_s + clock->rows / clock->rate_hz;
     if (clock->column >= 0 && !read_time(clock, table, &time_s, error))
         return false;
+    time_s += clock->column >= 0 ? clock->start_s : 0;
     if (clock->rows && time_s < clock->last_s)
         return throng_table_fail(
             table, error, "the time goes back, to %.40s; sort the rows, or give each recording a file of its own",

@@ -2,83 +2,23 @@
 
 #include "core/files/spill.h"
 #include "formats/table/number.h"
-#include "formats/table/table_layout.h"
+#include "study/sensors/sensor_columns.h"
+#include "study/sensors/sensor_makers.h"
 #include "study/sensors/sensor_units.h"
 
 enum {
     ROWS_AT_ONCE = 512
 };
 
-/* Only names that leave no doubt: "pulse" may be a wave or a rate, and "validity" is 0 for good on some trackers. */
-static const char *const USUAL_NAMES[THRONG_CHANNELS] = {
-    [THRONG_CHANNEL_ECG] = "ecg|ekg|ecg_raw|ecg_clean|ecg_signal|ecg_uv|ecg_mv|ecg_ll_ra*",
-    [THRONG_CHANNEL_PPG] = "ppg|bvp|ppg_raw|ppg_clean|pleth|pulse_wave|blood_volume_pulse",
-    [THRONG_CHANNEL_INTERVAL] = "rr|ibi|rr_interval|rr_intervals|inter_beat_interval|interbeat_interval",
-    [THRONG_CHANNEL_HEART_RATE] = "heart_rate|heartrate|hr|bpm|hr_bpm|heart_rate_bpm|pulse_rate|pulse_bpm",
-    [THRONG_CHANNEL_CONDUCTANCE] = "eda|gsr|eda_raw|eda_clean|*skin_conductance|conductance|gsr_conductance*",
-    [THRONG_CHANNEL_GAZE_X] = "azimuth|azimuth_deg|gaze_direction_x|gaze_x|gazex|gaze_point_x|x",
-    [THRONG_CHANNEL_GAZE_Y] = "elevation|elevation_deg|gaze_direction_y|gaze_y|gazey|gaze_point_y|y",
-    [THRONG_CHANNEL_GAZE_Z] = "gaze_direction_z",
-    [THRONG_CHANNEL_GAZE_VALID] = "confidence|valid|gaze_valid|worn",
-    [THRONG_CHANNEL_MARKER] = "",
-    [THRONG_CHANNEL_TIME] = "time|t|timestamp|time_stamp|seconds|sec|elapsed_time|*timestamp*|datetime|date_time",
-};
-
 struct ThrongSignals {
-    const ThrongSensor *sensor;
-    int columns[THRONG_CHANNELS];
+    ThrongSensorLayout layout;
+    ThrongSensorColumns columns;
+    char *unused;
     ThrongSensorClock clock;
     ThrongSensorUnits units;
     ThrongSpill *readings; /* as the file has them */
     double lowest_marker, highest_marker;
 };
-
-static bool is_chosen(ThrongColumnChoice choice) {
-    return choice.name || choice.number;
-}
-
-static bool choose_column(ThrongTable *table, ThrongChannel channel, ThrongColumnChoice choice, int *column,
-                          ThrongError *error) {
-    g_autofree char *name = choice.name ? throng_column_name(choice.name) : NULL;
-    *column = name ? throng_table_column(table, name) : choice.number - 1;
-    if (name)
-        return *column >= 0 || throng_table_fail(table, error, "no column is named \"%s\"; correct \"%s\" for it",
-                                                 choice.name, throng_channel_name(channel));
-    return *column < throng_table_columns(table) ||
-           throng_table_fail(table, error, "there is no column %d, only %d; correct \"%s\" for it", choice.number,
-                             throng_table_columns(table), throng_channel_name(channel));
-}
-
-/* Once a signal's column is chosen, no other signal is looked for. A rate stands in for times that are not chosen. */
-static bool find_columns(ThrongSignals *signals, ThrongTable *table, ThrongError *error) {
-    const ThrongSensor *sensor = signals->sensor;
-    int *columns = signals->columns;
-    bool any_chosen = false, any_found = false;
-    for (int channel = 0; channel < THRONG_CHANNEL_GAZE_VALID; channel++)
-        any_chosen |= is_chosen(sensor->columns[channel]);
-    for (int channel = 0; channel < THRONG_CHANNELS; channel++) {
-        bool is_sought =
-            channel == THRONG_CHANNEL_TIME ? !sensor->rate_hz : !any_chosen || channel == THRONG_CHANNEL_GAZE_VALID;
-        columns[channel] = is_sought && *USUAL_NAMES[channel] ? throng_table_column(table, USUAL_NAMES[channel]) : -1;
-        if (is_chosen(sensor->columns[channel]) &&
-            !choose_column(table, channel, sensor->columns[channel], &columns[channel], error))
-            return false;
-    }
-    /* A bare x and y are as often an accelerometer's. */
-    if (columns[THRONG_CHANNEL_GAZE_X] == throng_table_column(table, "x") && !any_chosen && !sensor->screen_px.x &&
-        !sensor->gaze_unit)
-        columns[THRONG_CHANNEL_GAZE_X] = columns[THRONG_CHANNEL_GAZE_Y] = -1;
-    if ((columns[THRONG_CHANNEL_GAZE_X] < 0) != (columns[THRONG_CHANNEL_GAZE_Y] < 0))
-        return throng_table_fail(table, error, "gaze needs two columns; name both gaze_x and gaze_y in \"columns\"");
-    if (columns[THRONG_CHANNEL_GAZE_X] < 0)
-        columns[THRONG_CHANNEL_GAZE_Z] = columns[THRONG_CHANNEL_GAZE_VALID] = -1;
-    for (int channel = 0; channel < THRONG_CHANNEL_GAZE_VALID; channel++)
-        any_found |= columns[channel] >= 0;
-    return any_found ||
-           throng_table_fail(table, error,
-                             "no column has a signal's usual name; say which is which, as in \"columns\": {\"ecg\": "
-                             "\"Channel 1\", \"conductance\": 3}");
-}
 
 /* Empatica's wristbands write the time of the start and then the rate, above a single column of samples. */
 static bool read_rate_above(ThrongSensorClock *clock, ThrongTable *table) {
@@ -112,8 +52,8 @@ static double level_of(const ThrongTable *table, int column, bool words_count) {
 
 static bool read_value(ThrongSignals *signals, ThrongTable *table, ThrongChannel channel, double *value,
                        ThrongError *error) {
-    int column = signals->columns[channel];
-    const json_t *wanted = signals->sensor->marker_value;
+    int column = signals->columns.of[channel];
+    const json_t *wanted = signals->layout.sensor.marker_value;
     *value = NAN;
     if (column < 0)
         return true;
@@ -141,11 +81,16 @@ static bool read_rows(ThrongSignals *signals, ThrongTable *table, ThrongError *e
         return throng_table_fail(table, error,
                                  "no column holds the time; add the \"rate_hz\" of its rows to the file's entry among "
                                  "the sensors, or name the \"time\" in \"columns\"");
+    if (signals->layout.has_extra_row)
+        throng_table_next(table);
+    clock->start_s += signals->layout.origin_s;
     while (throng_table_next(table)) {
         ThrongReading reading;
         for (int channel = 0; channel < THRONG_CHANNEL_TIME; channel++)
             if (!read_value(signals, table, channel, &reading.values[channel], error))
                 return false;
+        if (!throng_table_is_missing(table, signals->columns.blink))
+            reading.values[THRONG_CHANNEL_GAZE_VALID] = 0;
         if (clock->column < 0 && !clock->rate_hz)
             add_interval(clock, reading.values[THRONG_CHANNEL_INTERVAL]);
         else if (!throng_sensor_clock_tick(clock, table, error))
@@ -168,25 +113,35 @@ ThrongSignals *throng_signals_read(const char *path, const ThrongSensor *sensor,
         return NULL;
     }
     g_autoptr(ThrongSignals) signals = g_new0(ThrongSignals, 1);
-    *signals =
-        (ThrongSignals){.sensor = sensor, .readings = throng_spill_new(), .lowest_marker = NAN, .highest_marker = NAN};
+    *signals = (ThrongSignals){.layout = throng_sensor_layout(path, table, sensor),
+                               .readings = throng_spill_new(),
+                               .lowest_marker = NAN,
+                               .highest_marker = NAN};
+    sensor = &signals->layout.sensor;
     bool done =
-        find_columns(signals, table, error) &&
-        throng_sensor_units_find(&signals->units, table, signals->columns, sensor, error) &&
-        throng_sensor_clock_start(&signals->clock, table, signals->columns[THRONG_CHANNEL_TIME], sensor, error) &&
+        throng_sensor_columns_find(&signals->columns, table, sensor, error) &&
+        throng_sensor_units_find(&signals->units, table, signals->columns.of, sensor, error) &&
+        throng_sensor_clock_start(&signals->clock, table, signals->columns.of[THRONG_CHANNEL_TIME], sensor, error) &&
         read_rows(signals, table, error) && throng_sensor_clock_check(&signals->clock, path, error) &&
         throng_sensor_units_check(&signals->units, path, error);
+    signals->unused = done ? throng_sensor_columns_unused(&signals->columns, table) : NULL;
     return done ? g_steal_pointer(&signals) : NULL;
 }
 
 void throng_signals_free(ThrongSignals *signals) {
-    if (signals)
-        throng_spill_free(signals->readings);
+    if (!signals)
+        return;
+    throng_spill_free(signals->readings);
+    g_free(signals->unused);
     g_free(signals);
 }
 
 bool throng_signals_have(const ThrongSignals *signals, ThrongChannel channel) {
-    return signals->columns[channel] >= 0;
+    return signals->columns.of[channel] >= 0;
+}
+
+const char *throng_signals_unused(const ThrongSignals *signals) {
+    return signals->unused;
 }
 
 const ThrongSensorClock *throng_signals_clock(const ThrongSignals *signals) {
@@ -203,7 +158,7 @@ GArray *throng_signals_markers(const ThrongSignals *signals) {
     GArray *times = g_array_new(FALSE, FALSE, sizeof(double));
     g_autofree ThrongReading *part = g_new(ThrongReading, ROWS_AT_ONCE);
     double range = signals->highest_marker - signals->lowest_marker;
-    bool has_value = signals->sensor->marker_value != NULL, rests_high = false, is_on = false;
+    bool has_value = signals->layout.sensor.marker_value != NULL, rests_high = false, is_on = false;
     for (int i = 0; i < signals->clock.rows && range > 0; i++) {
         if (i % ROWS_AT_ONCE == 0)
             load(signals, i, MIN(ROWS_AT_ONCE, signals->clock.rows - i), part);

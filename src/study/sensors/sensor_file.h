@@ -16,6 +16,8 @@ ThrongSignals *throng_signals_read(const char *path, const ThrongSensor *sensor,
 void throng_signals_free(ThrongSignals *signals);
 
 bool throng_signals_have(const ThrongSignals *signals, ThrongChannel channel);
+/* The names of the columns that were not read, or NULL. */
+const char *throng_signals_unused(const ThrongSignals *signals);
 const ThrongSensorClock *throng_signals_clock(const ThrongSignals *signals);
 /* Of doubles: the times at which the marker takes its value or, without one, leaves its first level. */
 GArray *throng_signals_markers(const ThrongSignals *signals);

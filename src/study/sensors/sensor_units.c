@@ -16,7 +16,7 @@ static bool find_conductance(ThrongSensorUnits *units, ThrongTable *table, int c
         const char *names;
         double microsiemens;
         bool is_resistance;
-    } UNITS[] = {{"|us|µs|μs|\xb5s|microsiemens|usiemens|umho|micromho", 1, false},
+    } UNITS[] = {{"|us|µs|μs|\xb5s|microsiemens|microsiemen|usiemens|umho|micromho", 1, false},
                  {"ns|nanosiemens", 1e-3, false},
                  {"ms|millisiemens", 1e3, false},
                  {"s|siemens", 1e6, false},
@@ -46,6 +46,12 @@ static bool find_gaze(ThrongSensorUnits *units, ThrongTable *table, const int *c
     units->gaze = columns[THRONG_CHANNEL_GAZE_Z] >= 0 ? THRONG_GAZE_VECTOR
                   : units->radians                    ? THRONG_GAZE_ANGLES
                                                       : THRONG_GAZE_PIXELS;
+    units->is_normalised =
+        units->gaze == THRONG_GAZE_PIXELS && is_among(throng_table_name(table, column), "norm_pos_x|x_norm");
+    if (units->is_normalised && !sensor->screen_px.x)
+        return throng_table_fail(table, error,
+                                 "gaze as shares of a picture needs the \"screen\": the scene camera's \"pixels\" and "
+                                 "\"view_deg\", or a surface's \"pixels\", \"size_m\" and \"distance_m\"");
     return units->gaze != THRONG_GAZE_PIXELS || sensor->screen_px.x ||
            throng_table_fail(table, error,
                              "gaze in pixels needs the \"screen\", with its \"pixels\", \"size_m\" and \"distance_m\"; "
@@ -79,7 +85,8 @@ bool throng_sensor_units_check(const ThrongSensorUnits *units, const char *path,
                            "%s: its skin conductance is not within 0.01 to 100 microsiemens; give its "
                            "\"conductance_unit\" (uS, nS, S, ohm or kohm), or leave it out of \"columns\"",
                            path);
-    if (units->gaze == THRONG_GAZE_PIXELS && units->sensor->screen_px.x > 10 && units->wide_looks < units->looks / 2)
+    if (units->gaze == THRONG_GAZE_PIXELS && !units->is_normalised && units->sensor->screen_px.x > 10 &&
+        units->wide_looks < units->looks / 2)
         return throng_fail(error, "%s: its gaze runs from 0 to 1, not in pixels; make the screen's \"pixels\" [1, 1]",
                            path);
     return !(units->gaze == THRONG_GAZE_ANGLES && units->radians == 1 && units->wide_looks > units->looks / 4) ||
@@ -91,7 +98,12 @@ static void turn_into_direction(const ThrongSensorUnits *units, double *gaze, do
     const ThrongSensor *sensor = units->sensor;
     double x = gaze[0], y = gaze[1], z = fabs(gaze[2]);
     bool is_lost = confidence < LEAST_CONFIDENCE;
-    if (units->gaze == THRONG_GAZE_PIXELS) {
+    if (units->is_normalised) {
+        is_lost |= (x == 0 && y == 0) || fmax(fabs(x - 0.5), fabs(y - 0.5)) > 1;
+        x = (2 * x - 1) * sensor->screen_tangents.x;
+        y = (2 * y - 1) * sensor->screen_tangents.y;
+        z = 1;
+    } else if (units->gaze == THRONG_GAZE_PIXELS) {
         is_lost |= (x == 0 && y == 0) || (x == -1 && y == -1) || fabs(x / sensor->screen_px.x - 0.5) > 1 ||
                    fabs(y / sensor->screen_px.y - 0.5) > 1;
         x = (2 * x / sensor->screen_px.x - 1) * sensor->screen_tangents.x;
@@ -107,7 +119,8 @@ static void turn_into_direction(const ThrongSensorUnits *units, double *gaze, do
     }
     is_lost |= isnan(x + y + z);
     gaze[0] = is_lost ? NAN : sensor->flips_x ? -x : x;
-    gaze[1] = is_lost ? NAN : sensor->flips_y ? -y : y;
+    /* A flip of y says that it runs upwards, which normalised gaze is known to do. */
+    gaze[1] = is_lost ? NAN : sensor->flips_y && !units->is_normalised ? -y : y;
     gaze[2] = is_lost ? NAN : z;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     double microsiemens; /* in one unit; for a resistance, at one unit */
     bool is_resistance;
     ThrongGazeForm gaze;
+    bool is_normalised; /* pixels come as shares of the picture, from its bottom left */
     double radians;
     int conductances, impossible_conductances; /* how many have been seen */
     int looks, wide_looks;

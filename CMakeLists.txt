@@ -24,6 +24,12 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -ffp-contract=off -fno-math-err
 add_compile_options(-Wno-psabi)
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_definitions(_DEFAULT_SOURCE _XOPEN_SOURCE=700 THRONG_VERSION="${PROJECT_VERSION}")
+# The oldest GLib that is supported. Newer ones deprecate calls for which it has no replacement.
+add_compile_definitions(GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74)
+# Newer GCCs take every array that a loop fills and a const pointer passes on for uninitialised.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    add_compile_options(-Wno-maybe-uninitialized)
+endif()
 if(THRONG_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -5,8 +5,8 @@
 static const double DEVIATIONS_90 = 1.645;
 /* Standard deviations of the bias on a new camera, as shares: the reference's, and a follower's that works well. */
 static const double REFERENCE_BIAS = 0.08, FOLLOWER_BIAS = 0.09;
-/* Among many more people than this, the reference's is twice as large. */
-static const double CROWD = 50;
+/* Among many more people than this, the reference's is twice as large; among fewer than that, it is as many people. */
+static const double CROWD = 50, FEW = 10;
 /* Each source's noise before any anchor, in the unit of reading.h. This counts for as much as PRIOR_ANCHORS. */
 static const double PRIOR_NOISE[THRONG_SOURCE_COUNT] = {0.2, 0.5, 0.2, 0.15}, PRIOR_ANCHORS = 4;
 /* How long an error may last. The anchors choose among these. */
@@ -204,7 +204,8 @@ ThrongCountEstimate throng_counter_estimate(const ThrongCounter *counter, const 
         return (ThrongCountEstimate){NAN, NAN, NAN};
     Residual residual = residual_at(counter, reading->time_s);
     double count = MAX(sources + residual.mean * sqrt(throng_count_unit2(sources)), 0);
-    double bias2 = residual.variance > 1e-6 ? throng_square(counter->bias.sd * count) : 0;
+    /* Among a few people, the bias is one of them who is always missed, or one dummy. */
+    double bias2 = residual.variance > 1e-6 ? throng_square(counter->bias.sd) * (count * count + throng_square(FEW) * MIN(count, 1)) : 0;
     double reach = DEVIATIONS_90 * sqrt(MAX(residual.variance, 0) * throng_count_unit2(count) + bias2);
     /* The interval is symmetric in log(count), because most errors multiply the count. */
     return (ThrongCountEstimate){count, count > 0 ? count * count / (count + reach) : 0, count + reach};

@@ -1,13 +1,35 @@
 #include "counting/fixtures.h"
 
+#include <gsl/gsl_statistics_double.h>
+
 #include "detect/evidence.h"
 
-/* A body with less foreground is still. Off the floor, as in a window or a screen, flicker alone gives some. */
-static const double LEAST_COVER = 0.2, LEAST_COVER_OFF_FLOOR = 0.6;
-/* So many still people within so many body heights are a crowd. */
-static const double CROWD = 8, CROWD_REACH = 2;
+enum {
+    COLUMNS = 8,
+    ROWS = 20
+};
+
+static const double LEAST_COVER = 0.15, BACKGROUND_CORRELATION = 0.8;
+/* So many people within so many body heights are a crowd. */
+static const double CROWD = 10, CROWD_REACH = 2;
 /* Of the height that the perspective gives: from someone seated to someone tall on a step. */
 static const double LEAST_SIZE = 0.5, MOST_SIZE = 1.5;
+
+bool throng_box_is_background(ThrongBackdrop backdrop, ThrongBox box) {
+    if (throng_body_cover(backdrop.mask, box) < LEAST_COVER)
+        return true;
+    double now[ROWS * COLUMNS], empty[ROWS * COLUMNS];
+    for (int row = 0, i = 0; row < ROWS; row++) {
+        for (int column = 0; column < COLUMNS; column++, i++) {
+            ThrongPoint at = {box.left + box.width * (0.2 + 0.6 * (column + 0.5) / COLUMNS),
+                              box.top + box.height * (row + 0.5) / ROWS};
+            at = throng_plane_nearest(backdrop.luma, at);
+            now[i] = throng_row(backdrop.luma, (int)at.y)[(int)at.x];
+            empty[i] = throng_row(backdrop.background, (int)at.y)[(int)at.x];
+        }
+    }
+    return gsl_stats_correlation(now, 1, empty, 1, G_N_ELEMENTS(now)) > BACKGROUND_CORRELATION;
+}
 
 static bool is_on_floor(ThrongBox box, const ThrongPerspective *sizes) {
     double expected = sizes ? throng_height_at_foot(sizes, throng_box_foot(box)) : box.height;
@@ -15,26 +37,28 @@ static bool is_on_floor(ThrongBox box, const ThrongPerspective *sizes) {
            (!sizes || expected > sizes->least);
 }
 
-static double still_people_near(const GArray *still, ThrongBox box) {
+static double people_near(const GArray *masses, ThrongBox box) {
     double people = 0;
-    for (guint i = 0; i < still->len && people < CROWD; i++) {
-        ThrongMass mass = g_array_index(still, ThrongMass, i);
+    for (guint i = 0; i < masses->len && people < CROWD; i++) {
+        ThrongMass mass = g_array_index(masses, ThrongMass, i);
         people += throng_distance(mass.at, throng_box_chest(box)) < CROWD_REACH * box.height ? mass.people : 0;
     }
     return people;
 }
 
-void throng_drop_fixtures(ThrongReferenceLook *look, const ThrongImagePlane *mask, const ThrongPerspective *sizes) {
+void throng_drop_fixtures(ThrongReferenceLook *look, ThrongBackdrop backdrop, const ThrongPerspective *sizes) {
     g_autoptr(GArray) still = g_array_new(FALSE, FALSE, sizeof(ThrongMass));
     for (guint i = 0; i < look->masses->len; i++)
-        if (throng_body_cover(mask, throng_mass_box(g_array_index(look->masses, ThrongMass, i))) < LEAST_COVER)
+        if (throng_box_is_background(backdrop, throng_mass_box(g_array_index(look->masses, ThrongMass, i))))
             g_array_append_vals(still, &g_array_index(look->masses, ThrongMass, i), 1);
     for (guint i = look->boxes->len; i-- > 0;) {
         ThrongDetection person = g_array_index(look->boxes, ThrongDetection, i);
-        double cover = throng_body_cover(mask, person.box);
-        bool is_person = is_on_floor(person.box, sizes) ? cover >= LEAST_COVER || person.confidence >= THRONG_CONFIRMED
-                                                        : cover >= LEAST_COVER_OFF_FLOOR;
-        if (is_person || still_people_near(still, person.box) >= CROWD)
+        /* A part of someone near, or a figure behind them, passes for foreground: off the floor, it must be sure. */
+        bool is_off = !is_on_floor(person.box, sizes);
+        bool is_person = throng_box_is_background(backdrop, person.box)
+                             ? !is_off && person.confidence >= THRONG_CONFIRMED
+                             : !is_off || person.confidence >= THRONG_SURE;
+        if (is_person || people_near(is_off ? look->masses : still, person.box) >= CROWD)
             continue;
         g_array_remove_index(look->boxes, i);
         g_array_remove_index(look->masses, i);

@@ -2,6 +2,7 @@
 
 #include "core/kernel.h"
 #include "detect/evidence.h"
+#include "detect/size_fit.h"
 
 enum {
     COLUMNS = 6,
@@ -58,18 +59,34 @@ static float difference(const Patch *one, const Patch *other) {
     return (float)sum / (ROWS * COLUMNS);
 }
 
-void throng_carried_boxes_take(GArray *carried, const ThrongReferenceLook *look, const ThrongPicture *picture) {
+static void add(GArray *carried, ThrongDetection person, const ThrongPicture *picture) {
+    Carried one = {.person = person, .patch = patch_of(picture, person.box), .likeness = 1};
+    /* How unlike the patch its surroundings are. */
+    for (int side = -1; side <= 1; side += 2) {
+        Patch beside = patch_of(picture, throng_box_moved(person.box, (ThrongPoint){side * 0.8 * person.box.width, 0}));
+        one.contrast += difference(&one.patch, &beside) / 2;
+    }
+    g_array_append_val(carried, one);
+}
+
+static bool touches_anyone(ThrongBox box, const ThrongReferenceLook *look) {
+    for (guint i = 0; i < look->masses->len; i++)
+        if (throng_box_shared_area(box, throng_mass_box(g_array_index(look->masses, ThrongMass, i))) >
+            PART_OVERLAP * box.width * box.height)
+            return true;
+    return false;
+}
+
+void throng_carried_boxes_take(GArray *carried, const ThrongReferenceLook *look, const GArray *own,
+                               const ThrongPicture *picture) {
     g_array_set_size(carried, 0);
-    for (guint i = 0; i < look->boxes->len; i++) {
-        Carried one = {.person = g_array_index(look->boxes, ThrongDetection, i), .likeness = 1};
-        ThrongBox box = one.person.box;
-        one.patch = patch_of(picture, box);
-        /* How unlike the patch its surroundings are. */
-        for (int side = -1; side <= 1; side += 2) {
-            Patch beside = patch_of(picture, throng_box_moved(box, (ThrongPoint){side * 0.8 * box.width, 0}));
-            one.contrast += difference(&one.patch, &beside) / 2;
-        }
-        g_array_append_val(carried, one);
+    for (guint i = 0; i < look->boxes->len; i++)
+        add(carried, g_array_index(look->boxes, ThrongDetection, i), picture);
+    for (guint i = 0; i < own->len; i++) {
+        ThrongDetection no_one = g_array_index(own, ThrongDetection, i);
+        no_one.confidence = 0;
+        if (throng_box_is_inside(no_one.box, picture->y.width, picture->y.height) && !touches_anyone(no_one.box, look))
+            add(carried, no_one, picture);
     }
 }
 
@@ -144,7 +161,7 @@ void throng_carried_boxes_merge(GArray *carried, GArray *detections, double trus
             continue;
         ThrongDetection person = one->person, *partner = partner_of(person.box, detections, own, is_part);
         person.confidence *= one->likeness;
-        if (partner) {
+        if (partner && person.confidence > 0) {
             float support = (float)trust * partner->confidence,
                   share = support * mix(0.4F, 1, one->walked_s / (float)WALK_S);
             ThrongBox a = person.box, b = partner->box;
@@ -152,9 +169,11 @@ void throng_carried_boxes_merge(GArray *carried, GArray *detections, double trus
                                      mix(a.height, b.height, share)};
             person.confidence = mix(person.confidence, 1, support);
             person.velocity = isnan(person.velocity.x) ? partner->velocity : person.velocity;
-            partner->box.width = 0;
         }
-        g_array_append_val(merged, person);
+        if (partner)
+            partner->box.width = 0;
+        if (person.confidence > 0)
+            g_array_append_val(merged, person);
     }
     ThrongDetection *all = (ThrongDetection *)detections->data;
     for (guint i = 0; i < own; i++) {

@@ -113,7 +113,7 @@ static void describe(const GArray *people, ThrongSizeFit *fit) {
         fit->agreeing += person->confidence;
     }
     fit->usual_px = throng_values_median(heights);
-    fit->far_px = throng_values_quantile(heights, 0.1);
+    fit->far_px = fmax(throng_values_quantile(heights, 0.1), fit->usual_px / 2);
     fit->perspective.aspect = throng_values_median(aspects);
     fit->perspective.least = fit->far_px / 2;
     /* Boxes that scatter more than people do are not all of people on one floor. */

@@ -17,7 +17,8 @@ static void take_look(ThrongAudit *audit) {
         throng_look_transform(&audit->look, 1.0 / audit->shrink, throng_scale(audit->shake, -1));
     }
     throng_look_keep(&audit->look, audit->region);
-    throng_drop_fixtures(&audit->look, &audit->mask, audit->has_one_floor ? audit->sizes : NULL);
+    throng_drop_fixtures(&audit->look, (ThrongBackdrop){&audit->picture.y, &audit->mask, audit->background},
+                         audit->has_one_floor ? audit->sizes : NULL);
     audit->anchor.people = throng_look_count(&audit->look);
 }
 

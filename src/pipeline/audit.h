@@ -11,7 +11,7 @@ typedef struct {
     /* The caller's, and they outlive the audit. */
     const ThrongReference *reference;
     const ThrongPerspective *sizes; /* NULL if they are not known */
-    const ThrongImagePlane *region;
+    const ThrongImagePlane *region, *background;
     int shrink, threads;
     bool has_one_floor; /* the sizes hold well enough to tell who is not on it */
 

@@ -125,7 +125,7 @@ static void a_doubtful_still_figure_is_dropped_alone_and_kept_in_a_crowd(G_GNUC_
         people[i] = (ThrongDetection){{3.0F * (float)i, 10, 15, 40}, 0.6F, {0, 0}};
     g_auto(ThrongReferenceLook) look = look_of(people, 22);
     ThrongImagePlane mask = throng_plane_new(500, 60);
-    throng_drop_fixtures(&look, &mask, &(ThrongPerspective){40, 0, 0, 10, 0.4});
+    throng_drop_fixtures(&look, (ThrongBackdrop){&mask, &mask, &mask}, &(ThrongPerspective){40, 0, 0, 10, 0.4});
     assert_near(throng_look_count(&look), 21, 1e-6);
     assert_near(g_array_index(look.boxes, ThrongDetection, 0).box.left, 400, 0);
     throng_plane_clear(&mask);

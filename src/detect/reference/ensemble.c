@@ -86,9 +86,9 @@ static void add_unresolved(ThrongReferenceLook *look, const GArray *density, int
     for (guint i = 0; i < density->len; i++) {
         ThrongMass mass = g_array_index(density, ThrongMass, i);
         int cell = cell_of(mass.at, width, height);
-        /* An excess of one or two people is the map's own noise. */
+        /* An excess of a few people is the map's own noise. */
         double excess = dense[cell] - resolved[cell];
-        mass.people *= (float)(excess / dense[cell]) * throng_unit((float)(excess - 1) / 2);
+        mass.people *= (float)(excess / dense[cell]) * throng_unit((float)(excess - 2) / 3);
         if (mass.people > 0)
             g_array_append_val(look->masses, mass);
     }

@@ -104,6 +104,7 @@ static void begin_audit(Auditor *auditor, const ThrongPacket *packet, const Thro
     *auditor->pending = (ThrongAudit){.reference = &context->model->reference,
                                       .sizes = sizes_of(context),
                                       .region = &context->region,
+                                      .background = &context->background.y,
                                       .shrink = context->shrink,
                                       .threads = context->options->threads,
                                       .full = throng_picture_clone(&packet->full),
@@ -144,7 +145,7 @@ static void learn_from(Auditor *auditor, ThrongAudit *audit) {
     /* Until the first audit nothing was carried, so the reference's own boxes show who can be told apart. */
     const GArray *followed = is_first && !has_supplied_boxes(auditor->context) ? audit->look.boxes : audit->followed;
     ThrongMatches boxes = throng_reliability_audit(&findings->reliability, &audit->look, followed);
-    throng_carried_boxes_take(findings->carried, &audit->look, &audit->picture);
+    throng_carried_boxes_take(findings->carried, &audit->look, audit->own, &audit->picture);
     if (!is_first)
         throng_audit_schedule_judge(&findings->schedule, agrees(auditor, audit, boxes));
 

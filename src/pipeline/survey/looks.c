@@ -17,7 +17,8 @@ typedef struct {
     ThrongModel *model;
     const ThrongSampler *sampler;
     const ThrongOptions *options;
-    GArray *boxes; /* of all the looks */
+    const ThrongBackground *background;
+    GArray *boxes, *moving; /* of all the looks */
     ThrongError *error;
 } Search;
 
@@ -39,12 +40,18 @@ bool throng_survey_open_reference(ThrongModel *model, ThrongError *error) {
 static void keep_look(Search *search, int index) {
     ThrongReferenceLook *look = &search->looks->looks[index];
     const ThrongImagePlane *region = &search->model->region;
+    const ThrongSample *sample = &search->sampler->samples[index];
+    ThrongBackdrop backdrop = {&sample->picture.y, &sample->mask, &search->background->picture.y};
     throng_look_keep(look, region);
-    g_auto(ThrongReferenceLook) people = throng_look_copy(look);
     if (search->model->reference.crowd)
-        throng_drop_fixtures(&people, &search->sampler->samples[index].mask, NULL);
-    g_array_append_vals(search->boxes, people.boxes->data, people.boxes->len);
-    ThrongSizeFit fit = throng_size_fit(search->boxes, region->width, region->height);
+        throng_drop_fixtures(look, backdrop, NULL);
+    g_array_append_vals(search->boxes, look->boxes->data, look->boxes->len);
+    for (guint i = 0; i < look->boxes->len; i++)
+        if (!throng_box_is_background(backdrop, g_array_index(look->boxes, ThrongDetection, i).box))
+            g_array_append_vals(search->moving, &g_array_index(look->boxes, ThrongDetection, i), 1);
+    /* Those who move are on the floor and on their feet, which is not sure of the others. */
+    bool by_moving = 3 * throng_likely_count(search->moving) > throng_likely_count(search->boxes);
+    ThrongSizeFit fit = throng_size_fit(by_moving ? search->moving : search->boxes, region->width, region->height);
     search->looks->fit = fit.agreeing >= SOMEONE ? fit : (ThrongSizeFit){0};
 }
 
@@ -129,13 +136,15 @@ static bool search_by_model(Search *search, const double *covered) {
 }
 
 bool throng_survey_look(ThrongSurveyLooks *looks, ThrongModel *model, const ThrongSampler *sampler,
-                        const double *covered, const ThrongOptions *options, ThrongError *error) {
+                        const ThrongBackground *background, const double *covered, const ThrongOptions *options,
+                        ThrongError *error) {
     if (!looks->has_begun && !throng_survey_open_reference(model, error))
         return false;
     throng_survey_looks_clear(looks);
     *looks = (ThrongSurveyLooks){.has_begun = true};
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(ThrongDetection));
-    Search search = {looks, model, sampler, options, boxes, error};
+    g_autoptr(GArray) moving = g_array_new(FALSE, FALSE, sizeof(ThrongDetection));
+    Search search = {looks, model, sampler, options, background, boxes, moving, error};
     bool is_sound = model->reference.crowd ? search_by_reference(&search, covered)
                     : options->detections  ? search_in_file(&search)
                     : options->model       ? search_by_model(&search, covered)

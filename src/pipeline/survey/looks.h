@@ -18,7 +18,8 @@ bool throng_survey_open_reference(ThrongModel *model, ThrongError *error);
 /* Replaces the looks with some at the sampler's window. `covered` is each sample's share of foreground. Gives the
  * model its reference, and tells it whether there are people. */
 bool throng_survey_look(ThrongSurveyLooks *looks, ThrongModel *model, const ThrongSampler *sampler,
-                        const double *covered, const ThrongOptions *options, ThrongError *error);
+                        const ThrongBackground *background, const double *covered, const ThrongOptions *options,
+                        ThrongError *error);
 bool throng_survey_looks_any(const ThrongSurveyLooks *looks);
 /* Appends them to an array of ThrongSurveyedLook. */
 void throng_survey_looks_copy(const ThrongSurveyLooks *looks, const ThrongSampler *sampler, GArray *copies);

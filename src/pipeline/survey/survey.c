@@ -147,7 +147,8 @@ static bool study_window(ThrongSurvey *survey, ThrongError *error) {
         for (int i = 0; i < sampler->count; i++)
             model->covered += survey->covered[i] / sampler->count;
     }
-    bool has_looked = throng_survey_look(&survey->looks, model, sampler, survey->covered, options, error);
+    bool has_looked =
+        throng_survey_look(&survey->looks, model, sampler, &survey->background, survey->covered, options, error);
     model->cpu_s += throng_process_cpu_s() - started_s;
     return has_looked;
 }

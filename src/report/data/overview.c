@@ -71,7 +71,7 @@ static void add_scale(json_t *facts, const ThrongCamera *camera) {
         [THRONG_SCALE_TRACKS] = "The input's own positions.",
         [THRONG_SCALE_POINTS] = "From the scene's ground points.",
         [THRONG_SCALE_CAMERA] = "From the camera file.",
-        [THRONG_SCALE_HEIGHTS] = "Estimated from the heights of people seen alone, taken as 1.70 m on average.",
+        [THRONG_SCALE_HEIGHTS] = "Estimated from the heights of people, taken as 1.70 m on average.",
         [THRONG_SCALE_GUESSED] = "Guessed, since no one was seen whose height could be measured.",
     };
     g_autoptr(GString) text = g_string_new(sources[camera->source]);

@@ -175,8 +175,8 @@ static void tell_safety(GString *text, const ThrongRun *run, const ThrongSummary
 static void tell_scale(GString *text, const ThrongCamera *camera) {
     if (!throng_camera_is_estimated(camera))
         return;
-    g_string_append_printf(text, "Metres are estimated from %s",
-                           camera->source == THRONG_SCALE_HEIGHTS ? "people's heights" : "the grain of the crowd");
+    g_string_append_printf(text, "Metres are %s",
+                           camera->source == THRONG_SCALE_HEIGHTS ? "estimated from people's heights" : "guessed");
     if (isfinite(camera->uncertainty))
         g_string_append_printf(text, ": ±%s on speeds and ±%s on densities",
                                throng_words_share(camera->uncertainty).text,

@@ -53,6 +53,24 @@ def time_clip(throng: Path, name: str, video: Path, scratch: Path) -> list[tuple
     ]
 
 
+def first_look_and_hour(throng: Path, scratch: Path) -> list[tuple[str, str]]:
+    """The sample clip is played once and ten times, at its true 7 frames a second; the difference gives the hour."""
+    seconds, frames_an_hour = 795 / 7, 7 * 3600
+    once, tenfold = (
+        cost_of(throng, "analyze", video, "--fps", 7, "-o", scratch / "run", "--force", "--threads", 1).cpu_s
+        for video in (SAMPLE, scratch / f"long-{SAMPLE.name}")
+    )
+    further_s = (tenfold - once) / (9 * seconds)
+    ffmpeg("-i", SAMPLE, "-frames:v", 8, scratch / "%d.png")
+    look_s = cost_of(throng, "count", *scratch.glob("*.png"), "-o", scratch / "looks", "--threads", 1).cpu_s / 8
+    return [
+        ("the first look at a camera", f"{once - seconds * further_s:.0f} s of CPU"),
+        ("each further hour", f"{3600 * further_s:.0f} s"),
+        ("an hour of the peer", f"{frames_an_hour * peer_ms(SAMPLE) / 1000:.0f} s"),
+        ("an hour of the reference on every frame", f"{frames_an_hour * look_s:.0f} s"),
+    ]
+
+
 def render_crowd(folder: Path) -> Path:
     """Some 500 people in two opposing streams, for 12 s at 1080p and 25 frames a second."""
     band = {"width_m": 7, "people_per_s": 7, "duration_s": 12, "speed_m_s": 0.9}
@@ -71,4 +89,5 @@ def run(throng: Path, scratch: Path, clips: list[Path]) -> list[tuple[str, str]]
     videos |= {str(clip): clip for clip in clips}
     rows = [("peer", f"OpenCV {cv2.__version__}: decoding, MOG2 and DIS at medium")]
     rows += [row for name, video in videos.items() for row in time_clip(throng, name, video, scratch)]
+    rows += first_look_and_hour(throng, scratch)
     return [*rows, ("`throng --help`", f"{min(cost_of(throng, '--help').wall_s for _ in range(5)):.2f} s")]

@@ -205,7 +205,9 @@ ThrongCountEstimate throng_counter_estimate(const ThrongCounter *counter, const 
     Residual residual = residual_at(counter, reading->time_s);
     double count = MAX(sources + residual.mean * sqrt(throng_count_unit2(sources)), 0);
     /* Among a few people, the bias is one of them who is always missed, or one dummy. */
-    double bias2 = residual.variance > 1e-6 ? throng_square(counter->bias.sd) * (count * count + throng_square(FEW) * MIN(count, 1)) : 0;
+    double bias2 = residual.variance > 1e-6
+                       ? throng_square(counter->bias.sd) * (count * count + throng_square(FEW) * MIN(count, 1))
+                       : 0;
     double reach = DEVIATIONS_90 * sqrt(MAX(residual.variance, 0) * throng_count_unit2(count) + bias2);
     /* The interval is symmetric in log(count), because most errors multiply the count. */
     return (ThrongCountEstimate){count, count > 0 ? count * count / (count + reach) : 0, count + reach};

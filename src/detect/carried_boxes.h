@@ -12,7 +12,8 @@
 GArray *throng_carried_boxes_new(void);
 /* Replaces them with the boxes of a look at this picture. Those of `own`, the follower's array of ThrongDetection, that
  * touch none of them are carried too, as places where there is no one. */
-void throng_carried_boxes_take(GArray *carried, const ThrongReferenceLook *look, const GArray *own, const ThrongPicture *picture);
+void throng_carried_boxes_take(GArray *carried, const ThrongReferenceLook *look, const GArray *own,
+                               const ThrongPicture *picture);
 /* Moves them on into the next picture. `motion` is NULL if it is unknown. */
 void throng_carried_boxes_move(GArray *carried, const ThrongPicture *picture, const ThrongMotion *motion,
                                const ThrongPerspective *perspective, double elapsed_s);

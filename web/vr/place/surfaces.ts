@@ -142,8 +142,8 @@ void main() {
   } else if (finish == FINISH_LOBBY) {
     // Its lamps are on the hall's circuits, so that in a blackout no door looks brighter than its sign makes it.
     float isWall = inside(.75 - spread.y, .03), lit = circuits.x + .15 * circuits.y;
-    colour *= mix(.45 + .3 * spread.y, 1. - .25 * joints(spread.x, .6, .006, pixel.x), isWall);
-    glow = colour * lit * (.5 + .5 * ramp(.8, 2.1, spread.y));
+    colour = mix(vec3(.3, .17, .08) * (1.5 - .6 * spread.y), colour, isWall) * (1. - .8 * oneAt(vec2(0., spread.y - .78), vec2(1., .03)));
+    glow = .8 * colour * lit;
     openness = .35;
   } else if (finish == FINISH_SKY) glow = skyColour(), colour *= 0., at = cameraPosition, gloss = 0.;
   else if (finish >= FINISH_GLOWING) {

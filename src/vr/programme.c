@@ -35,6 +35,12 @@ static bool read_scenario(ThrongProgramme *programme, const ThrongOptions *optio
     ThrongScenario *scenario = programme->scenario = throng_scenario_read(programme->path, error);
     if (!scenario)
         return false;
+    if (scenario->site.levels)
+        return throng_fail(error, "%s: has levels, and a participant cannot take stairs; give a scenario of one level",
+                           programme->path);
+    if (scenario->gates->len)
+        return throng_fail(error, "%s: has gates, which a participant could neither see nor wait at; make them doors",
+                           programme->path);
     bool seeded = false;
     for (guint i = 0; i < options->simulation->len; i++) {
         g_auto(GStrv) parts = g_strsplit(options->simulation->pdata[i], "=", 2);

@@ -1,8 +1,10 @@
 """compare, on simulated evacuations of a small hall whose layout or alarm is changed."""
 
+import csv
 import json
 
 import pytest
+import shapely
 from pages import printed
 
 
@@ -132,3 +134,34 @@ def test_the_page_marks_what_changed_and_names_exits_lines_and_closures(
     before, after = (page.locator("#maps canvas").nth(index).get_attribute("aria-label") for index in (0, 1))
     assert before == "Before; west line; =west; east" and "east door: closed" in after
     assert "there at the start → =west" in printed(page)
+
+
+def two_storeys(stair_m=1.2, ground_m=8):
+    def edge(level, x):
+        return {"level": level, "from": [x, 5 - stair_m / 2], "to": [x, 5 + stair_m / 2]}
+
+    return {
+        "levels": [
+            {"name": "ground", "z_m": 0, "walkable": shapely.box(12, 2, 20, ground_m).wkt},
+            {"name": "first", "z_m": 3, "walkable": shapely.box(0, 2, 7, 8).wkt},
+        ],
+        "stairs": [{"name": "main", "top": edge("first", 7), "bottom": edge("ground", 12)}],
+        "exits": [{"name": "out", "level": "ground", "polygon": box(19, 4, 20, 6)}],
+        "crowds": [{"level": "first", "polygon": box(1, 3, 6, 7), "count": 12}],
+        "duration_s": 90,
+    }
+
+
+def test_people_are_followed_from_level_to_level_and_only_like_places_are_compared(compare, simulate, throng):
+    before = simulate(two_storeys(), runs=1)
+    findings, checks = compare(before, simulate(two_storeys(stair_m=2), runs=1))
+    left_s = [float(row["left_s"]) for row in csv.DictReader((before / "people.csv").read_text().splitlines())]
+    assert checks["travel_time", None]["reference"]["mean"][0] == pytest.approx(sum(left_s) / 12, abs=0.2)
+    assert checks["exit_use", "out"]["other"]["mean"] == [12] and ("density_map", None) in checks
+    assert [level["name"] for level in findings["other"]["levels"]] == ["ground", "first", "main"]
+
+    findings, checks = compare(before, simulate(two_storeys(ground_m=40), runs=1))
+    assert ("density_map", None) not in checks and ("last_out", None) in checks
+    assert any("levels differ in size" in note for note in findings["notes"])
+    refusal = throng("vr", before.parent / "scenario.json", "-o", before.parent / "study", "--port", 0, status=1)
+    assert "cannot take stairs" in refusal.stderr

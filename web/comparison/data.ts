@@ -49,6 +49,8 @@ export type Drawn = Check & { reference: Side; other: Side };
 export interface Runs {
   runs: { path: string; stalled: boolean; still_inside: Value }[];
   walls_m: Point[][];
+  /** A building's levels and stairs lie side by side on the maps. */
+  levels: { name: string; at_m: Point }[];
   alarm_s: Value;
   layout: {
     exits: { name: string; polygon_m: Point[] }[];

@@ -43,7 +43,7 @@ function runs(): HTMLElement {
 show(
   caveatSection("Bear in mind", comparison.notes),
   section("checks", isJudged ? "Checks" : "Figures", checkTable(), note(READING)),
-  section("maps", "Maps", drawn("map").map(map), note(MAP_KEY)),
+  section("maps", "Maps", drawn("map").map(map), drawn("map").length > 0 && note(MAP_KEY)),
   curves("lines", "People past each line", drawn("curve")),
   curves("speeds", "Speeds and travel times", drawn("diagram", "distribution")),
   section("ways", "Ways", drawn("directions", "flows").map(arrows), sideBySide(drawn("shares").map(shares))),

@@ -35,7 +35,8 @@ function usedPlaces(): Point[] {
 
 function extent(): { middle: Point; width: number; height: number } {
   const sides = isJudged ? [] : [comparison.reference, comparison.other];
-  const marked = sides.flatMap(({ layout }) => [
+  const marked = sides.flatMap(({ layout, levels, walls_m }) => [
+    ...(levels.length > 0 ? walls_m.flat() : []),
     ...(layout?.exits.flatMap(({ polygon_m }) => polygon_m) ?? []),
     ...(layout?.closures.flatMap(({ outline_m }) => outline_m) ?? []),
   ]);
@@ -157,7 +158,8 @@ export function plan(title: string, sides: Runs[], draw: (pen: Pen) => void): HT
     pen.lineJoin = "round";
     draw(pen);
     for (const ring of sides.flatMap(({ walls_m }) => walls_m)) stroke(pen, ring, INK, 2.5, true);
-    const labels = [...drawMeasures(pen), ...drawLayouts(pen, sides)];
+    const levels = (sides.at(-1)?.levels ?? []).map(({ name, at_m }) => ({ text: name, at: at_m, colour: INK }));
+    const labels = [...levels, ...drawMeasures(pen), ...drawLayouts(pen, sides)];
     pen.resetTransform();
     pen.font = `${LABEL_PX}px system-ui, sans-serif`;
     drawLabels(pen, labels);

@@ -136,6 +136,12 @@ static bool is_idle(const ThrongCheck *check) {
            check->reference->values[last] + check->other->values[last] == 0;
 }
 
+/* Whether a trait holds wherever the levels lie: a figure of the whole building, or of its exits. */
+static bool is_placeless(const ThrongTrait *trait) {
+    return !trait->grid.columns && trait->kind->form != THRONG_TRAIT_FLOWS &&
+           (!trait->place || trait->kind->of_people) && !g_str_equal(trait->kind->key, "origin_destination_shares");
+}
+
 static void add_check(ThrongComparison *comparison, guint index, double doubt) {
     const ThrongComparisonSetup *setup = &comparison->setup;
     g_autofree const ThrongTrait **runs = g_new(const ThrongTrait *, setup->count);
@@ -164,7 +170,8 @@ static void add_check(ThrongComparison *comparison, guint index, double doubt) {
     check.verdict = verdict_of(check.reference, check.other, check.error, check.tolerance, check.doubt);
     check.beyond_chance =
         throng_check_differs(&check) && fabs(check.other->values[0] - check.reference->values[0]) > check.margin;
-    if (check.reference->unfit || is_idle(&check))
+    if (check.reference->unfit || is_idle(&check) ||
+        (comparison->window->levels_moved && !is_placeless(check.reference)))
         return;
     comparison->tally[check.verdict]++;
     g_array_append_val(comparison->checks, check);

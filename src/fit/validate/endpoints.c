@@ -1,5 +1,6 @@
 #include "fit/validate/endpoints.h"
 
+#include "core/levels.h"
 #include "fit/scenario/doorways.h"
 #include "run/wording.h"
 
@@ -19,8 +20,10 @@ void throng_endpoints_find(const GArray *places, const ThrongWindow *window, GAr
     for (guint i = 0; i < doorways->len; i++) {
         ThrongDoorway *doorway = &g_array_index(doorways, ThrongDoorway, i);
         ThrongEndpoint endpoint = {doorway->middle,
-                                   g_strdup_printf("(%s, %s)", throng_words_number(doorway->middle.x, 1).text,
-                                                   throng_words_number(doorway->middle.y, 1).text)};
+                                   window->site.levels
+                                       ? throng_levels_describe(window->site.levels, doorway->middle)
+                                       : g_strdup_printf("(%s, %s)", throng_words_number(doorway->middle.x, 1).text,
+                                                         throng_words_number(doorway->middle.y, 1).text)};
         g_array_append_val(endpoints, endpoint);
         throng_points_clear(&doorway->polygon);
     }

@@ -1,4 +1,4 @@
-#include "core/shape.h"
+#include "core/levels.h"
 #include "fit/validate/findings.h"
 
 enum {
@@ -96,13 +96,25 @@ static json_t *walls_of(const char *wkt) {
     return walls;
 }
 
+/* Each level and stair, with the middle of its place on the sheet. */
+static json_t *levels_of(const ThrongLevels *levels) {
+    json_t *list = json_array();
+    for (int i = 0; levels && i < (int)levels->pieces->len; i++) {
+        const ThrongPiece *piece = throng_piece_of(levels, i);
+        json_array_append_new(list, json_pack("{so so}", "name", throng_json_text(throng_piece_name(levels, i)), "at_m",
+                                              throng_json_point(throng_between(piece->low, piece->high, 0.5))));
+    }
+    return list;
+}
+
 static json_t *runs_of(const ThrongSubject *subjects, int count) {
     json_t *runs = json_array();
     for (int i = 0; i < count; i++)
         json_array_append_new(runs, json_pack("{so sb so}", "path", throng_json_text(subjects[i].name), "stalled",
                                               subjects[i].stalled, "still_inside",
                                               number(subjects[i].exits ? (double)subjects[i].stranded : NAN)));
-    return json_pack("{so so so sO?}", "runs", runs, "walls_m", walls_of(subjects->run->site.walkable_wkt), "alarm_s",
+    return json_pack("{so so so so sO?}", "runs", runs, "levels", levels_of(subjects->run->site.levels), "walls_m",
+                     walls_of(subjects->run->site.walkable_wkt), "alarm_s",
                      number(subjects->alarm_s > 0 ? subjects->alarm_s : NAN), "layout", subjects->layout);
 }
 

@@ -1,3 +1,4 @@
+#include "core/levels.h"
 #include "fit/validate/answer.h"
 
 /* Below this share, the part of the period or of the people that was compared is worth a note. */
@@ -89,7 +90,10 @@ static void note_window(const ThrongWindow *window, GPtrArray *notes) {
         NOTE("Travel times and shares are of the first %s of each run's people to get out, because the others were "
              "still there at the end.",
              throng_words_share(window->finished_share).text);
-    if (window->lines_drawn)
+    if (window->levels_moved)
+        NOTE("The two buildings' levels differ in size or order, so maps, lines and zones are left out. Each run's own "
+             "report has them.");
+    else if (window->lines_drawn)
         NOTE("The scene has no lines, so one was drawn across the middle of each larger flow.");
 }
 
@@ -100,6 +104,10 @@ static void note_validation(const ThrongComparisonSetup *setup, GPtrArray *notes
              setup->settings.independent
                  ? "That is counted in the uncertainty of its speeds and densities."
                  : "A scenario made from it shares that error, which no comparison of the two can show.");
+    const ThrongLevels *levels = setup->subjects[setup->reference_count].run->site.levels;
+    if (levels && !observed->site.levels)
+        NOTE("The observation is taken to be of the simulation's first level, \"%s\".",
+             throng_level_of(levels, 0)->name);
     if (setup->subjects->exits)
         NOTE("The run that was taken as the observed one is itself a simulation.");
     if (observed->input.is_video)

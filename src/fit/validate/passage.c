@@ -1,5 +1,7 @@
 #include "fit/validate/passage.h"
 
+#include "core/levels.h"
+
 /* A track that comes this near the start or the end of a period was cut by it. */
 static const double CUT_S = 1;
 
@@ -54,11 +56,12 @@ GArray *throng_passages_new(const ThrongSubject *subject, const ThrongWindow *wi
            length_s = window->period.end_s - window->period.start_s;
     double known_s = fmax(fmax(time_of(throng_tracks_last_frame(tracks) + 1, subject, window), length_s),
                           subject->run->input.end_s + offset_s);
-    for (int i = 0; i < throng_tracks_count(tracks); i++) {
+    const ThrongLevels *levels = subject->run->site.levels;
+    for (int i = 0, count = throng_levels_people(levels, tracks); i < count; i++) {
         ThrongTrack track = throng_tracks_peek(tracks, i);
         if (!throng_people_include(people, i) || time_of(track.first_frame, subject, window) >= length_s)
             continue;
-        track = throng_tracks_load(tracks, i);
+        track = throng_levels_whole_track(levels, tracks, i);
         add_passage(&track, known_s, subject, window, passages);
         throng_track_clear(&track);
     }

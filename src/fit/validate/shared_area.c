@@ -154,7 +154,7 @@ bool throng_window_share_area(ThrongWindow *window, const ThrongSubject *subject
     for (int i = 1; i < count; i++) {
         narrow_to(subjects[i].run, window, covered);
         window->people_share = people_within(grid, people, covered) / everyone;
-        if (window->people_share < LEAST_OVERLAP && !subjects[i].stalled)
+        if (window->people_share < LEAST_OVERLAP && !subjects[i].stalled && !window->levels_moved)
             return throng_fail(error,
                                "%s: covers only %s of the ground that people use in %s, which is too little to "
                                "compare; if it has other coordinates, analyse it with --align",

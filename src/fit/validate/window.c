@@ -1,5 +1,6 @@
 #include "fit/validate/window.h"
 
+#include "core/levels.h"
 #include "fit/validate/shared_area.h"
 #include "run/wording.h"
 
@@ -75,6 +76,13 @@ static void draw_line(ThrongSite *site, const ThrongFlow *flow) {
         (ThrongLine){g_strdup_printf("across flow %d", flow->id), throng_subtract(at, left), throng_add(at, left)};
 }
 
+static bool have_levels_moved(const ThrongLevels *one, const ThrongLevels *other) {
+    for (int i = 1; one && other && i < (int)MIN(one->levels->len, other->levels->len); i++)
+        if (throng_distance(throng_piece_of(one, i)->offset, throng_piece_of(other, i)->offset) > 0.01)
+            return true;
+    return false;
+}
+
 static void clear_endpoint(void *endpoint) {
     g_free(((ThrongEndpoint *)endpoint)->name);
 }
@@ -94,7 +102,14 @@ ThrongWindow *throng_window_new(const ThrongSubject *subjects, int count, Throng
             throng_fail(error, "%s: has no one to compare; give a run in which people were seen", subjects[i].name);
             return NULL;
         }
+        window->levels_moved |= have_levels_moved(subjects->run->site.levels, run->site.levels);
         window->by_tracks &= !run->input.is_video || throng_tracks_account_for(run->trajectories, run->field);
+    }
+    if (window->levels_moved && rules.same_place) {
+        throng_fail(error,
+                    "%s: has other levels than the runs that it is to judge; use `throng compare` for two buildings",
+                    subjects->name);
+        return NULL;
     }
     if (!share_period(window, subjects, count, error) || !throng_window_share_area(window, subjects, count, error))
         return NULL;

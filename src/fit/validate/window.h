@@ -48,6 +48,8 @@ typedef struct {
     bool by_tracks;  /* every run has tracks of most of its people; otherwise only their fields are compared */
     ThrongSite site; /* the reference's; if it has no line, with one across each of its larger flows */
     bool lines_drawn;
+    bool levels_moved; /* the two sides lay their levels out differently, so that a point of one is not that of the
+                          other */
     double period_share, people_share; /* of the reference's, that the others cover */
     /* throng_trips_find_gates fills the rest. */
     GArray *sources, *exits; /* of ThrongEndpoint */

@@ -65,13 +65,13 @@ throng_add_page(libthrong scene)
 throng_add_page(libthrong study)
 throng_add_page(libthrong vr)
 
-set(replay_script ${PROJECT_SOURCE_DIR}/data/exports/run.py)
+set(texts ${PROJECT_SOURCE_DIR}/data/exports/run.py ${PROJECT_SOURCE_DIR}/data/human.json)
 add_custom_command(
-    OUTPUT replay_script.c
-    COMMAND ${CMAKE_COMMAND} -DFILES=${replay_script} -DOUTPUT=replay_script.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
-    DEPENDS ${replay_script} cmake/Embed.cmake
+    OUTPUT texts.c
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${texts}" -DOUTPUT=texts.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${texts} cmake/Embed.cmake
     VERBATIM)
-target_sources(libthrong PRIVATE ${PROJECT_BINARY_DIR}/replay_script.c)
+target_sources(libthrong PRIVATE ${PROJECT_BINARY_DIR}/texts.c)
 
 file(GLOB graphs CONFIGURE_DEPENDS data/networks/*.onnx)
 add_custom_command(

@@ -3,10 +3,15 @@
 #include "core/random.h"
 
 enum {
-    SIDES = 8
+    SIDES = 8,
+    MOST_RINGS = 16, /* of a tube */
 };
 
-static const double THIGH_M = 0.42, SHIN_M = 0.41, UPPER_ARM_M = 0.29, FOREARM_M = 0.25, ANKLE_M = 0.08;
+/* data/human.json, embedded at build time. */
+extern const char throng_human_json[];
+
+/* Clothes stand off the limbs by this much. */
+static const double EASE_M = 0.01;
 
 typedef enum {
     SKIN,
@@ -19,11 +24,11 @@ typedef enum {
 } Paint;
 
 typedef struct {
-    double shoulders_m, hips_m; /* half widths */
-    double hair_m;              /* how far it hangs below the crown */
+    const char *trunk; /* the key of its table */
+    double hair_m;     /* how far it hangs below the crown */
 } Build;
 
-static const Build BUILDS[] = {{0.195, 0.165, 0.17}, {0.165, 0.178, 0.36}};
+static const Build BUILDS[] = {{"mans_trunk", 0.17}, {"womans_trunk", 0.36}};
 
 /* Limbs swing in the plane of the walk, so a joint is a point in it: x ahead, and y up. Angles are in radians. */
 typedef struct {
@@ -33,7 +38,7 @@ typedef struct {
     double swings[2], elbow;
 } Pose;
 
-static const Pose STANDING = {0.909, 0, {{0, 0.08}, {0, 0.08}}, {0, 0}, {-0.04, -0.04}, 0.18};
+static const Pose STANDING = {0.914, 0, {{0, 0.08}, {0, 0.08}}, {0, 0}, {-0.04, -0.04}, 0.18};
 /* The first half of each stride; the second is its mirror image. */
 static const Pose STRIDES[2][2] = {
     {{0.86, 0.04, {{0.32, 0.095}, {-0.4, 0.16}}, {0.3, -0.65}, {-0.42, 0.3}, 0.35},
@@ -107,80 +112,143 @@ static ThrongPoint from_joint(ThrongPoint joint, double angle, double ahead, dou
     return throng_add(joint, (ThrongPoint){ahead * cos(angle) - up * sin(angle), ahead * sin(angle) + up * cos(angle)});
 }
 
-static void add_leg(Body *body, const Build *build, const Pose *pose, int side) {
-    ThrongPoint hip = {0, pose->hip_m}, ankle = pose->ankles[side], reach = throng_subtract(ankle, hip);
-    double length = fmin(throng_length(reach), THIGH_M + SHIN_M), toe = pose->toes[side];
-    double bend = acos(fmin((THIGH_M * THIGH_M + length * length - SHIN_M * SHIN_M) / (2 * THIGH_M * length), 1));
-    ThrongPoint knee = from_joint(hip, atan2(reach.x, -reach.y) + bend, 0, -THIGH_M);
-    double aside = (side ? -1 : 1) * (build->hips_m - 0.08);
-    const Ring leg[] = {{hip, aside, 0.085, 0.098, TROUSERS},
-                        {throng_between(hip, knee, 0.45), aside, 0.077, 0.085, TROUSERS},
-                        {knee, aside, 0.056, 0.062, TROUSERS},
-                        {throng_between(knee, ankle, 0.35), aside, 0.055, 0.062, TROUSERS},
-                        {ankle, aside, 0.04, 0.044, TROUSERS}};
-    const Ring shoe[] = {{from_joint(ankle, toe, -0.065, 0.043 - ANKLE_M), aside, 0.035, 0.043, SHOES},
-                         {from_joint(ankle, toe, 0.04, 0.048 - ANKLE_M), aside, 0.048, 0.052, SHOES},
-                         {from_joint(ankle, toe, 0.19, 0.022 - ANKLE_M), aside, 0.036, 0.023, SHOES}};
-    add_tube(body, leg, G_N_ELEMENTS(leg));
+static double joint_m(const json_t *human, const char *name) {
+    return json_number_value(json_object_get(json_object_get(human, "joint_heights_m"), name));
+}
+
+static double cell(const json_t *table, size_t row, size_t column) {
+    return json_number_value(json_array_get(json_array_get(table, row), column));
+}
+
+/* A limb's three joints: their heights at rest, and where the pose puts them. */
+typedef struct {
+    double heights_m[3];
+    ThrongPoint at[3];
+} Limb;
+
+static ThrongPoint on_limb(const Limb *limb, double height_m) {
+    int bone = height_m < limb->heights_m[1];
+    double share = (limb->heights_m[bone] - height_m) / (limb->heights_m[bone] - limb->heights_m[bone + 1]);
+    return throng_between(limb->at[bone], limb->at[bone + 1], share);
+}
+
+static void add_leg(Body *body, const json_t *human, const Pose *pose, int side) {
+    const json_t *rows = json_object_get(human, "leg"), *soles = json_object_get(human, "shoe");
+    Limb limb = {{joint_m(human, "hip"), joint_m(human, "knee"), joint_m(human, "ankle")},
+                 {{0, pose->hip_m}, {0, 0}, pose->ankles[side]}};
+    double thigh = limb.heights_m[0] - limb.heights_m[1], shin = limb.heights_m[1] - limb.heights_m[2];
+    ThrongPoint ankle = limb.at[2], reach = throng_subtract(ankle, limb.at[0]);
+    double length = fmin(throng_length(reach), thigh + shin), toe = pose->toes[side];
+    double bend = acos(fmin((thigh * thigh + length * length - shin * shin) / (2 * thigh * length), 1));
+    limb.at[1] = from_joint(limb.at[0], atan2(reach.x, -reach.y) + bend, 0, -thigh);
+    double aside = (side ? -1 : 1) * json_number_value(json_object_get(human, "hip_aside_m"));
+    Ring leg[MOST_RINGS];
+    int count = 0;
+    for (size_t row = 0; row < json_array_size(rows) && count < MOST_RINGS; row++)
+        if (cell(rows, row, 3) >= 1)
+            leg[count++] = (Ring){on_limb(&limb, fmax(cell(rows, row, 0), limb.heights_m[2])), aside,
+                                  cell(rows, row, 1), cell(rows, row, 1) + EASE_M, TROUSERS};
+    double sole = STANDING.ankles[0].y, wide = cell(soles, 2, 1), tip = cell(soles, 2, 2), heel = cell(soles, 2, 3);
+    const Ring shoe[] = {{from_joint(ankle, toe, heel, 0.043 - sole), aside, 0.75 * wide, 0.043, SHOES},
+                         {from_joint(ankle, toe, 0.04, 0.048 - sole), aside, wide, 0.052, SHOES},
+                         {from_joint(ankle, toe, tip, 0.022 - sole), aside, 0.75 * wide, 0.023, SHOES}};
+    add_tube(body, leg, count);
     add_tube(body, shoe, G_N_ELEMENTS(shoe));
 }
 
-static ThrongPoint on_spine(const Pose *pose, double ahead, double up) {
-    return from_joint((ThrongPoint){0, pose->hip_m}, -pose->lean, ahead, up);
+/* Where the pose puts the point that, at rest, is `ahead` of the spine at that height. */
+static ThrongPoint on_spine(const json_t *human, const Pose *pose, double ahead, double height_m) {
+    return from_joint((ThrongPoint){0, pose->hip_m}, -pose->lean, ahead, height_m - joint_m(human, "hip"));
 }
 
-static void add_arm(Body *body, const Build *build, const Pose *pose, int side) {
-    double swing = pose->swings[side], fore = swing + pose->elbow, sign = side ? -1 : 1;
-    double aside = sign * (build->shoulders_m + 0.005), clear = sign * (fmax(build->shoulders_m, build->hips_m) + 0.04);
-    ThrongPoint shoulder = on_spine(pose, -0.005, 0.475), elbow = from_joint(shoulder, swing, 0, -UPPER_ARM_M);
-    const Ring arm[] = {{from_joint(shoulder, swing, 0, 0.04), aside - sign * 0.02, 0.025, 0.035, TOP},
-                        {shoulder, aside, 0.05, 0.056, TOP},
-                        {throng_between(shoulder, elbow, 0.6), (aside + 2 * clear) / 3, 0.043, 0.048, SLEEVE},
-                        {elbow, clear, 0.037, 0.041, SLEEVE},
-                        {from_joint(elbow, fore, 0, -FOREARM_M), clear, 0.025, 0.029, SKIN},
-                        {from_joint(elbow, fore, 0, -FOREARM_M - 0.07), clear, 0.022, 0.043, SKIN},
-                        {from_joint(elbow, fore, 0, -FOREARM_M - 0.15), clear - sign * 0.01, 0.012, 0.022, SKIN}};
-    add_tube(body, arm, G_N_ELEMENTS(arm));
+/* The half width of the trunk's widest row between two heights. */
+static double widest(const json_t *trunk, double from_m, double to_m) {
+    double most = 0;
+    for (size_t row = 0; row < json_array_size(trunk); row++)
+        most = cell(trunk, row, 0) >= from_m && cell(trunk, row, 0) <= to_m ? fmax(most, cell(trunk, row, 1)) : most;
+    return most;
 }
 
-static void add_trunk(Body *body, const Build *build, const Pose *pose) {
-    double hips = build->hips_m, shoulders = build->shoulders_m, hair = 0.811 - build->hair_m;
-    const Ring trunk[] = {{on_spine(pose, 0, -0.1), 0, 0.4 * hips, 0.03, TROUSERS},
-                          {on_spine(pose, 0, -0.075), 0, 0.85 * hips, 0.075, TROUSERS},
-                          {on_spine(pose, -0.005, 0), 0, hips, 0.104, TROUSERS},
-                          {on_spine(pose, 0, 0.06), 0, hips + 0.004, 0.11, TOP},
-                          {on_spine(pose, 0.005, 0.19), 0, 0.84 * shoulders, 0.105, TOP},
-                          {on_spine(pose, 0.012, 0.37), 0, 0.95 * shoulders, 0.128, TOP},
-                          {on_spine(pose, 0, 0.495), 0, shoulders, 0.09, TOP},
-                          {on_spine(pose, 0, 0.545), 0, 0.056, 0.056, SKIN},
-                          {on_spine(pose, 0.008, 0.62), 0, 0.046, 0.05, SKIN}};
-    const Ring head[] = {
-        {on_spine(pose, 0.035, 0.58), 0, 0.035, 0.05, SKIN},   {on_spine(pose, 0.025, 0.625), 0, 0.068, 0.088, SKIN},
-        {on_spine(pose, 0.02, 0.7), 0, 0.079, 0.1, SKIN},      {on_spine(pose, 0.018, 0.755), 0, 0.078, 0.097, HAIR},
-        {on_spine(pose, 0.012, 0.795), 0, 0.058, 0.072, HAIR}, {on_spine(pose, 0.01, 0.811), 0, 0.022, 0.028, HAIR}};
-    const Ring mane[] = {{on_spine(pose, -0.04 - 0.4 * (0.65 - hair), hair), 0, 0.066, 0.04, HAIR},
-                         {on_spine(pose, -0.022, 0.69), 0, 0.089, 0.082, HAIR},
-                         {on_spine(pose, -0.008, 0.76), 0, 0.086, 0.088, HAIR},
-                         {on_spine(pose, 0, 0.805), 0, 0.045, 0.05, HAIR}};
-    const Ring nose[] = {{on_spine(pose, 0.108, 0.658), 0, 0.017, 0.026, SKIN},
-                         {on_spine(pose, 0.104, 0.71), 0, 0.006, 0.008, SKIN}};
-    add_tube(body, trunk, G_N_ELEMENTS(trunk));
-    add_tube(body, head, G_N_ELEMENTS(head));
+/* From the shoulder down, and outwards enough to clear the hips. */
+static void add_arm(Body *body, const json_t *human, const Build *build, const Pose *pose, int side) {
+    const json_t *rows = json_object_get(human, "arm"), *trunk = json_object_get(human, build->trunk);
+    double swing = pose->swings[side], sign = side ? -1 : 1;
+    double top = joint_m(human, "shoulder"), elbow = joint_m(human, "elbow"), wrist = joint_m(human, "wrist");
+    double aside = sign * widest(trunk, elbow, top), clear = sign * (widest(trunk, 0, top) + 0.035);
+    Limb limb = {{top, elbow, wrist}, {on_spine(human, pose, -0.012, top)}};
+    limb.at[1] = from_joint(limb.at[0], swing, 0, elbow - top);
+    limb.at[2] = from_joint(limb.at[1], swing + pose->elbow, 0, wrist - elbow);
+    Ring arm[MOST_RINGS] = {{on_limb(&limb, top + 0.025), aside - sign * 0.02, 0.025, 0.035, TOP}};
+    int count = 1;
+    for (size_t row = MIN(json_array_size(rows), MOST_RINGS - 3); row-- > 0;) {
+        double height = cell(rows, row, 0), radius = cell(rows, row, 1),
+               outwards = fmin((top - height) / (top - elbow), 1);
+        Paint paint = height < wrist ? SKIN : outwards > 0.6 ? SLEEVE : TOP;
+        arm[count++] =
+            (Ring){on_limb(&limb, height), aside + outwards * (clear - aside), radius, radius + EASE_M / 2, paint};
+    }
+    arm[count++] = (Ring){on_limb(&limb, wrist - 0.07), clear, 0.022, 0.043, SKIN};
+    arm[count++] = (Ring){on_limb(&limb, wrist - 0.15), clear - sign * 0.01, 0.012, 0.022, SKIN};
+    add_tube(body, arm, count);
+}
+
+/* A row of the trunk or the skull. */
+static Ring section(const json_t *human, const Pose *pose, const json_t *table, size_t row, Paint paint) {
+    double front = cell(table, row, 2), back = cell(table, row, 3);
+    return (Ring){on_spine(human, pose, (front + back) / 2, cell(table, row, 0)), 0, cell(table, row, 1),
+                  (front - back) / 2, paint};
+}
+
+static void add_trunk(Body *body, const json_t *human, const Build *build, const Pose *pose) {
+    const json_t *rows = json_object_get(human, build->trunk);
+    Ring trunk[MOST_RINGS];
+    int count = (int)MIN(json_array_size(rows), MOST_RINGS - 1);
+    for (int row = 0; row < count; row++) {
+        double height = cell(rows, row, 0);
+        trunk[row] = section(human, pose, rows, row,
+                             height < joint_m(human, "hip") + 0.05 ? TROUSERS
+                             : height < joint_m(human, "neck")     ? TOP
+                                                                   : SKIN);
+    }
+    /* The seat curves in between the legs. */
+    trunk[0].wide_m *= 0.6;
+    trunk[0].deep_m *= 0.5;
+    trunk[count] = (Ring){on_spine(human, pose, -0.008, joint_m(human, "skull")), 0, 0.05, 0.052, SKIN};
+    add_tube(body, trunk, count + 1);
+}
+
+static void add_head(Body *body, const json_t *human, const Build *build, const Pose *pose) {
+    const json_t *rows = json_object_get(human, "skull");
+    double crown = json_number_value(json_object_get(human, "stature_m")), hair = crown - build->hair_m;
+    Ring skull[MOST_RINGS];
+    int count = 0;
+    for (size_t row = 1; row < json_array_size(rows) && count < MOST_RINGS; row++)
+        if (cell(rows, row, 4) >= 2)
+            skull[count++] = section(human, pose, rows, row, cell(rows, row, 0) > crown - 0.06 ? HAIR : SKIN);
+    const Ring mane[] = {{on_spine(human, pose, 0.004 - 0.4 * build->hair_m, hair), 0, 0.064, 0.04, HAIR},
+                         {on_spine(human, pose, -0.042, crown - 0.12), 0, 0.085, 0.08, HAIR},
+                         {on_spine(human, pose, -0.028, crown - 0.05), 0, 0.082, 0.086, HAIR},
+                         {on_spine(human, pose, -0.018, crown - 0.006), 0, 0.045, 0.05, HAIR}};
+    const Ring nose[] = {{on_spine(human, pose, 0.085, crown - 0.155), 0, 0.017, 0.026, SKIN},
+                         {on_spine(human, pose, 0.081, crown - 0.1), 0, 0.006, 0.008, SKIN}};
+    add_tube(body, skull, count);
     add_tube(body, mane, G_N_ELEMENTS(mane));
     add_tube(body, nose, G_N_ELEMENTS(nose));
     for (int side = -1; side <= 1; side += 2) {
-        const Ring eye[] = {{on_spine(pose, 0.1, 0.708), side * 0.033, 0.012, 0.007, HAIR},
-                            {on_spine(pose, 0.114, 0.708), side * 0.033, 0.012, 0.007, HAIR}};
+        const Ring eye[] = {{on_spine(human, pose, 0.074, crown - 0.105), side * 0.031, 0.012, 0.007, HAIR},
+                            {on_spine(human, pose, 0.087, crown - 0.105), side * 0.031, 0.012, 0.007, HAIR}};
         add_tube(body, eye, G_N_ELEMENTS(eye));
     }
 }
 
 static Body body_of(const Build *build, const Pose *pose) {
+    g_autoptr(json_t) human = json_loads(throng_human_json, 0, NULL);
     Body body = body_new();
-    add_trunk(&body, build, pose);
+    add_trunk(&body, human, build, pose);
+    add_head(&body, human, build, pose);
     for (int side = 0; side < 2; side++) {
-        add_leg(&body, build, pose, side);
-        add_arm(&body, build, pose, side);
+        add_leg(&body, human, pose, side);
+        add_arm(&body, human, build, pose, side);
     }
     return body;
 }
@@ -293,10 +361,9 @@ int throng_figure_add_people(ThrongGlb *glb, int looks) {
 }
 
 int throng_figure_add_robot(ThrongGlb *glb) {
-    static const Build BUILD = {0.22, 0.16, 0.16};
     static const unsigned COLOURS[PAINTS] = {0xDDE2E8, 0x2A8FD0, 0xDDE2E8, 0x555C66, 0xAAB2BC, 0x333840};
-    g_auto(Body) body = body_of(&BUILD, &STANDING);
-    g_autoptr(json_t) bare = store_build(glb, &BUILD, &body, 0, throng_glb_material(glb, "robot", 0xFFFFFF, false));
+    g_auto(Body) body = body_of(BUILDS, &STANDING);
+    g_autoptr(json_t) bare = store_build(glb, BUILDS, &body, 0, throng_glb_material(glb, "robot", 0xFFFFFF, false));
     return throng_glb_add(glb, "meshes",
                           json_pack("{ss s[o]}", "name", "robot", "primitives", painted(glb, bare, &body, COLOURS)));
 }

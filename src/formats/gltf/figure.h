@@ -1,11 +1,12 @@
-/* People's meshes. A figure stands at the origin and faces +z. Its limbs are posed by morph targets: four moments of a
- * stride at a walk, and four at a run. So a person is one node and one draw call, and a step costs a few bytes. */
+/* People's meshes, with the proportions of data/human.json. A figure stands at the origin and faces +z. Its limbs are
+ * posed by morph targets: four moments of a stride at a walk, and four at a run. So a person is one node and one draw
+ * call, and a step costs a few bytes. */
 #pragma once
 
 #include "formats/gltf/glb.h"
 
 /* Of the figure, and of a step at the full weight of each gait. */
-#define THRONG_FIGURE_HEIGHT_M 1.72
+#define THRONG_FIGURE_HEIGHT_M 1.75
 #define THRONG_WALK_STEP_M 0.78
 #define THRONG_RUN_STEP_M 1.25
 

@@ -1,41 +1,14 @@
 // The clothed body of a cut, from the neck down.
 
 import { Vector3 } from "three";
+import human from "../../../data/human.json";
 import { bell, mix, ramp } from "../maths";
 import type { Cut } from "./cuts";
 import { type Bone, HIP_M, JOINT } from "./skeleton";
 import { type Bead, type Binding, bothSides, oval, pipe, type Ring, rigid, rowAt, type Spot, type Tube } from "./tube";
 
-/** Height, half the width, front and back. */
-const MANS_TRUNK = [
-  [0.8, 0.172, 0.088, -0.1],
-  [0.92, 0.174, 0.098, -0.118],
-  [1, 0.162, 0.101, -0.104],
-  [1.08, 0.152, 0.104, -0.092],
-  [1.2, 0.158, 0.112, -0.1],
-  [1.3, 0.169, 0.116, -0.113],
-  [1.37, 0.178, 0.098, -0.114],
-  [1.415, 0.19, 0.076, -0.104],
-  [1.447, 0.168, 0.056, -0.092],
-  [1.477, 0.104, 0.043, -0.08],
-  [1.505, 0.05, 0.03, -0.064],
-];
-const WOMANS_TRUNK = [
-  [0.8, 0.181, 0.086, -0.104],
-  [0.92, 0.183, 0.092, -0.128],
-  [1, 0.16, 0.092, -0.106],
-  [1.1, 0.128, 0.084, -0.078],
-  [1.2, 0.135, 0.094, -0.085],
-  [1.3, 0.148, 0.1, -0.096],
-  [1.37, 0.158, 0.086, -0.098],
-  [1.415, 0.168, 0.064, -0.092],
-  [1.444, 0.15, 0.048, -0.08],
-  [1.47, 0.092, 0.036, -0.07],
-  [1.497, 0.042, 0.024, -0.056],
-];
-
 function trunkAt(cut: Cut, y: number, angle: number, ease_m: number): Spot {
-  const [, half, front, back] = rowAt(cut.isWoman ? WOMANS_TRUNK : MANS_TRUNK, y);
+  const [, half, front, back] = rowAt(cut.isWoman ? human.womans_trunk : human.mans_trunk, y);
   const fat = cut.weight * ramp(1.51, 1.44, y);
   const belly = bell(y - 1.08, 0.16);
   // Loose cloth hangs past the waist.
@@ -87,7 +60,7 @@ function top(cut: Cut): Tube {
     at: (angle) => trunkAt(cut, y, angle, ease_m * ramp(1.53, 1.4, y)),
     bind,
   });
-  const shoulders = (cut.isWoman ? WOMANS_TRUNK : MANS_TRUNK).slice(-4, -1).map(([y]) => y);
+  const shoulders = (cut.isWoman ? human.womans_trunk : human.mans_trunk).slice(-4, -1).map(([y]) => y);
   const rings = [
     ring(hem_m + 0.002, 0, low, -0.012),
     ring(hem_m, 3, low, topEase_m + 0.006),
@@ -155,21 +128,9 @@ function collar(cut: Cut): Tube {
   return { part: "collar", columns: [16, 8, 0], rings, isAbsent: cut.top === "tee" || cut.top === "jumper" };
 }
 
-/** Height and radius. */
-const ARM = [
-  [0.86, 0.023],
-  [0.89, 0.0235],
-  [0.97, 0.031],
-  [1.06, 0.04],
-  [1.125, 0.039],
-  [1.19, 0.042],
-  [1.28, 0.047],
-  [1.38, 0.051],
-];
-
 function arm(cut: Cut): Tube {
   const girth = (cut.isWoman ? 0.86 : 1) * (1 + 0.2 * cut.weight);
-  const radiusAt = (y: number) => rowAt(ARM, y)[1] * girth + (y > cut.cuff_m ? 0.005 + 0.6 * cut.topEase_m : 0);
+  const radiusAt = (y: number) => rowAt(human.arm, y)[1] * girth + (y > cut.cuff_m ? 0.005 + 0.6 * cut.topEase_m : 0);
   const elbow = across("forearm", "arm", JOINT.elbow, 0.05);
   const ring = (y: number, level: number, bind: Ring["bind"], radius = radiusAt(y), inward = 0): Ring => ({
     level,
@@ -248,23 +209,8 @@ function hand(cut: Cut): Tube[] {
   ];
 }
 
-/** Height, radius, how far forward the middle is, and level of detail. */
-const LEG = [
-  [0.06, 0.031, -0.004, 3],
-  [0.13, 0.031, -0.004, 0],
-  [0.24, 0.042, -0.008, 1],
-  [0.36, 0.056, -0.014, 1],
-  [0.45, 0.051, -0.004, 0],
-  [0.5, 0.054, 0.003, 3],
-  [0.55, 0.058, 0.004, 0],
-  [0.66, 0.072, 0.004, 1],
-  [0.79, 0.084, 0, 1],
-  [0.88, 0.088, -0.01, 2],
-  [0.97, 0.066, -0.004, 3],
-];
-
 function leg(cut: Cut): Tube {
-  const rings = LEG.map(([y, bare, z, level]): Ring => {
+  const rings = human.leg.map(([y, bare, z, level]): Ring => {
     const flesh = bare * (1 + 0.16 * cut.weight) * (cut.skirt_m === null ? 1 : mix(0.94, 0.8, ramp(0.55, 0.8, y)));
     const straight = Math.max(flesh, 0.032 + 1.6 * cut.legEase_m);
     const radius = cut.skirt_m === null ? straight + 0.5 * cut.legEase_m * ramp(0.85, 0.6, y) : flesh;
@@ -282,19 +228,9 @@ function leg(cut: Cut): Tube {
   return { part: "leg", columns: [12, 6, 4, 3], rings };
 }
 
-/** Height, half the width, toe, heel, and level of detail. */
-const SHOE = [
-  [0, 0.001, 0.06, 0.058, 2],
-  [0, 0.044, 0.19, -0.064, 2],
-  [0.022, 0.047, 0.195, -0.068, 0],
-  [0.042, 0.043, 0.18, -0.066, 2],
-  [0.06, 0.037, 0.115, -0.06, 1],
-  [0.092, 0.031, 0.045, -0.05, 2],
-];
-
 function shoe(cut: Cut): Tube {
   const size = cut.isWoman ? 0.9 : 1;
-  const rings = SHOE.map(([y, half, toe, heel, level]) => ({
+  const rings = human.shoe.map(([y, half, toe, heel, level]) => ({
     level,
     at: (angle: number): Spot => {
       const [x, z] = oval(angle, half * size, toe * size, heel, 2.6);

@@ -1,35 +1,11 @@
 // The head of a cut: skull and face, ears, hair and glasses. Eyes, brows and lips are painted on (paint.ts).
 
 import { Vector3 } from "three";
+import human from "../../../data/human.json";
 import { bell, mix, ramp } from "../maths";
 import type { Cut, Hair } from "./cuts";
 import { type Bead, type Binding, bothSides, oval, pipe, rigid, rowAt, type Spot, type Tube } from "./tube";
 
-/** Height, half the width, front, back, and level of detail. */
-const SKULL = [
-  [1.518, 0.001, 0.05, 0.048, 2],
-  [1.519, 0.021, 0.082, 0.01, 0],
-  [1.525, 0.034, 0.092, -0.02, 3],
-  [1.536, 0.046, 0.096, -0.042, 0],
-  [1.549, 0.055, 0.095, -0.056, 1],
-  [1.56, 0.061, 0.096, -0.064, 0],
-  [1.567, 0.0635, 0.096, -0.068, 3],
-  [1.574, 0.066, 0.096, -0.072, 0],
-  [1.586, 0.069, 0.095, -0.079, 1],
-  [1.592, 0.0703, 0.094, -0.082, 0],
-  [1.6, 0.0716, 0.094, -0.086, 1],
-  [1.612, 0.073, 0.093, -0.092, 0],
-  [1.625, 0.074, 0.092, -0.097, 0],
-  [1.637, 0.0745, 0.092, -0.1, 2],
-  [1.647, 0.075, 0.093, -0.101, 0],
-  [1.657, 0.0752, 0.095, -0.102, 1],
-  [1.673, 0.075, 0.094, -0.101, 0],
-  [1.692, 0.072, 0.089, -0.096, 3],
-  [1.712, 0.064, 0.079, -0.086, 0],
-  [1.729, 0.051, 0.061, -0.07, 2],
-  [1.742, 0.03, 0.033, -0.045, 0],
-  [1.748, 0.001, -0.005, -0.007, 3],
-];
 const CROWN_M = 1.748;
 const WIDEST_M = 1.657;
 
@@ -72,7 +48,7 @@ const STYLES: Record<Hair, { top_m: number; sides_m: number; hangs_m?: number }>
 };
 
 function skullAt(y: number, angle: number): [x: number, z: number] {
-  const [, half, front, back] = rowAt(SKULL, y);
+  const [, half, front, back] = rowAt(human.skull, y);
   return oval(angle, half, front, back, 2.25);
 }
 
@@ -101,7 +77,11 @@ function skull(cut: Cut): Tube {
     const jawLine = 0.03 * ramp(0.07, -0.01, z) * ramp(1.6, 1.52, y);
     return [x * jaw, y + jawLine, z + (z > 0 ? relief(cut, x, y) : 0), Math.min(aboveHairline, belowBaldPatch)];
   };
-  const rings = SKULL.map(([y, , , , level]) => ({ level, at: (angle: number) => at(y, angle), bind: rigid("head") }));
+  const rings = human.skull.map(([y, , , , level]) => ({
+    level,
+    at: (angle: number) => at(y, angle),
+    bind: rigid("head"),
+  }));
   return { part: "head", columns: [32, 16, 8, 4], rings };
 }
 

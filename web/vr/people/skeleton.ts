@@ -1,23 +1,12 @@
 // The body at rest, which every figure is modelled on and then scaled from. It faces +z, with its left hand at +x.
 
-export const STATURE_M = 1.75;
+import human from "../../../data/human.json";
 
-/** Heights of the joints. */
-export const JOINT = {
-  ankle: 0.085,
-  knee: 0.5,
-  hip: 0.92,
-  waist: 1.04,
-  ribs: 1.2,
-  shoulder: 1.415,
-  neck: 1.48,
-  skull: 1.58,
-  elbow: 1.125,
-  wrist: 0.875,
-} as const;
+export const STATURE_M = human.stature_m;
+export const JOINT = human.joint_heights_m;
 
 /** From the midline to each hip joint. The shoulders' distance differs between figures. */
-export const HIP_M = 0.088;
+export const HIP_M = human.hip_aside_m;
 
 /** The left limbs' bones. Those of the right follow in the same order. */
 export const BONES = [

@@ -23,9 +23,23 @@ static void append_answer(GString *html, const ThrongRun *run, const ThrongSumma
     g_string_append(html, "<p>The pictures, charts and tables need JavaScript.</p>\n</noscript>\n");
 }
 
+/* Cameras give their files the same names, so the title also has the file's folder, and its time if it has one. */
+static char *title_of(const ThrongInput *input) {
+    g_autofree char *name = g_path_get_basename(input->path ? input->path : "Frames");
+    GString *title = g_string_new(name);
+    if (input->path && g_file_test(input->path, G_FILE_TEST_IS_REGULAR)) {
+        g_autofree char *whole = g_canonicalize_filename(input->path, NULL), *parent = g_path_get_dirname(whole);
+        g_autofree char *folder = g_path_get_basename(parent);
+        g_string_printf(title, "%s/%s", g_str_equal(folder, "/") ? "" : folder, name);
+    }
+    if (input->start_time)
+        g_string_append_printf(title, ", %.10s %.5s", input->start_time, input->start_time + strlen("2026-05-01T"));
+    return g_string_free(title, FALSE);
+}
+
 static bool write_page(const ThrongRun *run, const ThrongSummary *summary, const json_t *data,
                        const ThrongOutput *output, ThrongError *error) {
-    g_autofree char *name = g_path_get_basename(run->input.path ? run->input.path : "Frames");
+    g_autofree char *name = title_of(&run->input);
     ThrongPage page = {throng_report_js, throng_report_css, "crowd report", name};
     g_autoptr(GString) html = throng_page_begin(&page);
     append_answer(html, run, summary);

@@ -54,29 +54,38 @@ static void tell_count(GString *text, const ThrongRun *run, const ThrongSummary 
     g_string_append_c(text, '\n');
 }
 
+static void tell_shares(GString *text, const ThrongRun *run) {
+    const ThrongFlows *flows = &run->flows;
+    int named = 1, percents[THRONG_MOST_FLOWS + 1], rest = 100;
+    while (named < MIN(flows->flow_count, NAMED_FLOWS) && flows->flows[named].share >= NOTABLE_FLOW)
+        named++;
+    throng_flows_percents(flows, percents);
+    g_string_append(text, "Of those on the move, ");
+    for (int i = 0; i < named; i++) {
+        g_string_append_printf(text, "%s%d %% %s%s", joint(i, named), percents[i + 1], i == 0 ? "went " : "",
+                               throng_words_route(run, &flows->flows[i]).text);
+        rest -= percents[i + 1];
+    }
+    if (rest > 0)
+        g_string_append_printf(text, "; %d %% took other ways", rest);
+    if (rest > 0 && named < flows->flow_count)
+        g_string_append_printf(text, ", including %s",
+                               throng_words_counted(flows->flow_count - named, "smaller flow", "smaller flows").text);
+    g_string_append_c(text, '.');
+}
+
 static void tell_flows(GString *text, const ThrongRun *run, const ThrongSummary *summary) {
     const ThrongFlows *flows = &run->flows;
     if (isnan(summary->flows)) {
         tell_unknown(text, "Where they went is unknown.", run, THRONG_STAGE_FLOWS);
         return;
     }
-    if (flows->flow_count == 0) {
-        g_string_append(text, "No common route was found.\n");
-        return;
-    }
-    int named = 1;
-    while (named < MIN(flows->flow_count, NAMED_FLOWS) && flows->flows[named].share >= NOTABLE_FLOW)
-        named++;
-    g_string_append(text, "Of those on the move, ");
-    for (int i = 0; i < named; i++)
-        g_string_append_printf(text, "%s%s %s%s", joint(i, named), throng_words_share(flows->flows[i].share).text,
-                               i == 0 ? "went " : "", throng_words_route(run, &flows->flows[i]).text);
-    if (named < flows->flow_count)
-        g_string_append_printf(text, "; there %s %s", flows->flow_count - named == 1 ? "was" : "were",
-                               throng_words_counted(flows->flow_count - named, "smaller flow", "smaller flows").text);
-    g_string_append_c(text, '.');
+    if (flows->flow_count == 0)
+        g_string_append(text, "No common route was found.");
+    else
+        tell_shares(text, run);
     if (flows->conflict_count > 0)
-        g_string_append_printf(text, " Flows opposed or crossed each other in %s.",
+        g_string_append_printf(text, " People opposed or crossed each other in %s.",
                                throng_words_counted(flows->conflict_count, "conflict", "conflicts").text);
     g_string_append_c(text, '\n');
 }

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from pages import off_screen, printed
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -59,6 +60,20 @@ def crush(analyze, tmp_path_factory):
     return analyze(path, "--start-time", "2026-05-01T17:30:00+02:00", "--set", "alerts.standstill_s=60")
 
 
+@pytest.fixture(scope="module")
+def square(analyze, tmp_path_factory):
+    """Three equal streams of pairs, and two people on ways of their own. One is in view for a single frame."""
+    ways = [((0, 0), (20, 0)), ((20, 8), (0, 8)), ((26, -6), (26, 14))]
+    walks = [
+        (25 * i, straight(np.add(start, side), np.add(end, side), 1.25))
+        for start, end in ways
+        for i in range(6)
+        for side in ((0, 0), (0.5, 0.5))
+    ]
+    walks += [(0, straight((2, 22), (9, 15), 0.5)), (77, np.array([[12.0, 20.0]]))]
+    return analyze(write_tracks(tmp_path_factory.mktemp("square") / "square.txt", walks))
+
+
 def test_the_page_opens_with_the_answer_even_without_scripts(show, corridor):
     answer = summary_of(corridor)["answer"]
     assert "67 % went from the left to the right and 33 % from the right to the left" in answer
@@ -85,6 +100,48 @@ def test_the_tables_hold_what_happened(show, corridor):
     expect(page.locator(".estimate")).to_have_count(0)
 
 
+def test_the_shares_add_up_and_every_flow_has_its_ends_and_one_colour(show, square):
+    page = show(square)
+    rows = cells(page, "#flow-table")
+    assert [row[0] for row in rows] == ["1", "2", "3", "Other"]
+    assert sum(int(row[3].split()[0]) for row in rows) == 100
+    assert all(re.fullmatch(r"In \d → Out \d", row[2]) for row in rows[:3])
+    assert sum(map(int, re.findall(r"(\d+) %", summary_of(square)["answer"].split("\n")[1]))) == 100
+    assert cells(page, "#trips")[-1][-1] == "38"
+    colour = "swatch => swatch.style.color"
+    for flow in range(3):
+        keys = page.locator(".keys li", has_text=f"flow {flow + 1}").locator(".swatch").all()
+        assert len(keys) == 3
+        in_table = page.locator("#flow-table .swatch").nth(flow).evaluate(colour)
+        assert {key.evaluate(colour) for key in keys} == {in_table}
+
+
+def test_the_plan_at_rest_shows_everyone_of_the_peak(show, square):
+    assert summary_of(square)["people_peak"] == 26
+    expect(show(square).locator("#playback .present")).to_have_text("26 people.")
+
+
+@pytest.mark.firefox
+def test_folded_rows_open_and_are_printed(show, square):
+    page = show(square)
+    assert len(cells(page, "#groups")) == 10
+    assert "35, 36" in printed(page)
+    page.get_by_text("8 more").click()
+    assert len(cells(page, "#groups")) == 18
+
+
+def test_the_alarm_of_a_simulation_is_marked(show, throng, tmp_path):
+    scenario = {
+        "walkable": "POLYGON ((0 0, 6 0, 6 4, 0 4, 0 0))",
+        "exits": [{"name": "out", "polygon": [[5, 0], [6, 0], [6, 4], [5, 4]]}],
+        "crowds": [{"polygon": [[0, 0], [3, 0], [3, 4], [0, 4]], "count": 5}],
+        "events": [{"time_s": 4, "type": "alarm"}],
+    }
+    (tmp_path / "room.json").write_text(json.dumps(scenario))
+    throng("simulate", tmp_path / "room.json", "-o", tmp_path / "run")
+    expect(show(tmp_path / "run").locator("#timeline .keys")).to_contain_text("alarm, at 0:04")
+
+
 def test_maps_have_colour_bars_with_units(show, corridor):
     page = show(corridor)
     for name, unit in (("density", "people/m²"), ("peak-density", "people/m²"), ("speed", "m/s")):
@@ -94,7 +151,7 @@ def test_maps_have_colour_bars_with_units(show, corridor):
 
 def test_names_stay_text(show, corridor):
     page = show(corridor)
-    expect(page.locator("h1")).to_have_text("<b>hall & co.txt")
+    expect(page.locator("h1")).to_have_text(re.compile(r"^corridor\d+/<b>hall & co.txt$"))
     assert cells(page, "#lines")[0][0] == f"line {HOSTILE}"
     assert cells(page, "#zones")[0][0] == f"zone {HOSTILE}"
     expect(page.locator("b, img[onerror]")).to_have_count(0)
@@ -121,6 +178,9 @@ def test_an_alert_is_in_the_answer_the_table_and_the_timeline(show, crush):
     page = show(crush)
     expect(page.locator("#answer")).to_contain_text(re.compile(r"1 alert was raised, at 17:30:0\d: high density"))
     assert cells(page, "#alerts")[0][1] == "High density"
+    assert re.fullmatch(r"17:30:\d\d", cells(page, "#alerts")[0][5])
+    expect(page.locator("h1")).to_contain_text("crush.txt, 2026-05-01 17:30")
+    expect(page.locator("#timeline .block:has(.lanes) .chart")).to_be_visible()
     expect(page.locator("#timeline .lanes")).to_have_text("High density")
     lane, bar = page.locator(".lane").bounding_box(), page.locator(".lane span").bounding_box()
     assert bar["width"] > 0.8 * lane["width"]
@@ -132,6 +192,7 @@ def test_nothing_sticks_out_on_a_phone(show, request, run):
     page = show(request.getfixturevalue(run), viewport={"width": 360, "height": 740})
     page.wait_for_timeout(100)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert off_screen(page, "section :not(#trips) > .scroll td") == []
 
 
 def test_it_prints_on_a_few_pages_with_every_chart_inside_them(show, corridor):

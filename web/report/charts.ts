@@ -33,6 +33,21 @@ function shade(plot: uPlot, periods: Period[], colour: string): void {
   }
 }
 
+function markAlarm(plot: uPlot): void {
+  const { alarm_s } = report.timeline;
+  if (alarm_s === null || alarm_s < report.start_s || alarm_s > report.end_s) return;
+  const { ctx, bbox } = plot;
+  const x = plot.valToPos(alarm_s, "x", true);
+  ctx.save();
+  ctx.fillStyle = COLOURS.slate;
+  ctx.fillRect(x - devicePixelRatio / 2, bbox.top, devicePixelRatio, bbox.height);
+  ctx.font = `${12 * devicePixelRatio}px system-ui, sans-serif`;
+  ctx.textAlign = "right";
+  ctx.textBaseline = "bottom";
+  ctx.fillText("alarm", x - 4 * devicePixelRatio, bbox.top + bbox.height - 2 * devicePixelRatio);
+  ctx.restore();
+}
+
 export interface Curve {
   label: string;
   colour: string;
@@ -79,7 +94,7 @@ export function timeChart({ description, time_s, curves, decimals, height, inter
         ...curves.map((curve) => ({ stroke: curve.colour, width: curve.width ?? 1.8, points })),
       ],
       bands: interval ? [{ series: [1, 2], fill: COLOURS.band }] : [],
-      hooks: { drawAxes: [shadePeriods], setCursor: [showValues] },
+      hooks: { drawAxes: [shadePeriods], draw: [markAlarm], setCursor: [showValues] },
     },
     [time_s, ...edges, ...curves.map((curve) => curve.values)],
   );
@@ -88,7 +103,8 @@ export function timeChart({ description, time_s, curves, decimals, height, inter
 }
 
 /** A bar for each kind of alert, in line with the charts over time. */
-export function alertLanes(): HTMLElement {
+export function alertLanes(): HTMLElement | null {
+  if (report.timeline.alerts.length === 0) return null;
   const along = (seconds: number) => (100 * (seconds - report.start_s)) / (report.end_s - report.start_s);
   const bar = (span: Period) =>
     styled(Object.assign(element("span", ""), { title: period(span) }), {

@@ -40,6 +40,7 @@ export interface Alert extends Period {
   threshold: string;
   is_density: boolean;
   cut_short: boolean;
+  worst_s: Value;
 }
 
 export interface Timeline {
@@ -49,6 +50,8 @@ export interface Timeline {
   speed: Series;
   density: Series;
   gaps: Period[];
+  /** Of a simulation that has one. */
+  alarm_s: Value;
   alerts: { kind: string; periods: Period[] }[];
 }
 
@@ -56,6 +59,7 @@ export interface Flow extends Period {
   id: number;
   colour: string;
   route: string;
+  closed: boolean;
   source: number;
   sink: number;
   share: Value;
@@ -66,6 +70,7 @@ export interface Flow extends Period {
 }
 
 export interface Conflict extends Period {
+  /** 0 for people who are in no flow. */
   flows: [number, number];
   at: [number, number] | null;
   people: Value;
@@ -132,9 +137,11 @@ export interface Playback {
   grain: number;
   metre: number;
   is_whole: boolean;
+  /** The count at each step. */
+  people: Value[];
   /** From step `first` on: x and y, then the change of each from step to step. */
-  tracks?: { first: number; grouped: boolean; moves: number[] }[];
-  /** For each step, unless unobserved: x, y, the change of each in a second, and people in hundredths. */
+  tracks?: { first: number; flow: number; grouped: boolean; moves: number[] }[];
+  /** For each step, unless unobserved: x, y, the change of each in a second, people in hundredths, and their flow. */
   parcels?: (number[] | null)[];
   /** The side of the squares that parcels stand for. */
   cell?: number;
@@ -196,6 +203,8 @@ export interface Report {
   timeline: Timeline;
   alerts: Excerpt<Alert>;
   flows: Excerpt<Flow>;
+  /** Everyone who moves and is in no flow. With the flows' shares, this one adds up to 1. */
+  other_ways: { colour: string; share: number };
   conflicts: Excerpt<Conflict>;
   trips: Trips | null;
   groups: Excerpt<Group>;

@@ -1,5 +1,6 @@
 // Building the page. Strings only ever become text nodes, so nothing from a user's files can become markup.
 
+import { stacked } from "../common/stacked";
 import type { Excerpt } from "./data";
 
 export type Content = Node | string | false | null | undefined | Content[];
@@ -81,12 +82,14 @@ export function table<Row>(rows: Row[], columns: Column<Row>[]): HTMLElement {
 
 const ROWS_IN_SIGHT = 10;
 
-/** The first rows, the rest folded away, and the file that has those the page does not hold. */
+/** The first rows, the rest folded away except on paper, and the file that has those the page does not hold. */
 export function longTable<Row>({ items, total }: Excerpt<Row>, file: string, columns: Column<Row>[]): Content {
-  const rest = items.slice(ROWS_IN_SIGHT);
+  const rows = stacked(table(items, columns));
+  const rest = [...rows.querySelectorAll("tbody tr")].slice(ROWS_IN_SIGHT);
+  for (const row of rest) row.classList.add("beyond");
+  const fold = rest.length > 0 && element("details", "", element("summary", "", `${rest.length} more`));
   return [
-    table(items.slice(0, ROWS_IN_SIGHT), columns),
-    rest.length > 0 && element("details", "", element("summary", "", `${rest.length} more`), table(rest, columns)),
+    element("div", "long", rows, fold),
     total > items.length && note(`${items.length} of ${total} are listed here; ${file} has them all.`),
   ];
 }

@@ -1,30 +1,37 @@
 // Who goes where: flows, origins and destinations, and groups.
 
+import { stacked } from "../common/stacked";
 import { barChart } from "./charts";
-import { type Flow, report, type Trips } from "./data";
+import { type Flow, report, type Trips, type Value } from "./data";
 import { block, type Content, element, longTable, note, section, sideBySide, stack, styled, table } from "./dom";
 import { fixed, people, percent } from "./numbers";
 import { figure, swatch } from "./picture";
 import { estimated, period, place } from "./text";
 
-function gates({ source, sink }: Flow): string {
-  return `${source ? `In ${source}` : "–"} → ${sink ? `Out ${sink}` : "–"}`;
+function gates({ closed, source, sink }: Flow): string {
+  if (closed) return "none: it goes round";
+  return `${source ? `In ${source}` : "mid-floor"} → ${sink ? `Out ${sink}` : "mid-floor"}`;
 }
 
+/** The last row, with no flow, is everyone else. */
 function flowTable(): Content {
-  if (report.flows.total === 0) return null;
-  const rows = longTable(report.flows, "flows.json", [
-    { title: "Flow", cell: (flow) => [swatch("line", flow.colour), `${flow.id}`] },
-    { title: "Route", cell: (flow) => flow.route, isText: true },
-    { title: "Source\u00a0→\u00a0sink", cell: gates },
-    { title: "Share", cell: (flow) => percent(flow.share) },
-    { title: "People in it", cell: (flow) => people(flow.people) },
-    { title: "People a second", cell: (flow) => fixed(flow.people_per_s, 2) },
-    { title: ["Speed, m/s", estimated()], cell: (flow) => fixed(flow.speed_m_s, 2) },
-    { title: ["Width, m", estimated()], cell: (flow) => fixed(flow.width_m, 1) },
-    { title: "Active", cell: period },
+  const { flows, other_ways } = report;
+  if (flows.total === 0) return null;
+  const ofFlow = (cell: (flow: Flow) => Content) => (flow: Flow | null) => flow && cell(flow);
+  const rows = table(other_ways.share > 0 ? [...flows.items, null] : flows.items, [
+    { title: "Flow", cell: (flow) => [swatch("line", (flow ?? other_ways).colour), `${flow?.id ?? "Other"}`] },
+    { title: "Route", cell: (flow) => flow?.route ?? "rarer ways", isText: true },
+    { title: "Source\u00a0→\u00a0sink", cell: ofFlow(gates) },
+    { title: "Share", cell: (flow) => percent((flow ?? other_ways).share) },
+    { title: "People in it", cell: ofFlow((flow) => people(flow.people)) },
+    { title: "People a second", cell: ofFlow((flow) => fixed(flow.people_per_s, 2)) },
+    { title: ["Speed, m/s", estimated()], cell: ofFlow((flow) => fixed(flow.speed_m_s, 2)) },
+    { title: ["Width, m", estimated()], cell: ofFlow((flow) => fixed(flow.width_m, 1)) },
+    { title: "Active", cell: ofFlow(period) },
   ]);
-  return Object.assign(element("div", "", rows), { id: "flow-table" });
+  const midFloor = flows.items.some(({ closed, source, sink }) => !closed && !(source && sink));
+  const meaning = midFloor && note("Mid-floor: people turn or stop there, but do not enter or leave the view.");
+  return Object.assign(element("div", "", stacked(rows), meaning), { id: "flow-table" });
 }
 
 function tripTable(trips: Trips): Content {
@@ -35,23 +42,30 @@ function tripTable(trips: Trips): Content {
     const strength = (0.45 * (value ?? 0)) / trips.most;
     return styled(element("span", "heat", text), { background: `rgb(31 143 255 / ${strength})` });
   };
+  const inUse = (names: string[], total: (index: number) => Value | undefined) =>
+    names.map((_, index) => index).filter((index) => total(index) !== 0);
+  const columns = inUse(trips.sinks, (column) => trips.people.at(-1)?.[column]);
   const rows = table(
-    trips.sources.map((_, row) => row),
+    inUse(trips.sources, (row) => trips.people[row].at(-1)),
     [
       { title: "From", cell: (row) => trips.sources[row], isText: true },
-      ...trips.sinks.map((title, column) => ({ title, cell: (row: number) => cell(row, column) })),
+      ...columns.map((column) => ({ title: trips.sinks[column], cell: (row: number) => cell(row, column) })),
     ],
   );
   const origin = trips.from_tracks
-    ? "People, counted from their tracks. Unknown: the track began or ended at none of these places."
-    : "People, estimated from the size and speed of the flows, since no one was followed singly.";
+    ? "People, counted from their tracks. Elsewhere: the track began or ended at none of these places."
+    : "People, estimated from the size and speed of the flows, since not everyone was followed singly.";
   return Object.assign(block("Origins and destinations", rows, note(origin)), { id: "trips" });
 }
 
 function conflictTable(): Content {
   if (report.conflicts.total === 0) return null;
   const rows = longTable(report.conflicts, "flows.json", [
-    { title: "Flows", cell: (conflict) => conflict.flows.join(" and "), isText: true },
+    {
+      title: "Flows",
+      cell: (conflict) => [...new Set(conflict.flows)].map((id) => id || "others").join(" and "),
+      isText: true,
+    },
     { title: "When", cell: period },
     { title: ["Where: x, y in m", estimated()], cell: (conflict) => place(conflict.at) },
     { title: "People", cell: (conflict) => people(conflict.people) },
@@ -59,7 +73,7 @@ function conflictTable(): Content {
   return block(
     "Conflicts",
     rows,
-    note("Where flows oppose or cross each other, with the mean number of people there."),
+    note("Where people oppose or cross each other, with their mean number. A dense conflict also raises an alert."),
   );
 }
 

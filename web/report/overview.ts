@@ -22,6 +22,13 @@ function interval(low: Value, high: Value): string {
   return low === null || people(low) === people(high) ? "" : `${people(low)}–${people(high)} (90\u00a0% interval)`;
 }
 
+function company(): string {
+  const { groups, grouped_share, grouped_share_low: low, grouped_share_high: high } = summary;
+  if (!groups) return high ? `up to ${percent(high)} of people may be in one` : "";
+  const range = low === null || low === high ? "" : ` (${fixed(100 * low, 0)}–${percent(high)})`;
+  return `${percent(grouped_share)} of people${range}`;
+}
+
 export function headlines(): HTMLElement {
   const { people_mean, people_peak, people_tracked, speed_median_m_s, groups, flows, density_peak_per_m2, alerts } =
     summary;
@@ -41,7 +48,7 @@ export function headlines(): HTMLElement {
     tile("People tracked", people_tracked, people(people_tracked), "", report.is_video && "a return counts again"),
     tile("Typical speed", speed_median_m_s, fixed(speed_median_m_s, 2), "m/s", speeds),
     tile("Flows", flows, fixed(flows, 0), "", conflicts),
-    tile("Groups", groups, fixed(groups, 0), "", groups ? `${percent(summary.grouped_share)} of people` : ""),
+    tile("Groups", groups, fixed(groups, 0), "", company()),
     tile("Peak density", density_peak_per_m2, fixed(density_peak_per_m2, 1), "people/m²", densest),
     tile("Alerts", alerts, fixed(alerts, 0), "", alerts ? "listed below" : quiet, alerts ? "alarming" : ""),
   );
@@ -66,7 +73,7 @@ function hasValues(series: Series): boolean {
 
 function peopleChart(): Content {
   const { people: series, low, high } = timeline;
-  if (!hasValues(series)) return null;
+  if (!hasValues(series)) return alertLanes();
   const hasInterval = high.mean.some((value, i) => value !== low.mean[i]);
   const curves: Curve[] = [{ label: "people", colour: COLOURS.blue, values: series.mean }];
   // Over a long run each point is the mean of many frames, which would hide the peaks.
@@ -75,11 +82,13 @@ function peopleChart(): Content {
   const keys: Key[] = curves.map(({ label, colour }) => ({ mark: "line", colour, label }));
   if (hasInterval) keys.push({ mark: "area", colour: COLOURS.band, label: "90 % interval" });
   if (timeline.alerts.length > 0) keys.push({ mark: "area", colour: COLOURS.alert, label: "alert" });
+  if (timeline.alarm_s !== null)
+    keys.push({ mark: "line", colour: COLOURS.slate, label: `alarm, at ${time(timeline.alarm_s)}` });
   if (timeline.gaps.length > 0) keys.push({ mark: "area", colour: COLOURS.gap, label: "unobserved" });
   const description = report.is_video ? "People in view" : "People present";
   const band = hasInterval ? { low: low.mean, high: high.mean } : undefined;
   const chart = timeChart({ description, time_s: series.time_s, curves, decimals: 1, height: 240, interval: band });
-  return block(description, chart, legend(keys));
+  return block(description, alertLanes(), chart, legend(keys));
 }
 
 function smallChart(description: string, mark: Content, series: Series, curve: Curve): Content {
@@ -95,7 +104,6 @@ export function timelineSection(): Content {
   return section(
     "timeline",
     "Timeline",
-    timeline.alerts.length > 0 && block("Alerts", alertLanes()),
     peopleChart(),
     sideBySide(
       smallChart("Mean speed, m/s", estimated(), speed, speedCurve),
@@ -112,6 +120,7 @@ export function alertSection(): Content {
     { title: "When", cell: (alert) => period(alert) + (alert.cut_short ? " or later" : "") },
     { title: ["Where: x, y in m", estimated()], cell: (alert) => place(alert.at) },
     { title: "Worst value", cell: (alert) => [alert.value, alert.is_density && estimated(2)] },
+    { title: "Worst at", cell: (alert) => time(alert.worst_s) },
     { title: "Threshold", cell: (alert) => alert.threshold },
   ]);
   return section("alerts", "Alerts", list, figure("alerts"));

@@ -1,7 +1,8 @@
 // The plan view that plays: people as dots with trails or, where there are no tracks, the field as arrows.
 
-import { type Key, type Playback, report } from "./data";
+import { type Key, type Playback, report, type Value } from "./data";
 import { type Content, element, note } from "./dom";
+import { fixed } from "./numbers";
 import { legend, stage } from "./picture";
 import { COLOURS } from "./plot";
 import { estimated, time } from "./text";
@@ -10,15 +11,13 @@ const SHARPNESS = 2;
 const TRAIL_S = 2.5;
 const BODY_RADIUS_M = 0.17;
 const RATES = [1, 4, 16, 64, 256];
-const HEADINGS: Key[] = [
-  { mark: "line", colour: COLOURS.blue, label: "going right" },
-  { mark: "line", colour: COLOURS.orange, label: "going left" },
-  { mark: "line", colour: COLOURS.green, label: "going up" },
-  { mark: "line", colour: "#c737a2", label: "going down" },
-];
 
-/** Draws a moment, given in steps. */
-type Painter = (pen: CanvasRenderingContext2D, step: number) => void;
+function flowColour(id: number): string {
+  return (report.flows.items[id - 1] ?? report.other_ways).colour;
+}
+
+/** Draws a moment, given in steps. Returns how many people it drew, if it draws them singly. */
+type Painter = (pen: CanvasRenderingContext2D, step: number) => Value;
 
 function dot(pen: CanvasRenderingContext2D, x: number, y: number, radius: number): void {
   pen.beginPath();
@@ -27,15 +26,15 @@ function dot(pen: CanvasRenderingContext2D, x: number, y: number, radius: number
 }
 
 function trackPainter({ tracks = [], grain, metre, step_s }: Playback): Painter {
-  const paths = tracks.map(({ first, grouped, moves }) => {
+  const paths = tracks.map(({ first, flow, grouped, moves }) => {
     const places = Float32Array.from(moves);
     for (let i = 2; i < places.length; i++) places[i] += places[i - 2];
-    return { first, last: first + places.length / 2 - 1, places, colour: grouped ? COLOURS.orange : COLOURS.blue };
+    return { first, last: first + places.length / 2 - 1, places, grouped, colour: flowColour(flow) };
   });
   return (pen, step) => {
     pen.lineWidth = 1.5 * grain;
-    for (const { first, last, places, colour } of paths) {
-      if (step < first || step > last) continue;
+    const present = paths.filter(({ first, last }) => first <= step && Math.floor(step) <= last);
+    for (const { first, last, places, grouped, colour } of present) {
       const now = Math.floor(step) - first;
       const next = Math.min(now + 1, last - first);
       const [x, y] = [0, 1].map((i) => places[2 * now + i] + (step % 1) * (places[2 * next + i] - places[2 * now + i]));
@@ -47,9 +46,10 @@ function trackPainter({ tracks = [], grain, metre, step_s }: Playback): Painter 
       pen.stroke();
       pen.fillStyle = colour;
       dot(pen, x, y, Math.max(BODY_RADIUS_M * metre, 4.5 * grain));
-      pen.strokeStyle = "#fff";
+      pen.strokeStyle = grouped ? COLOURS.slate : "#fff";
       pen.stroke();
     }
+    return present.length;
   };
 }
 
@@ -58,12 +58,11 @@ function fieldPainter({ parcels = [], grain, metre, step_s, cell = 1 }: Playback
   return (pen, step) => {
     const list = parcels[Math.floor(step)] ?? [];
     const elapsed = ((step % 1) - 0.5) * Math.min(step_s, 1);
-    for (let i = 0; i < list.length; i += 5) {
-      const [x0, y0, dx, dy, hundredths] = list.slice(i, i + 5);
+    for (let i = 0; i < list.length; i += 6) {
+      const [x0, y0, dx, dy, hundredths, flow] = list.slice(i, i + 6);
       const [x, y] = [x0 + dx * elapsed, y0 + dy * elapsed];
       const radius = Math.min(Math.max(BODY_RADIUS_M * metre, 2 * grain) * Math.sqrt(hundredths / 100), cell / 3);
-      const heading = Math.abs(dx) > Math.abs(dy) ? Number(dx < 0) : 2 + Number(dy > 0);
-      pen.fillStyle = pen.strokeStyle = dx || dy ? HEADINGS[heading].colour : COLOURS.slate;
+      pen.fillStyle = pen.strokeStyle = flowColour(flow);
       pen.lineWidth = Math.min(radius, 1.5 * grain);
       pen.beginPath();
       pen.moveTo(x - dx * arrowS, y - dy * arrowS);
@@ -71,6 +70,7 @@ function fieldPainter({ parcels = [], grain, metre, step_s, cell = 1 }: Playback
       pen.stroke();
       dot(pen, x, y, radius);
     }
+    return null;
   };
 }
 
@@ -116,17 +116,22 @@ function controls(playback: Playback, show: (step: number) => void): HTMLElement
   slider.oninput = () => goTo(slider.valueAsNumber);
 
   // At rest, and so on paper, it shows the busiest moment.
-  goTo(Math.max(Math.min(((report.summary.people_peak_time_s ?? start_s) - start_s) / step_s, last), 0));
+  goTo(Math.max(Math.min(Math.round(((report.summary.people_peak_time_s ?? start_s) - start_s) / step_s), last), 0));
   return element("div", "controls", button, slider, clock, rate);
 }
 
 function keysOf({ tracks }: Playback): Key[] {
-  if (!tracks) return [...HEADINGS, { mark: "dot", colour: COLOURS.slate, label: "standing, or motion not seen" }];
-  if (!report.summary.groups) return [{ mark: "dot", colour: COLOURS.blue, label: "a person" }];
-  return [
-    { mark: "dot", colour: COLOURS.blue, label: "alone" },
-    { mark: "dot", colour: COLOURS.orange, label: "in a group" },
-  ];
+  const keys = report.flows.items.map(({ id, colour }): Key => ({ mark: "dot", colour, label: `flow ${id}` }));
+  keys.push({ mark: "dot", colour: report.other_ways.colour, label: "in no flow" });
+  if (tracks && report.summary.groups) keys.push({ mark: "ring", colour: COLOURS.slate, label: "in a group" });
+  return keys;
+}
+
+/** The count can differ from the dots: it also holds people whom no track follows. */
+function presence(counted: Value, drawn: Value): string {
+  const whole = (count: number) => `${fixed(count, 0)} ${count === 1 ? "person" : "people"}`;
+  if (counted === null || counted === drawn) return drawn === null ? "" : `${whole(drawn)}.`;
+  return `About ${whole(counted)}${drawn === null ? "" : ` counted, and ${fixed(drawn, 0)} followed`}.`;
 }
 
 export function player(): Content {
@@ -140,11 +145,14 @@ export function player(): Content {
   pen.scale(SHARPNESS / playback.grain, SHARPNESS / playback.grain);
   pen.lineCap = pen.lineJoin = "round";
   const paint = playback.tracks ? trackPainter(playback) : fieldPainter(playback);
+  const present = element("strong", "present");
   const show = (step: number) => {
     pen.clearRect(0, 0, plan.width * playback.grain, plan.height * playback.grain);
-    paint(pen, step);
+    present.textContent = presence(playback.people[Math.floor(step)] ?? null, paint(pen, step));
   };
   const caption = note(
+    present,
+    " ",
     playback.tracks ? "Each person, seen from above." : "The crowd, seen from above; larger dots are more people.",
     !playback.is_whole && " The run is too long to play whole, so this is the period around its peak.",
     estimated(),

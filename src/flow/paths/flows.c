@@ -157,6 +157,31 @@ void throng_flows_people(const ThrongFlows *flows, int slice, float *people) {
     throng_spill_read(flows->people, (int64_t)(slice * size), people, size);
 }
 
+double throng_flows_other_share(const ThrongFlows *flows) {
+    double share = 1;
+    for (int i = 0; i < flows->flow_count; i++)
+        share -= flows->flows[i].share;
+    return MAX(share, 0);
+}
+
+/* Each is rounded down, and the points left over go to the largest remainders. */
+void throng_flows_percents(const ThrongFlows *flows, int percents[THRONG_MOST_FLOWS + 1]) {
+    double remainders[THRONG_MOST_FLOWS + 1] = {0};
+    int left = 100;
+    for (int id = 0; id <= flows->flow_count; id++) {
+        double percent = 100 * (id ? flows->flows[id - 1].share : throng_flows_other_share(flows));
+        left -= percents[id] = (int)percent;
+        remainders[id] = percent - percents[id];
+    }
+    for (; left > 0; left--) {
+        int largest = 0;
+        for (int id = 1; id <= flows->flow_count; id++)
+            largest = remainders[id] > remainders[largest] ? id : largest;
+        percents[largest]++;
+        remainders[largest]--;
+    }
+}
+
 /* 0 on the flow's centre and 1 at the limit of passing; infinite if the flow goes another way there. */
 static double remoteness(const ThrongFlow *flow, ThrongPoint at, ThrongPoint velocity) {
     ThrongPoint along = {0, 0};

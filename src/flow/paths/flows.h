@@ -72,5 +72,14 @@ bool throng_flows_find(ThrongFlows *flows, const ThrongField *field, const Thron
 /* Fills a float for each flow: the people in it in one slice of the field, or NaN. */
 void throng_flows_people(const ThrongFlows *flows, int slice, float *people);
 void throng_flows_clear(ThrongFlows *flows);
+/* The id of the flow in which the trajectory at `index` spent most time, or 0. */
+static inline int throng_track_flow(const ThrongFlows *flows, int index) {
+    return flows->track_flows ? flows->track_flows[index] : 0;
+}
+
+/* The share of the moving people who are in no flow. */
+double throng_flows_other_share(const ThrongFlows *flows);
+/* The shares in whole per cent, by id, with the others at 0. They are rounded so that they add up to 100. */
+void throng_flows_percents(const ThrongFlows *flows, int percents[THRONG_MOST_FLOWS + 1]);
 /* The id of the flow that passes a place in the direction of `velocity`, or 0. */
 int throng_flows_at(const ThrongFlows *flows, ThrongPoint at, ThrongPoint velocity);

@@ -83,9 +83,10 @@ bool throng_flows_write(const ThrongRun *run, const ThrongOutput *output, Throng
     for (int i = 0; i < found->conflict_count; i++)
         json_array_append_new(conflicts, conflict_json(run, &found->conflicts[i]));
     json_t *all =
-        json_pack("{so ss ss so so so so so}", "scale", throng_json_scale(&run->camera), "paths_from",
+        json_pack("{so ss ss so so so so so so}", "scale", throng_json_scale(&run->camera), "paths_from",
                   found->from_tracks ? "trajectories" : "particles", "trips_from",
-                  found->trips_from_tracks ? "trajectories" : "flows", "flows", flows, "sources",
+                  found->trips_from_tracks ? "trajectories" : "flows", "flows", flows, "other_share",
+                  throng_json_number(throng_flows_other_share(found), 4), "sources",
                   gates_json(run, found->sources, found->source_count), "sinks",
                   gates_json(run, found->sinks, found->sink_count), "conflicts", conflicts, "trips", trips_json(found));
     return throng_json_write(output, THRONG_FLOWS_FILE, all, error);

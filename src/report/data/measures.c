@@ -11,7 +11,9 @@ enum {
 static const double LEAST_DIAGRAM_S = 1;
 
 static json_t *alert_value(const ThrongAlertWords *words, double value) {
-    return json_sprintf("%s %s", throng_words_number(value, words->decimals).text, words->unit);
+    ThrongWords number = throng_words_number(value, words->decimals);
+    bool is_one_halt = g_str_equal(number.text, "1") && g_str_equal(words->unit, "halts");
+    return json_sprintf("%s %s", number.text, is_one_halt ? "halt" : words->unit);
 }
 
 static json_t *alerts_data(const ThrongAlerts *alerts) {
@@ -20,9 +22,10 @@ static json_t *alerts_data(const ThrongAlerts *alerts) {
         const ThrongAlert *alert = &alerts->alerts[i];
         const ThrongAlertWords *words = throng_alert_words(alert->kind);
         json_t *data =
-            json_pack("{si ss so so so sb sb}", "id", i + 1, "kind", words->title, "at", throng_json_point(alert->at),
-                      "value", alert_value(words, alert->value), "threshold", alert_value(words, alert->threshold),
-                      "cut_short", alert->cut_short, "is_density", g_str_has_suffix(words->unit, "/m²"));
+            json_pack("{si so ss so so so sb sb}", "id", i + 1, "worst_s", throng_json_number(alert->worst_s, 3),
+                      "kind", words->title, "at", throng_json_point(alert->at), "value",
+                      alert_value(words, alert->value), "threshold", alert_value(words, alert->threshold), "cut_short",
+                      alert->cut_short, "is_density", g_str_has_suffix(words->unit, "/m²"));
         json_array_append_new(list, throng_data_during(data, alert->start_s, alert->end_s));
     }
     return throng_data_excerpt(list, alerts->count);

@@ -1,11 +1,12 @@
-/* What the plan view plays: the tracks or, without them, the field. A long run plays only around its peak. */
+/* What the plan view plays: the tracks or, if they leave many people out, the field. A long run plays only around its
+ * peak. */
 #include "report/data/data.h"
 #include "report/moment.h"
 
 enum {
     GRAIN = 2,            /* places are whole numbers of this fraction of a sheet unit */
     MOST_SAMPLES = 90000, /* of tracks, at about 6 bytes each */
-    MOST_PARCELS = 22000, /* at about 18 bytes each */
+    MOST_PARCELS = 22000, /* at about 20 bytes each */
     MOST_STEPS = 7200,
 };
 
@@ -23,21 +24,38 @@ static Window choose_window(const ThrongRun *run, const ThrongSummary *summary, 
     double duration_s = run->input.end_s - run->input.start_s;
     double wanted_s = fmax(duration_s * mean_items / budget, duration_s / MOST_STEPS);
     double step_s = tick_s * ceil(CLAMP(wanted_s, SHORTEST_STEP_S, LONGEST_STEP_S) / tick_s - 1e-6);
-    Window window = {run->input.start_s, step_s, (int)fmin(duration_s / step_s, INT_MAX - 1) + 1, wanted_s <= step_s};
+    /* One step falls on the peak. */
+    double peak_s = isnan(summary->people_peak_time_s) ? run->input.start_s : summary->people_peak_time_s;
+    double lead_s = fmod(tick_s * floor((peak_s - run->input.start_s) / tick_s + 0.25) + 1e-6, step_s);
+    Window window = {run->input.start_s + lead_s, step_s,
+                     (int)fmin(fmax(duration_s - lead_s + 1e-5, 0) / step_s, INT_MAX - 1) + 1, wanted_s <= step_s};
     if (window.is_whole)
         return window;
     int steps = (int)CLAMP(budget / fmax(peak_items, 1), 2, MIN(window.steps, MOST_STEPS));
-    double peak_s = isnan(summary->people_peak_time_s) ? window.start_s : summary->people_peak_time_s;
     window.start_s += step_s * round(CLAMP((peak_s - window.start_s) / step_s - steps / 2.0, 0, window.steps - steps));
     window.is_whole = steps == window.steps;
     window.steps = steps;
     return window;
 }
 
-static json_t *window_data(Window window, const ThrongLayout *plan) {
-    return json_pack("{so so si si so sb}", "start_s", throng_json_number(window.start_s, 3), "step_s",
-                     throng_json_number(window.step_s, 6), "steps", window.steps, "grain", GRAIN, "metre",
-                     throng_json_number(GRAIN * plan->scale, 4), "is_whole", window.is_whole);
+/* For each step, the count of the nearest frame. */
+static json_t *counts_data(const ThrongRun *run, Window window) {
+    json_t *counts = json_array();
+    int rows = throng_run_has(run, THRONG_STAGE_COUNTS) ? throng_spill_count(run->counts, ThrongCountRow) : 0;
+    ThrongCountRow row = {.count = NAN, .time_s = -INFINITY};
+    for (int step = 0, next = 0; step < window.steps; step++) {
+        while (next < rows && row.time_s < window.start_s + step * window.step_s - 0.5 / run->input.fps)
+            throng_spill_get(run->counts, next++, &row);
+        json_array_append_new(counts, throng_json_number(round(row.count), 0));
+    }
+    return counts;
+}
+
+static json_t *window_data(const ThrongRun *run, Window window, const ThrongLayout *plan) {
+    return json_pack("{so so so si si so sb}", "people", counts_data(run, window), "start_s",
+                     throng_json_number(window.start_s, 3), "step_s", throng_json_number(window.step_s, 6), "steps",
+                     window.steps, "grain", GRAIN, "metre", throng_json_number(GRAIN * plan->scale, 4), "is_whole",
+                     window.is_whole);
 }
 
 static ThrongPoint in_grains(const ThrongLayout *plan, ThrongPoint ground) {
@@ -70,7 +88,8 @@ static json_t *track_data(const ThrongMoment *moment, int index, Window window, 
     }
     bool grouped = throng_moment_group(moment, track.id);
     throng_track_clear(&track);
-    return json_pack("{si sb so}", "first", (int)first, "grouped", grouped, "moves", moves);
+    return json_pack("{si si sb so}", "first", (int)first, "flow", throng_track_flow(&moment->run->flows, index),
+                     "grouped", grouped, "moves", moves);
 }
 
 static json_t *play_tracks(const ThrongRun *run, const ThrongSummary *summary, const ThrongLayout *plan) {
@@ -81,7 +100,7 @@ static json_t *play_tracks(const ThrongRun *run, const ThrongSummary *summary, c
     double mean = person_s / summary->duration_s;
     Window window = choose_window(run, summary, 1 / fps, MOST_SAMPLES, mean, fmax(summary->people_peak, mean));
     ThrongMoment moment = throng_moment_new(run);
-    json_t *data = window_data(window, plan), *tracks = json_array();
+    json_t *data = window_data(run, window, plan), *tracks = json_array();
     for (int i = 0; i < count; i++) {
         json_t *track = track_data(&moment, i, window, plan);
         if (track)
@@ -101,7 +120,7 @@ static bool merged_parcels(const ThrongField *field, double time_s, ThrongField 
     return throng_field_parcels(merger, throng_field_slices(merger) - 1, parcels);
 }
 
-static json_t *parcel_data(const GArray *parcels, const ThrongLayout *plan) {
+static json_t *parcel_data(const GArray *parcels, const ThrongFlows *flows, const ThrongLayout *plan) {
     json_t *list = json_array();
     for (guint i = 0; i < parcels->len; i++) {
         const ThrongParcel *parcel = &g_array_index(parcels, ThrongParcel, i);
@@ -113,6 +132,8 @@ static json_t *parcel_data(const GArray *parcels, const ThrongLayout *plan) {
         add_pair(list, throng_length(velocity) >= THRONG_WALKING_M_S ? throng_scale(velocity, GRAIN * plan->scale)
                                                                      : (ThrongPoint){0, 0});
         json_array_append_new(list, json_integer(hundredths));
+        json_array_append_new(list,
+                              json_integer(throng_flows_at(flows, parcel->at, (ThrongPoint){parcel->vx, parcel->vy})));
     }
     return list;
 }
@@ -127,10 +148,10 @@ static json_t *play_field(const ThrongRun *run, const ThrongSummary *summary, co
     merged_parcels(field, isnan(summary->people_peak_time_s) ? 0 : summary->people_peak_time_s, merger, parcels);
     double peak = MAX(parcels->len, 1);
     Window window = choose_window(run, summary, field->slice_s, MOST_PARCELS, peak, peak);
-    json_t *data = window_data(window, plan), *steps = json_array();
+    json_t *data = window_data(run, window, plan), *steps = json_array();
     for (int step = 0; step < window.steps; step++)
         json_array_append_new(steps, merged_parcels(field, window.start_s + step * window.step_s, merger, parcels)
-                                         ? parcel_data(parcels, plan)
+                                         ? parcel_data(parcels, &run->flows, plan)
                                          : json_null());
     throng_field_free(merger);
     json_object_set_new(data, "parcels", steps);
@@ -139,7 +160,8 @@ static json_t *play_field(const ThrongRun *run, const ThrongSummary *summary, co
 }
 
 json_t *throng_data_playback(const ThrongRun *run, const ThrongSummary *summary, const ThrongLayout *plan) {
-    if (plan && throng_tracks_count(run->trajectories) > 0)
+    if (plan && throng_tracks_count(run->trajectories) > 0 &&
+        (!run->field || throng_tracks_account_for(run->trajectories, run->field)))
         return play_tracks(run, summary, plan);
     return plan && run->field && throng_field_slices(run->field) > 0 ? play_field(run, summary, plan) : json_null();
 }

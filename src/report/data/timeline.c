@@ -55,7 +55,9 @@ static json_t *alert_lanes(const ThrongRun *run) {
 }
 
 json_t *throng_data_timeline(const ThrongRun *run) {
-    json_t *timeline = json_pack("{so}", "alerts", alert_lanes(run));
+    double alarm_s = run->simulated ? throng_simulated_outcome(run->simulated, 0)->alarm_s : 0;
+    json_t *timeline =
+        json_pack("{so so}", "alerts", alert_lanes(run), "alarm_s", throng_json_number(alarm_s > 0 ? alarm_s : NAN, 3));
     add_counts(timeline, run);
     add_crowding(timeline, run);
     return timeline;

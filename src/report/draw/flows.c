@@ -2,16 +2,23 @@
 #include "report/draw/layers.h"
 
 enum {
-    MOST_FLOWS = 10,
     MOST_GATES = 12,
     MOST_CONFLICTS = 6,
 };
 
-static const ThrongColour SOURCE = 0x178a3f, SINK = 0x4b3aa8;
+static const ThrongColour SOURCE = 0x178a3f, SINK = 0x4b3aa8, OTHER = 0x9aa5b1;
 static const double ARROW_GAP = 130, CONFLICT_RADIUS = 20;
 
-ThrongColour throng_flow_colour(const ThrongFlow *flow) {
-    return throng_palette(flow->id - 1);
+ThrongColour throng_flow_colour(int id) {
+    return id ? throng_palette(id - 1) : OTHER;
+}
+
+void throng_key_flows(ThrongSheet *sheet, ThrongLegendMark mark, const bool used[THRONG_MOST_FLOWS + 1]) {
+    for (int id = 1; id <= THRONG_MOST_FLOWS; id++)
+        if (used[id])
+            throng_sheet_key(sheet, mark, throng_flow_colour(id), throng_words("flow %d", id));
+    if (used[0])
+        throng_sheet_key(sheet, mark, OTHER, throng_words("in no flow"));
 }
 
 /* The point `distance` along the path, and the direction there. */
@@ -47,13 +54,13 @@ static ThrongPoint draw_flow(ThrongSheet *sheet, const ThrongFlow *flow) {
             path.points[path.count++] = path.points[0];
         double length = throng_path_length(path);
         throng_pen_trace(&sheet->pen, path.points, path.count);
-        throng_pen_stroke(&sheet->pen, throng_flow_colour(flow), width);
+        throng_pen_stroke(&sheet->pen, throng_flow_colour(flow->id), width);
         int arrows = CLAMP((int)(length / ARROW_GAP), 1, 12);
         for (int arrow = 1; arrow <= arrows; arrow++) {
             ThrongPoint at = walk_along(path, length * arrow / arrows, &direction);
             throng_pen_arrowhead(&sheet->pen, at, direction, 9 + 2 * width);
         }
-        throng_pen_fill(&sheet->pen, throng_flow_colour(flow));
+        throng_pen_fill(&sheet->pen, throng_flow_colour(flow->id));
         badge = walk_along(path, length * (floor(arrows / 3.0) + 0.5) / arrows, &direction);
     }
     throng_points_clear(&path);
@@ -106,17 +113,21 @@ bool throng_draw_flows(ThrongSheet *sheet, const ThrongMoment *moment) {
     throng_sheet_veil(sheet);
     outline_gates(sheet, flows->sources, flows->source_count, SOURCE);
     outline_gates(sheet, flows->sinks, flows->sink_count, SINK);
-    int shown = MIN(flows->flow_count, MOST_FLOWS);
-    ThrongPoint badges[MOST_FLOWS];
+    int shown = flows->flow_count, percents[THRONG_MOST_FLOWS + 1];
+    throng_flows_percents(flows, percents);
+    ThrongPoint badges[THRONG_MOST_FLOWS];
     for (int i = shown - 1; i >= 0; i--)
         badges[i] = draw_flow(sheet, &flows->flows[i]);
     for (int i = 0; i < shown; i++) {
         const ThrongFlow *flow = &flows->flows[i];
         if (!isnan(badges[i].x))
-            throng_pen_label(&sheet->pen, throng_words("%d", flow->id).text, badges[i], 16, throng_flow_colour(flow));
-        throng_sheet_key(sheet, THRONG_MARK_LINE, throng_flow_colour(flow),
-                         throng_words("flow %d: %s", flow->id, throng_words_share(flow->share).text));
+            throng_pen_label(&sheet->pen, throng_words("%d", flow->id).text, badges[i], 16,
+                             throng_flow_colour(flow->id));
+        throng_sheet_key(sheet, THRONG_MARK_LINE, throng_flow_colour(flow->id),
+                         throng_words("flow %d: %d %%", flow->id, percents[flow->id]));
     }
+    if (shown && percents[0] > 0)
+        throng_sheet_key(sheet, THRONG_MARK_LINE, OTHER, throng_words("other ways: %d %%", percents[0]));
     if (flows->source_count > 0)
         throng_sheet_key(sheet, THRONG_MARK_AREA, SOURCE, throng_words("source (In)"));
     if (flows->sink_count > 0)
@@ -126,7 +137,5 @@ bool throng_draw_flows(ThrongSheet *sheet, const ThrongMoment *moment) {
     name_gates(sheet, flows->sinks, flows->sink_count, "Out", -20, SINK);
     g_string_append(sheet->caption, shown ? "The main routes, with their shares of the moving people."
                                           : "No route was taken often enough to be a flow.");
-    if (shown < flows->flow_count)
-        g_string_append_printf(sheet->caption, " The largest %d of %d are drawn.", shown, flows->flow_count);
     return true;
 }

@@ -30,9 +30,12 @@ void throng_draw_exits(ThrongSheet *sheet);
 void throng_draw_obstacles(ThrongSheet *sheet);
 /* Confines drawing to the walkable area, if there is one, until cairo_restore. */
 void throng_clip_to_walkable(ThrongSheet *sheet);
-/* The segments at the moment as tints: faint, or in full with arrows. Adds no keys, and returns the segments. */
+/* The segments at the moment as tints: faint, or in full with arrows and keys. Returns the segments. */
 ThrongSegmentation throng_draw_tints(ThrongSheet *sheet, const ThrongMoment *moment, bool in_full);
 /* One frame of the overlay video: segments, trails, boxes and groups. */
 void throng_draw_overlay(ThrongSheet *sheet, const ThrongMoment *moment);
 
-ThrongColour throng_flow_colour(const ThrongFlow *flow);
+/* A flow has this colour in every picture. Id 0 stands for everyone who is in no flow. */
+ThrongColour throng_flow_colour(int id);
+/* Adds a key for each id that `used` marks, with the others last. */
+void throng_key_flows(ThrongSheet *sheet, ThrongLegendMark mark, const bool used[THRONG_MOST_FLOWS + 1]);

@@ -28,8 +28,8 @@ void throng_pen_clear(ThrongPen *pen) {
 }
 
 ThrongColour throng_palette(int index) {
-    static const ThrongColour colours[] = {0x1f8fff, 0xff9500, 0x00bf8f, 0xe857c4, 0xe8d21d,
-                                           0x9467f0, 0x3fd2ee, 0xb5713a, 0x9bd13b, 0xff9aa2};
+    static const ThrongColour colours[] = {0x1f8fff, 0xff9500, 0x00bf8f, 0xe857c4, 0xe8d21d, 0x9467f0,
+                                           0x3fd2ee, 0xb5713a, 0x9bd13b, 0xff9aa2, 0x2f6f73, 0x8c2d5b};
     return colours[(unsigned)index % G_N_ELEMENTS(colours)];
 }
 

@@ -7,13 +7,11 @@ enum {
     MOST_NUMBERED = 25,     /* people in view whose ids still leave the picture readable */
     MOST_BOXED = 60,        /* and whose boxes do */
     SIZE_CLASSES = 3,       /* pairs, threes, larger */
-    STAYING = 4,            /* the heading after right, left, up and down */
-    HEADINGS,
 };
 
 /* In the overlay, a smaller person would be hidden by the ids around them. */
 static const double LEAST_NUMBERED_HEIGHT = 36;
-static const double TRAIL_S = 3, LEAST_PROGRESS_M = 1, BODY_RADIUS_M = 0.17;
+static const double TRAIL_S = 3, BODY_RADIUS_M = 0.17;
 
 /* Spreads at most MOST_PATHS choices evenly over `count`. */
 static int nth_shown(int n, int count) {
@@ -32,13 +30,6 @@ static void draw_path(ThrongPen *pen, ThrongPoints path, ThrongColour colour, do
     throng_pen_colour(pen, colour, 0.85);
     cairo_set_line_width(pen->cairo, width);
     cairo_stroke(pen->cairo);
-}
-
-static int heading_of(const ThrongTrack *track, ThrongPoints path) {
-    if (throng_distance(track->at[0], track->at[track->count - 1]) < LEAST_PROGRESS_M)
-        return STAYING;
-    ThrongPoint step = throng_subtract(path.points[path.count - 1], path.points[0]);
-    return fabs(step.x) > fabs(step.y) ? step.x < 0 : 2 + (step.y > 0);
 }
 
 /* What the nth person present covers on the sheet. */
@@ -73,32 +64,29 @@ static void draw_id(ThrongSheet *sheet, const ThrongMoment *moment, int n, doubl
 }
 
 bool throng_draw_tracks(ThrongSheet *sheet, const ThrongMoment *moment) {
-    static const char *const names[HEADINGS] = {"going right", "going left", "going up", "going down",
-                                                "staying or returning"};
     const ThrongRun *run = sheet->run;
     int count = throng_tracks_count(run->trajectories), shown = MIN(count, MOST_PATHS);
     if (count == 0)
         return false;
     throng_sheet_veil(sheet);
-    bool used[HEADINGS] = {false};
+    bool used[THRONG_MOST_FLOWS + 1] = {false};
     for (int n = 0; n < shown; n++) {
         ThrongTrack track = throng_tracks_load(run->trajectories, nth_shown(n, count));
         ThrongPoints path = throng_sheet_path(sheet, (ThrongPoints){track.at, track.count});
         if (path.count > 1) {
-            int heading = heading_of(&track, path);
-            used[heading] = true;
-            draw_path(&sheet->pen, path, throng_palette(heading), shown > 100 ? 1.1 : 1.8);
+            int flow = throng_track_flow(&run->flows, nth_shown(n, count));
+            used[flow] = true;
+            draw_path(&sheet->pen, path, throng_flow_colour(flow), shown > 100 ? 1.1 : 1.8);
         }
         throng_points_clear(&path);
         throng_track_clear(&track);
     }
-    for (int heading = 0; heading < HEADINGS; heading++)
-        if (used[heading])
-            throng_sheet_key(sheet, THRONG_MARK_LINE, throng_palette(heading), throng_words("%s", names[heading]));
+    throng_key_flows(sheet, THRONG_MARK_LINE, used);
     if (shown < count)
         g_string_append_printf(sheet->caption, "The paths of %d of the %d people, spread over the run.", shown, count);
     else
-        g_string_append_printf(sheet->caption, "%s.", throng_words_counted(count, "path", "paths").text);
+        g_string_append_printf(sheet->caption, "%s, each in the colour of its main flow.",
+                               throng_words_counted(count, "path", "paths").text);
     if (sheet->layout.is_plan || moment->people.count > MOST_BOXED)
         return true;
     for (int n = 0; n < moment->people.count; n++)

@@ -1,4 +1,5 @@
-/* The parts of the picture that move together, tinted, with arrows for their motion. */
+/* The parts of the picture that move together, each in the colour of its flow, with arrows for their motion. */
+#include "flow/segments/footing.h"
 #include "report/draw/layers.h"
 #include "run/summary.h"
 
@@ -6,15 +7,40 @@ static const double TINT = 0.5, FAINT_TINT = 0.3, ARROW_LENGTH = 24, ARROW_GAP =
 /* Of a square of the arrows' lattice: a segment that covers less of it gets no arrow there. */
 static const double LEAST_COVER = 0.1;
 
+/* One segment can hold parts of several flows, so its flow is looked up anew in each square of this many cells. */
+enum {
+    LOOKUP_CELLS = 4
+};
+
+static int flow_in_square(const ThrongRun *run, const ThrongSegment *segment, int column, int row) {
+    ThrongPoint px = {column + 0.5, row + 0.5}, ground;
+    px = throng_scale(px, LOOKUP_CELLS * throng_segments_cell_px(run->segments));
+    return throng_camera_locate(&run->camera, px, THRONG_CHEST_M, &ground)
+               ? throng_flows_at(&run->flows, ground, segment->velocity)
+               : 0;
+}
+
+/* Marks in `used` the ids of the flows that it draws. */
 static void tint(ThrongSheet *sheet, const ThrongImagePlane *labels, const ThrongSegmentation *segmentation,
-                 double opacity) {
+                 double opacity, bool *used) {
+    size_t size = (size_t)(labels->width / LOOKUP_CELLS + 1) * THRONG_MOST_SEGMENTS;
+    g_autofree uint8_t *flows = g_new0(uint8_t, size); /* for a row of squares, by label: one more than the id */
     g_autoptr(cairo_surface_t) tints = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, labels->width, labels->height);
     ThrongRaster raster = throng_surface_raster(tints);
     for (int y = 0; y < raster.height; y++) {
         uint32_t *row = throng_raster_row(raster, y);
+        if (y % LOOKUP_CELLS == 0)
+            memset(flows, 0, size);
         for (int x = 0; x < raster.width; x++) {
             int label = throng_row(labels, y)[x];
-            row[x] = label ? 0xff000000 | throng_palette(segmentation->segments[label - 1].id - 1) : 0;
+            if (!label)
+                continue;
+            uint8_t *flow = &flows[x / LOOKUP_CELLS * THRONG_MOST_SEGMENTS + label - 1];
+            if (!*flow)
+                *flow = (uint8_t)(1 + flow_in_square(sheet->run, &segmentation->segments[label - 1], x / LOOKUP_CELLS,
+                                                     y / LOOKUP_CELLS));
+            used[*flow - 1] = true;
+            row[x] = 0xff000000 | throng_flow_colour(*flow - 1);
         }
     }
     cairo_surface_mark_dirty(tints);
@@ -74,9 +100,12 @@ ThrongSegmentation throng_draw_tints(ThrongSheet *sheet, const ThrongMoment *mom
         return (ThrongSegmentation){0};
     ThrongSegmentation segmentation = throng_segments_get(segments, index);
     ThrongImagePlane labels = throng_segments_labels(segments, index);
-    tint(sheet, &labels, &segmentation, in_full ? TINT : FAINT_TINT);
-    if (in_full)
+    bool used[THRONG_MOST_FLOWS + 1] = {false};
+    tint(sheet, &labels, &segmentation, in_full ? TINT : FAINT_TINT, used);
+    if (in_full) {
         draw_arrows(sheet, &labels, &segmentation);
+        throng_key_flows(sheet, THRONG_MARK_AREA, used);
+    }
     throng_plane_clear(&labels);
     return segmentation;
 }
@@ -99,17 +128,19 @@ bool throng_draw_segments(ThrongSheet *sheet, const ThrongMoment *moment) {
     throng_sheet_veil(sheet);
     ThrongSegmentation segmentation = throng_draw_tints(sheet, moment, true);
     double calibration = people_in_view(moment) / segmentation.people;
-    for (int i = 0; i < segmentation.count; i++) {
-        const ThrongSegment *segment = &segmentation.segments[i];
-        ThrongWords speed = throng_words("%s m/s", throng_words_number(throng_length(segment->velocity), 1).text);
-        ThrongWords people =
-            throng_words_counted((int)fmin(fmax(round(calibration * segment->people), 1), 1e6), "person", "people");
-        throng_sheet_key(sheet, THRONG_MARK_AREA, throng_palette(segment->id - 1),
-                         isfinite(calibration) ? throng_words("about %s, %s", people.text, speed.text) : speed);
-    }
-    g_string_append_printf(sheet->caption, "%s at %s.",
+    g_string_append_printf(sheet->caption, "%s at %s",
                            segmentation.count ? "The people who moved together" : "No motion was found",
                            throng_words_time(run, moment->time_s).text);
+    for (int i = 0; i < segmentation.count; i++) {
+        const ThrongSegment *segment = &segmentation.segments[i];
+        int people = (int)fmin(fmax(round(calibration * segment->people), 1), 1e6);
+        g_string_append(sheet->caption, i ? ", " : ": ");
+        if (isfinite(calibration))
+            g_string_append_printf(sheet->caption, "about %s ", throng_words_counted(people, "person", "people").text);
+        g_string_append_printf(sheet->caption, "at %s m/s",
+                               throng_words_number(throng_length(segment->velocity), 1).text);
+    }
+    g_string_append_c(sheet->caption, '.');
     if (segmentation.count > 0 && throng_camera_is_estimated(&run->camera))
         g_string_append_printf(sheet->caption, " Speeds rest on an %s.", throng_words_estimate(run).text);
     return true;

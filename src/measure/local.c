@@ -22,9 +22,7 @@ enum {
     VY,
     SPEED,
     WALKERS,
-    HEADING_X,
-    HEADING_Y,
-    CHANNELS
+    CHANNELS = 8 /* with two to spare, so that a cell fills a vector */
 };
 
 typedef struct {
@@ -257,11 +255,7 @@ static void bin(ThrongLocality *locality, const ThrongParcel *parcel) {
     sums[VX] += people * parcel->vx;
     sums[VY] += people * parcel->vy;
     sums[SPEED] += people * speed;
-    if (speed >= WALKING_M_S) {
-        sums[WALKERS] += people;
-        sums[HEADING_X] += people * parcel->vx / speed;
-        sums[HEADING_Y] += people * parcel->vy / speed;
-    }
+    sums[WALKERS] += speed >= WALKING_M_S ? people : 0;
 }
 
 THRONG_KERNEL static void spread_motion(ThrongLocality *locality) {
@@ -310,7 +304,6 @@ static ThrongLocal conclude(ThrongLocality *locality, int place, int cell) {
     const float *sums = locality->spread[place].of;
     float scale = scale_at(locality, &locality->motion, place);
     float per_person = sums[MEASURED] > sums[PEOPLE] / 2 ? 1 / sums[MEASURED] : NAN;
-    float heading = sqrtf(sums[HEADING_X] * sums[HEADING_X] + sums[HEADING_Y] * sums[HEADING_Y]);
     Moment now = {sums[VX] * per_person, sums[VY] * per_person, sums[PEOPLE] * scale};
     ThrongLocal result = {
         .cell = cell,
@@ -318,7 +311,6 @@ static ThrongLocal conclude(ThrongLocality *locality, int place, int cell) {
         .speed = sums[SPEED] * per_person,
         .drift = sqrtf(now.vx * now.vx + now.vy * now.vy),
         .walkers = sums[WALKERS] * scale,
-        .discord = sums[WALKERS] > 0 ? 1 - heading / sums[WALKERS] : 0,
         .pressure = NAN,
         .least_density = NAN,
     };

@@ -15,7 +15,6 @@ typedef struct {
     float speed;         /* the mean of people's speeds; NaN where their motion is not seen */
     float drift;         /* the size of their mean velocity */
     float walkers;       /* the density of those who have a heading */
-    float discord;       /* of the headings: 0 if all agree, 1 if they cancel */
     float pressure;      /* 1/s²; NaN unless there was a crowd throughout the last seconds */
     float least_density; /* over those seconds */
 } ThrongLocal;

@@ -1,3 +1,4 @@
+#include "flow/paths/flows.h"
 #include "measure/live_meter.h"
 #include "support/check.h"
 #include "support/walks.h"
@@ -110,6 +111,12 @@ static void dense_streams_through_each_other_conflict(void **state) {
     assert_near(alert.start_s, 5.5, 1);
     assert_near(alert.end_s, 13.5, 1);
     assert_near(alert.value, 2, 0.2);
+    const Walks *walks = *state;
+    ThrongFlows flows;
+    assert_true(throng_flows_find(&flows, walks->field, walks->tracks, throng_flow_defaults(), &(ThrongError){0}));
+    assert_int_equal(flows.conflict_count, 1);
+    assert_true(flows.conflicts[0].start_s <= alert.start_s && alert.end_s <= flows.conflicts[0].end_s);
+    throng_flows_clear(&flows);
 }
 
 static void thin_streams_through_each_other_do_not(void **state) {

@@ -4,8 +4,6 @@
 
 static const double QUIET_S = 5;
 static const double GAP_M = 3;
-/* One walker in eight against the stream, or two like streams that cross at over 80°. */
-static const float CONFLICT_DISCORD = 0.25F;
 
 static const float WAVE_DENSITY_PER_M2 = 1.5F;
 static const float HALTED_M_S = 0.15F, GOING_M_S = 0.3F;
@@ -119,8 +117,6 @@ static void watch_cell(ThrongAlertMonitor *monitor, const ThrongLocal *local) {
     const ThrongAlertSettings *settings = &monitor->settings;
     double now_s = monitor->slice.start_s;
     check(monitor, THRONG_ALERT_DENSITY, local->cell, local->density, settings->density_per_m2, now_s);
-    if (local->discord >= CONFLICT_DISCORD)
-        check(monitor, THRONG_ALERT_CONFLICT, local->cell, local->walkers, settings->conflict_density_per_m2, now_s);
     if (local->least_density >= settings->turbulence_density_per_m2)
         check(monitor, THRONG_ALERT_TURBULENCE, local->cell, local->pressure, settings->pressure_per_s2, now_s);
     if (local->drift < STANDSTILL_M_S && local->speed < GOING_M_S)
@@ -128,6 +124,30 @@ static void watch_cell(ThrongAlertMonitor *monitor, const ThrongLocal *local) {
               now_s);
     if (local->density >= WAVE_DENSITY_PER_M2)
         watch_waves(monitor, local);
+}
+
+/* A conflict raises an alert where the walkers are dense and most of a parcel is opposed. */
+static void watch_conflicts(ThrongAlertMonitor *monitor, const GArray *parcels, const GArray *locals) {
+    double threshold = monitor->settings.conflict_density_per_m2;
+    const ThrongLocal *first = (const ThrongLocal *)locals->data;
+    guint dense = 0;
+    while (dense < locals->len && !(first[dense].walkers >= threshold))
+        dense++;
+    if (dense == locals->len)
+        return;
+    g_autoptr(GArray) opposed = g_array_new(FALSE, FALSE, sizeof(ThrongOpposed));
+    throng_contacts_find(parcels, &monitor->grid, monitor->settings.conflict, opposed);
+    g_autofree bool *in_contact = g_new0(bool, throng_grid_size(&monitor->grid));
+    for (guint i = 0; i < opposed->len; i++) {
+        ThrongOpposed part = g_array_index(opposed, ThrongOpposed, i);
+        const ThrongParcel *parcel = &g_array_index(parcels, ThrongParcel, part.parcel);
+        int cell = throng_grid_cell(&monitor->grid, parcel->at);
+        if (cell >= 0 && part.people > parcel->people / 2)
+            in_contact[cell] = true;
+    }
+    for (const ThrongLocal *local = first + dense; local < first + locals->len; local++)
+        if (in_contact[local->cell])
+            check(monitor, THRONG_ALERT_CONFLICT, local->cell, local->walkers, threshold, monitor->slice.start_s);
 }
 
 /* Every alert but high density needs the crowd's motion, and turbulence needs some seconds of it. */
@@ -151,6 +171,7 @@ void throng_alert_monitor_push(ThrongAlertMonitor *monitor, ThrongPeriod slice, 
     monitor->slice = slice;
     for (guint i = 0; i < locals->len; i++)
         watch_cell(monitor, &g_array_index(locals, ThrongLocal, i));
+    watch_conflicts(monitor, parcels, locals);
     ThrongExceedance running;
     if (throng_runners_push(&monitor->runners, parcels, slice, &monitor->settings, &running))
         throng_episodes_add(&monitor->episodes[THRONG_ALERT_RUNNING], running, slice);

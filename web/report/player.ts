@@ -16,8 +16,14 @@ function flowColour(id: number): string {
   return (report.flows.items[id - 1] ?? report.other_ways).colour;
 }
 
-/** Draws a moment, given in steps. Returns how many people it drew, if it draws them singly. */
-type Painter = (pen: CanvasRenderingContext2D, step: number) => Value;
+/** How many people were drawn singly, and how many of them lie beyond the picture. */
+interface Drawn {
+  people: number;
+  beyond: number;
+}
+
+/** Draws a moment, given in steps. */
+type Painter = (pen: CanvasRenderingContext2D, step: number) => Drawn | null;
 
 function dot(pen: CanvasRenderingContext2D, x: number, y: number, radius: number): void {
   pen.beginPath();
@@ -34,10 +40,13 @@ function trackPainter({ tracks = [], grain, metre, step_s }: Playback): Painter 
   return (pen, step) => {
     pen.lineWidth = 1.5 * grain;
     const present = paths.filter(({ first, last }) => first <= step && Math.floor(step) <= last);
+    const [width, height] = [pen.canvas.width, pen.canvas.height].map((side) => (side * grain) / SHARPNESS);
+    let beyond = 0;
     for (const { first, last, places, grouped, colour } of present) {
       const now = Math.floor(step) - first;
       const next = Math.min(now + 1, last - first);
       const [x, y] = [0, 1].map((i) => places[2 * now + i] + (step % 1) * (places[2 * next + i] - places[2 * now + i]));
+      if (x < 0 || y < 0 || x > width || y > height) beyond++;
       pen.beginPath();
       for (let i = Math.max(now - Math.round(TRAIL_S / step_s), 0); i <= now; i++)
         pen.lineTo(places[2 * i], places[2 * i + 1]);
@@ -49,7 +58,7 @@ function trackPainter({ tracks = [], grain, metre, step_s }: Playback): Painter 
       pen.strokeStyle = grouped ? COLOURS.slate : "#fff";
       pen.stroke();
     }
-    return present.length;
+    return { people: present.length, beyond };
   };
 }
 
@@ -128,10 +137,12 @@ function keysOf({ tracks }: Playback): Key[] {
 }
 
 /** The count can differ from the dots: it also holds people whom no track follows. */
-function presence(counted: Value, drawn: Value): string {
+function presence(counted: Value, drawn: Drawn | null): string {
   const whole = (count: number) => `${fixed(count, 0)} ${count === 1 ? "person" : "people"}`;
-  if (counted === null || counted === drawn) return drawn === null ? "" : `${whole(drawn)}.`;
-  return `About ${whole(counted)}${drawn === null ? "" : ` counted, and ${fixed(drawn, 0)} followed`}.`;
+  if (!drawn) return counted === null ? "" : `About ${whole(counted)}.`;
+  const beyond = drawn.beyond > 0 ? `, ${drawn.beyond} beyond the edge of the plan` : "";
+  if (counted === null || counted === drawn.people) return `${whole(drawn.people)}${beyond}.`;
+  return `About ${whole(counted)} counted, and ${fixed(drawn.people, 0)} followed${beyond}.`;
 }
 
 export function player(): Content {

@@ -7,7 +7,7 @@ from pathlib import Path
 import trackeval
 
 
-def evaluate(run, clip):
+def evaluate(run, clip, benchmark="MOT17"):
     """HOTA, IDF1 and the mean overlap of matched boxes, from 0 to 1, and the number of identity switches."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "throng" / "data").mkdir(parents=True)
@@ -16,6 +16,7 @@ def evaluate(run, clip):
             {
                 "GT_LOC_FORMAT": str(clip.truth),
                 "TRACKERS_FOLDER": folder,
+                "BENCHMARK": benchmark,
                 "SKIP_SPLIT_FOL": True,
                 "SEQ_INFO": {"clip": len(clip.counts)},
                 "PRINT_CONFIG": False,

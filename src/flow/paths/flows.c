@@ -31,7 +31,7 @@ const ThrongSetting throng_flow_settings[] = {
                   "How long particles are carried. Larger values keep crossing streams apart and miss short visits."),
     THRONG_NUMBER(ThrongFlowSettings, match_m, 2, 0.2, 50,
                   "How near a track must pass to a flow to match it. Larger values give fewer, wider flows."),
-    THRONG_NUMBER(ThrongFlowSettings, least_likeness, 0.55, 0.1, 0.9,
+    THRONG_NUMBER(ThrongFlowSettings, least_likeness, 0.55, 0, 0.9,
                   "The share of a track that must match for it to join a flow. Larger values give more flows."),
     THRONG_NUMBER(
         ThrongFlowSettings, gap_m, 3, 0.1, 50,

@@ -8,8 +8,9 @@
 static const float WALKING_M_S = 0.4F;
 
 const ThrongSetting throng_segment_settings[] = {
-    THRONG_NUMBER(ThrongSegmentSettings, apart_degrees, 55, 10, 120,
-                  "How far headings must differ to make a new segment. Larger values give fewer segments."),
+    THRONG_NUMBER(
+        ThrongSegmentSettings, apart_degrees, 55, 10, 180,
+        "How far headings must differ to make a new segment. Larger values give fewer segments, and 180 gives one."),
     THRONG_NUMBER(ThrongSegmentSettings, least_bodies, 0.3, 0, 50,
                   "Blobs smaller than this many people's boxes are absorbed. Larger values give cleaner segments and "
                   "lose lone walkers."),

@@ -26,24 +26,39 @@ THRONG = ROOT / "build" / "throng"
 PAGE = ROOT / "docs" / "verification.md"
 FAILURES = ROOT / "build" / "verification"
 DENSITIES = (0.5, 1, 1.5, 2, 3, 4, 5, 6)
-PLANS, HALL_SEEDS = 200, 100
+PLANS, STOREYS, HALL_SEEDS = 200, 100, 100
+NAMES = {"": "random floor plans", "storeys": "random storeys with gates"}
 Table = list[list[str]]
 
 
 def rimea_results(simulate: Simulate) -> Iterator[tuple[str, str, str]]:
     yield "1", "40 m at 1.33 m/s take 26 to 34 s", f"{rimea.corridor(simulate):.1f} s"
+    for test, goes_up, words in (("2", True, "0.61 m/s up"), ("3", False, "0.69 m/s down")):
+        yield test, f"{words} a stair", f"{rimea.stair(simulate, goes_up):.2f} m/s"
     yield "5", "ten people set off at their own times", f"within {rimea.reaction_times(simulate):.1f} s"
     yield "6", "twenty round a corner, none through it", f"all out in {rimea.corner(simulate).emptied_s:.0f} s"
     for kind, speeds in rimea.walking_speeds(simulate).items():
         low, high = rimea.SPEED_RANGES_M_S[kind]
         yield "7", f"{kind}: {low:.2f} to {high:.2f} m/s", f"{speeds.min():.2f} to {speeds.max():.2f}"
+    yield "8", "quicker people leave sooner", "{:.0f}, {:.0f}, {:.0f} s".format(*rimea.varied_speeds(simulate))
     four_s, two_s = rimea.public_space(simulate)
     yield "9", "two doors take about twice as long as four", f"{two_s:.0f} and {four_s:.0f} s: {two_s / four_s:.2f}"
     yield "10", "23 people take the exits given to them", f"{rimea.allocated_routes(simulate)} do"
     yield "11", "most take the nearer exit, and some the further", "{} and {}".format(*rimea.choice_of_route(simulate))
     yield "12", "a queue at the first door, none at the second", "{} and {} people".format(*rimea.bottlenecks(simulate))
+    yield (
+        "13",
+        "a queue at a stair, which carries 0.85 /m/s",
+        "{} people; {:.2f}".format(*rimea.queue_at_stair(simulate)),
+    )
+    yield "14", "the route is stated", f"{rimea.short_or_level_route(simulate)} of 40 by the stairs"
     times = "{:.0f}, **{:.0f}**, {:.0f} s".format(*rimea.large_corner(simulate))
     yield "15", "the corner lies between the short and the long straight", times
+    speeds = ", ".join(f"{rimea.single_file(simulate, per_m):.2f}" for per_m in (0.5, 1, 1.5, 2))
+    yield "16", "a single file slows at 0.5, 1, 1.5 and 2 people/m", f"{speeds} m/s"
+    yield "counterflow", "lanes form", "{:.2f} m/s; {:.0%} in lane".format(*rimea.counterflow(simulate))
+    yield "crossing", "both streams keep moving", f"{rimea.crossing(simulate):.2f} m/s"
+    yield "opposed", "two crowds get through one door", f"{rimea.opposed_crowds(simulate):.0f} s"
 
 
 def rimea_table() -> Table:
@@ -87,7 +102,9 @@ def diagram_table() -> Table:
 def try_case(case: tuple[str, str, int]) -> tuple[int, bool]:
     """The number of people, and whether anything went wrong."""
     model, trial, seed = case
-    if trial:
+    if trial == "storeys":
+        scenario, trial = floorplans.storeys(seed), ""
+    elif trial:
         scenario = json.loads((ROOT / "data" / "scenarios" / "lecture-hall.json").read_text())
     else:
         scenario = floorplans.scenario(seed)
@@ -95,7 +112,7 @@ def try_case(case: tuple[str, str, int]) -> tuple[int, bool]:
     faults = simulation.faults() + ["it never emptied"] * (simulation.outcome["outcome"] != "emptied")
     if faults:
         FAILURES.mkdir(exist_ok=True)
-        file = FAILURES / f"{model}-{trial or 'plan'}-{seed}.json"
+        file = FAILURES / f"{model}-{case[1] or 'plan'}-{seed}.json"
         file.write_text(json.dumps(scenario))
         print(f"{file}, --seed {seed}: {'; '.join(faults)}", file=sys.stderr)
     return simulation.outcome["people"]["due"], bool(faults)
@@ -104,10 +121,10 @@ def try_case(case: tuple[str, str, int]) -> tuple[int, bool]:
 def sweep_table() -> Table:
     rows = [["Scenarios", "Model", "Runs", "People", "Runs with a fault"]]
     with ProcessPoolExecutor() as pool:
-        for trial, count in (("", PLANS), ("baseline", HALL_SEEDS), ("emergency", HALL_SEEDS)):
+        for trial, count in (("", PLANS), ("storeys", STOREYS), ("baseline", HALL_SEEDS), ("emergency", HALL_SEEDS)):
             for model in MODELS:
                 people, failed = np.sum(list(pool.map(try_case, [(model, trial, i + 1) for i in range(count)])), 0)
-                name = f"lecture hall, {trial}" if trial else "random floor plans"
+                name = NAMES.get(trial, f"lecture hall, {trial}")
                 rows.append([name, model, str(count), f"{people:,}", str(failed)])
     return rows
 

@@ -174,6 +174,8 @@ void throng_goals_set_off(ThrongSimulation *simulation, int index);
 void throng_goals_review(ThrongSimulation *simulation);
 void throng_goals_take_up(ThrongSimulation *simulation, int index, ThrongPhase phase, ThrongGoal goal);
 void throng_goals_take_course(ThrongSimulation *simulation, int index, const ThrongRoutePlan *course);
+/* Keeps their destination, if the way there by that target is still open. */
+void throng_goals_head_for(ThrongSimulation *simulation, int index, int target);
 /* They have passed their target, which is no exit. */
 void throng_goals_go_on(ThrongSimulation *simulation, int index);
 void throng_goals_leave(ThrongSimulation *simulation, int index, int exit);

@@ -58,8 +58,7 @@ static bool take_shortest(ThrongSimulation *simulation, int index, ThrongErrand 
     return course.target != THRONG_NONE;
 }
 
-/* Keeps their destination, if the way there by that target is still open. */
-static void head_for(ThrongSimulation *simulation, int index, int target) {
+void throng_goals_head_for(ThrongSimulation *simulation, int index, int target) {
     const ThrongFloorPlan *floor = throng_floor_of(simulation, index);
     ThrongRoutePlan course = {target, simulation->minds[index].destination, THRONG_NONE,
                               throng_ways_to_target(floor->ways, throng_spot_of(simulation, index), target), 0};
@@ -76,7 +75,7 @@ void throng_goals_go_on(ThrongSimulation *simulation, int index) {
     size_t pair = throng_passage_graph_pair(passages, passed, mind->destination);
     bool is_called_away = mind->evacuates && mind->errand != THRONG_ERRAND_LEAVE;
     if (passed != mind->destination && isfinite(passages->lengths_m[pair]) && !is_called_away) {
-        head_for(simulation, index, passages->hops[pair]);
+        throng_goals_head_for(simulation, index, passages->hops[pair]);
         return;
     }
     if (passed == mind->destination && mind->errand == THRONG_ERRAND_GATE)
@@ -201,7 +200,7 @@ static void pass_goal(ThrongSimulation *simulation, int index) {
         return;
     }
     if (mind->detour != THRONG_NONE) {
-        head_for(simulation, index, agent->target);
+        throng_goals_head_for(simulation, index, agent->target);
         return;
     }
     const GArray *via = simulation->world.plans[index].via;

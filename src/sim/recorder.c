@@ -44,7 +44,7 @@ ThrongRecorder *throng_recorder_new(int agents, double fps) {
 
 void throng_recorder_add(ThrongRecorder *recorder, int agent, int frame, ThrongPoint at) {
     Recording *recording = &recorder->recordings[agent];
-    int place = recording->count % recorder->block_points;
+    int place = recording->block ? recording->count % recorder->block_points : 0;
     if (!recording->block) {
         *recording = (Recording){g_malloc(block_size(recorder)), frame, 0, recording->parts};
         recording->block->earlier = 0;

@@ -114,6 +114,14 @@ def test_resampling_keeps_the_demand_and_drops_the_single_arrivals(export, junct
     assert everyone(scenario) == 57 and [person["id"] for person in scenario["people"]] == [57]
 
 
+def test_a_track_that_breaks_off_in_mid_floor_makes_no_exit(observe, export):
+    walks = [Walk([2 + i, 18 + i], [(0, y), (20, y)]) for i, y in enumerate(np.linspace(-5, 5, 20))]
+    broken = [Walk([5, 13], [(0, 0.1), (10, 0.1)]), Walk([14, 21], [(11.2, 0.1), (20, 0.1)])]
+    scenario = export(observe(walks + broken, 45))
+    assert all(shapely.Polygon(each["polygon"]).centroid.x > 18 for each in scenario["exits"])
+    assert next(person for person in scenario["people"] if person["id"] == 21)["via"] == [{"at": [10, 0.1]}]
+
+
 def test_a_queue_gives_neither_its_crawl_nor_its_waits_and_its_door_stays_narrow(observe, export):
     rng = np.random.default_rng(1)
     starts = [(x, y) for y in np.arange(1, 5, 0.5) for x in np.arange(-2, 2.1, 0.5)]

@@ -23,6 +23,14 @@ def test_a_random_building_empties_without_a_fault(binary, optimised, model, see
 
 
 @pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("seed", range(5))
+def test_random_storeys_with_gates_empty_without_a_fault(binary, optimised, model, seed):
+    simulation = run(binary if seed < 1 else optimised, model, floorplans.storeys(seed), "--seed", seed)
+    assert simulation.faults() == []
+    assert simulation.outcome["outcome"] == "emptied"
+
+
+@pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("trial", ["baseline", "emergency"])
 def test_the_lecture_hall_empties_without_a_fault(optimised, model, trial):
     hall = json.loads((ROOT / "data" / "scenarios" / "lecture-hall.json").read_text())

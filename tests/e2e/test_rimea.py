@@ -62,3 +62,37 @@ def test_12_a_jam_forms_at_the_first_of_two_bottlenecks_only(simulate):
 def test_15_a_corner_costs_a_crowd_no_more_than_its_outer_edge_would(simulate):
     short_s, corner_s, long_s = rimea.large_corner(simulate)
     assert short_s < corner_s < 1.05 * long_s
+
+
+def test_2_and_3_a_walker_keeps_the_stairs_speed_up_and_down(simulate):
+    assert [rimea.stair(simulate, goes_up) for goes_up in (True, False)] == pytest.approx([0.61, 0.69], abs=0.03)
+
+
+def test_8_quicker_people_empty_a_building_sooner(simulate):
+    slow_s, usual_s, quick_s = rimea.varied_speeds(simulate)
+    assert slow_s > usual_s > 0.95 * quick_s
+
+
+def test_13_a_queue_forms_at_the_foot_of_a_stair(simulate):
+    queued, flow_per_m_s = rimea.queue_at_stair(simulate)
+    assert queued > 16
+    assert 0.68 < flow_per_m_s < 0.87
+
+
+def test_14_most_take_the_short_way_over_the_stairs(simulate):
+    assert rimea.short_or_level_route(simulate) > 30
+
+
+def test_16_a_single_file_slows_as_it_closes_up(simulate):
+    speeds = [rimea.single_file(simulate, per_m) for per_m in (0.5, 1.25, 2)]
+    assert speeds[0] > 0.8 and speeds[0] > speeds[1] > speeds[2] and speeds[2] < 0.3
+
+
+def test_opposed_streams_form_lanes_and_crossing_ones_keep_moving(simulate):
+    speed_m_s, following = rimea.counterflow(simulate)
+    assert speed_m_s > 0.75 and following > 0.8
+    assert rimea.crossing(simulate) > 0.6
+
+
+def test_opposed_crowds_get_through_a_narrow_door(simulate):
+    assert rimea.opposed_crowds(simulate) < 130

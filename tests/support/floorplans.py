@@ -96,3 +96,58 @@ def scenario(seed: int) -> dict:
         "speed_m_s": {"mean": 1.34, "sd": 0.26},
         "duration_s": 1200,
     }
+
+
+def doorway(exit_area: shapely.Polygon, rooms: list, depth_m: float) -> tuple[np.ndarray, np.ndarray]:
+    """The line across a porch, that far along it, and the way out."""
+    middle, size = np.array(exit_area.centroid.coords[0]), shapely.union_all(rooms).bounds[2:]
+    out = (middle > size) * 1.0 - (middle < 0)
+    half = np.array([-out[1], out[0]]) * np.diff(np.reshape(exit_area.bounds, (2, 2)), axis=0)[0] / 2
+    centre = middle + out * (depth_m - PORCH_M + 0.3)
+    return np.array([centre - half, centre + half]), out
+
+
+def storeys(seed: int) -> dict:
+    """Two or three random buildings, each joined to the one below by a stair or a ramp from porch to porch.
+
+    Some ways out have a gate, and a few people on the ground are sent to the top and back, against the stream.
+    """
+    random = np.random.default_rng([seed, 1])
+    scenario = {"levels": [], "stairs": [], "exits": [], "gates": [], "crowds": [], "duration_s": 1800}
+    foot = None
+    for number in range(random.integers(2, 4)):
+        porches = []
+        while len(porches) < 2:
+            floor, rooms, porches = building(random)
+        name, (edge, out) = f"level {number}", doorway(porches[0], rooms, PORCH_M)
+        turn, shift = np.eye(2), np.zeros(2)
+        if foot:
+            (cos, sin), run_m = (-foot[1] @ out, foot[1][0] * out[1] - foot[1][1] * out[0]), random.uniform(4, 7)
+            turn = np.array([[cos, -sin], [sin, cos]])
+            shift = foot[0].mean(0) + run_m * foot[1] - turn @ edge.mean(0)
+
+        def placed(shape, turn=turn, shift=shift):
+            return affinity.affine_transform(shape, [*turn.ravel(), *shift])
+
+        def line(ends, level):
+            return {"level": level, **dict(zip(("from", "to"), np.round(ends, 4).tolist(), strict=True))}
+
+        walkable = shapely.to_wkt(placed(floor), rounding_precision=4)
+        scenario["levels"].append({"name": name, "z_m": 3 * number, "walkable": walkable})
+        if foot:
+            ends = {"bottom": line(foot[0], f"level {number - 1}"), "top": line(edge @ turn.T + shift, name)}
+            scenario["stairs"].append(ends | {"type": str(random.choice(["stair", "stair", "ramp"]))})
+        for porch_area in [] if foot else porches[:1] + porches[2:]:
+            scenario["exits"].append({"level": name, "polygon": corners(porch_area)})
+            if random.random() < 0.6:
+                service = {"service_s": {"min": 1, "max": 2.5}}
+                scenario["gates"].append(line(doorway(porch_area, rooms, 0.08)[0], name) | service)
+        edge, out = doorway(porches[1], rooms, PORCH_M)
+        foot = edge @ turn.T + shift, turn @ out
+        roomy = floor.buffer(-NARROWEST_WAY_M / 2)
+        for index in random.permutation(len(rooms))[:2]:
+            count = int(min(random.uniform(0.3, 1.5) * rooms[index].intersection(roomy).area, 30)) + 1
+            scenario["crowds"].append({"level": name, "polygon": corners(placed(rooms[index])), "count": count})
+    summit = {"level": name, "at": np.round(placed(roomy).representative_point().coords[0], 4).tolist()}
+    scenario["crowds"].append(scenario["crowds"][0] | {"count": 4, "routes": [{"via": [summit]}]})
+    return scenario

@@ -1,11 +1,15 @@
 """The RiMEA guideline's verification tests. Each runs its scenarios and returns figures from the trajectories."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import shapely
 from floorplans import corners
 from shapely import box
 from simulated import Simulate, Simulation
 
+OFFICE = Path(__file__).resolve().parents[2] / "data" / "scenarios" / "office.json"
 ADULTS = {"mean": 1.34, "sd": 0.26}
 # Walking speeds on the level, slowest and fastest, by age, and for people with impaired mobility.
 SPEED_RANGES_M_S = {
@@ -137,3 +141,112 @@ def large_corner(simulate: Simulate) -> tuple[float, float, float]:
     short, long = (plan([box(0, -6, 20, y)], [box(0, y, 20, y + 1)], **people) for y in (44, 75.4))
     bent = plan([box(0, -6, 20, 34), box(20, 14, 50, 34)], [box(50, 14, 51, 34)], **people)
     return simulate(short).emptied_s, simulate(bent).emptied_s, simulate(long).emptied_s
+
+
+def level(name: str, z_m: float, *parts: shapely.Polygon) -> dict:
+    return {"name": name, "z_m": z_m, "walkable": shapely.union_all(parts).wkt}
+
+
+def flight(bottom_x: float, top_x: float) -> dict:
+    """A stair 2 m wide along the x axis, from the level "low" to the level "high"."""
+    ends = (("bottom", "low", bottom_x), ("top", "high", top_x))
+    return {key: {"level": name, "from": [x, 0], "to": [x, 2]} for key, name, x in ends}
+
+
+def stair(simulate: Simulate, goes_up: bool) -> float:
+    """Tests 2 and 3: the horizontal speed of a walker of 1.34 m/s on a stair that is 10 m long on its slope."""
+    start, end = ("low", -2), ("high", 11)
+    (start, start_x), (end, end_x) = (start, end) if goes_up else (end, start)
+    run = simulate(
+        {
+            "levels": [level("low", 0, box(-3, 0, 0, 2)), level("high", 5, box(8.66, 0, 12, 2))],
+            "stairs": [flight(0, 8.66)],
+            "exits": [{"level": end, "polygon": corners(box(end_x - 0.5, 0, end_x + 0.5, 2))}],
+            "people": [{"level": start, "at": [start_x, 1], "speed_m_s": 1.34}],
+        }
+    )
+    return float(8.66 * run.fps / ((run.z > 0) & (run.z < 5)).sum())
+
+
+def varied_speeds(simulate: Simulate) -> list[float]:
+    """Test 8: the seconds in which the three-storey office empties at 0.75, 1 and 1.25 times the usual speeds."""
+    office = json.loads(OFFICE.read_text()) | {"delay_s": 0}
+    return [simulate(office, "--set", f"demand.speed_factor={factor}").emptied_s for factor in (0.75, 1, 1.25)]
+
+
+def queue_at_stair(simulate: Simulate) -> tuple[int, float]:
+    """Test 13: 150 people take a corridor to a stair up. The most within 4 m of its foot, and its flow a metre."""
+    run = simulate(
+        {
+            "levels": [level("low", 0, box(-17, -3, -12, 5), box(-12, 0, 0, 2)), level("high", 1.7, box(3, 0, 7, 2))],
+            "stairs": [flight(0, 3)],
+            "exits": [{"level": "high", "polygon": corners(box(6, 0, 7, 2))}],
+            "crowds": [crowd(box(-17, -3, -12, 5), 150, level="low")],
+        }
+    )
+    return int((abs(run.at[:, :, 0] + 2) < 2).sum(1).max()), run.outcome["passages"][0]["people_per_s"] / 2
+
+
+def short_or_level_route(simulate: Simulate) -> int:
+    """Test 14: how many of 40 take 22 m over two stairs, rather than 80 m round on the level."""
+    round_way = [box(-6, 0, 0, 2), box(-6, 0, -4, 30), box(-6, 28, 22, 30), box(20, 0, 22, 30), box(16, 0, 26, 2)]
+    run = simulate(
+        {
+            "levels": [level("low", 0, *round_way), level("high", 2.5, box(5, 0, 11, 2))],
+            "stairs": [flight(0, 5), flight(16, 11)],
+            "exits": [{"level": "low", "polygon": corners(box(25, 0, 26, 2))}],
+            "crowds": [crowd(box(-6, 0, 0, 6), 40, level="low")],
+        }
+    )
+    return int((np.nanmax(run.z, axis=0) > 2).sum())
+
+
+def single_file(simulate: Simulate, per_m: float) -> float:
+    """Test 16: the speed in a file of that many people a metre, in a passage of 0.5 m."""
+    people = [{"at": [x, 0.25]} for x in np.arange(0.5, 80, 1 / per_m)]
+    run = simulate(plan([box(0, 0, 80, 0.5)], [box(80, 0, 81, 0.5)], people=people, duration_s=15))
+    x = run.at[round(5 * run.fps) :, :, 0]
+    return float(np.diff(x, axis=0)[(x[:-1] > 10) & (x[:-1] < 35)].mean() * run.fps)
+
+
+def streams(simulate: Simulate, parts: list, ends: list, people_per_s: float) -> Simulation:
+    """For a minute, people come in at each of the ends, and leave at the one after it; the ends are in pairs."""
+    sources = [
+        {
+            "polygon": corners(end),
+            "arrivals": [{"end_s": 60, "count": round(60 * people_per_s)}],
+            "routes": [{"exit": str((i ^ 1) + 1)}],
+        }
+        for i, end in enumerate(ends)
+        if len(ends) == 2 or i % 2 == 0
+    ]
+    return simulate(plan(parts, ends, sources=sources))
+
+
+def counterflow(simulate: Simulate) -> tuple[float, float]:
+    """1.5 people a second each way in a corridor of 4 m. Their speed, and the share who follow one of their own way."""
+    run = streams(simulate, [box(0, 0, 24, 4)], [box(0, 0, 2, 4), box(22, 0, 24, 4)], 1.5)
+    at = run.at[round(25 * run.fps) : round(60 * run.fps) : round(run.fps)]
+    steps, follows = np.diff(at[:, :, 0], axis=0), []
+    ways = np.sign(run.last_places()[:, 0] - 12)
+    for places in at:
+        for person in np.flatnonzero(abs(places[:, 0] - 12) < 6):
+            ahead, aside = ((places - places[person]) * ways[person]).T
+            ahead[~((ahead > 0) & (abs(aside) < 0.3))] = np.inf
+            follows += [ways[ahead.argmin()] == ways[person]] * bool(ahead.min() < 4)
+    return float(np.nanmean((steps * ways)[abs(at[:-1, :, 0] - 12) < 6])), float(np.mean(follows))
+
+
+def crossing(simulate: Simulate) -> float:
+    """Two streams of 1.5 people a second cross in corridors of 4 m. Their mean speed in the crossing."""
+    ends = [box(-10, -2, -8, 2), box(8, -2, 10, 2), box(-2, -10, 2, -8), box(-2, 8, 2, 10)]
+    run = streams(simulate, [box(-10, -2, 10, 2), box(-2, -10, 2, 10)], ends, 1.5)
+    at = run.at[:: round(run.fps)]
+    return float(np.nanmean(np.linalg.norm(np.diff(at, axis=0), axis=2)[(abs(at[:-1]) < 2).all(2)]))
+
+
+def opposed_crowds(simulate: Simulate) -> float:
+    """The seconds in which two crowds of fifty change rooms through one door of 0.8 m."""
+    rooms, ends = [box(-9, -4, -0.1, 4), box(0.1, -4, 9, 4)], [box(9, -4, 10, 4), box(-10, -4, -9, 4)]
+    crowds = [crowd(room, 50, routes=[{"exit": str(i + 1)}]) for i, room in enumerate(rooms)]
+    return simulate(plan([*rooms, box(-1, -0.4, 1, 0.4)], ends, crowds=crowds)).emptied_s

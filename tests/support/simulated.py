@@ -13,6 +13,7 @@ import shapely
 MODELS = ("orca", "floor-field")
 FASTEST_M_S = 6
 EXIT_REACH_M = 0.7
+STEP_M = 0.4
 # Positions are written to a tenth of a millimetre.
 ROUNDING_M = 0.001
 
@@ -23,6 +24,7 @@ class Simulation:
     outcome: dict
     fps: float
     at: np.ndarray  # by frame, person and axis; NaN while they are not there
+    z: np.ndarray  # the height of the floor, by frame and person
 
     @property
     def emptied_s(self) -> float:
@@ -49,16 +51,38 @@ class Simulation:
         east, west = self.at[after, people, 0], self.at[after - 1, people, 0]
         return (after - (east - x) / (east - west)) / self.fps
 
+    def floors(self) -> list[tuple[shapely.Polygon, float, float]]:
+        """Each level and stair, with its least and most height. Each reaches a step onto whatever joins it."""
+        if "levels" not in self.scenario:
+            return [(shapely.from_wkt(self.scenario["walkable"]), 0, 0)]
+        heights = {level["name"]: level["z_m"] for level in self.scenario["levels"]}
+        floors = {level["name"]: shapely.from_wkt(level["walkable"]) for level in self.scenario["levels"]}
+        flights = []
+        for stair in self.scenario["stairs"]:
+            ends = {stair[key]["level"]: [stair[key]["from"], stair[key]["to"]] for key in ("bottom", "top")}
+            thresholds = {name: shapely.LineString(end).buffer(STEP_M, cap_style="flat") for name, end in ends.items()}
+            floors |= {name: floors[name].union(threshold) for name, threshold in thresholds.items()}
+            footprint = shapely.MultiPoint(np.concatenate(list(ends.values()))).convex_hull
+            flights.append((shapely.union_all([footprint, *thresholds.values()]), *(heights[name] for name in ends)))
+        return [(floor, heights[name], heights[name]) for name, floor in floors.items()] + flights
+
     def wall_faults(self) -> list[str]:
-        """Every step between two frames must lie on the floor. Only those near a wall need a close look."""
-        steps = np.stack([self.at[:-1], self.at[1:]], axis=2)[self.present[:-1] & self.present[1:]]
-        longest_m = np.linalg.norm(steps[:, 1] - steps[:, 0], axis=1).max(initial=0)
-        floor = shapely.from_wkt(self.scenario["walkable"]).buffer(ROUNDING_M, join_style="mitre")
-        steps = steps[~shapely.contains_xy(floor.buffer(-1.1 * longest_m), *steps[:, 0].T)]
-        shapely.prepare(floor)
-        astray = steps[~shapely.covers(floor, shapely.linestrings(steps))]
+        """Every step between two frames must lie on a floor of its height. Only those near a wall need a close look."""
+        walked = self.present[:-1] & self.present[1:]
+        astray = np.stack([self.at[:-1], self.at[1:]], axis=2)[walked]
+        heights = np.stack([self.z[:-1], self.z[1:]], axis=2)[walked]
+        longest_m = np.linalg.norm(astray[:, 1] - astray[:, 0], axis=1).max(initial=0)
+        jump_m = max(longest_m, np.ptp(heights, axis=1).max(initial=0))
+        for area, low_m, high_m in self.floors():
+            floor = area.buffer(ROUNDING_M, join_style="mitre")
+            shapely.prepare(floor)
+            is_level = (heights.min(1) > low_m - 0.01) & (heights.max(1) < high_m + 0.01)
+            is_on = is_level & shapely.contains_xy(floor.buffer(-1.1 * longest_m), *astray[:, 0].T)
+            near = is_level & ~is_on
+            is_on[near] = shapely.covers(floor, shapely.linestrings(astray[near]))
+            astray, heights = astray[~is_on], heights[~is_on]
         faults = [f"someone passes through a wall at {astray[0, 0]}"] if len(astray) else []
-        return faults + [f"someone jumps {longest_m:.2f} m"] * bool(longest_m * self.fps > FASTEST_M_S)
+        return faults + [f"someone jumps {jump_m:.2f} m"] * bool(jump_m * self.fps > FASTEST_M_S)
 
     def accounting_faults(self) -> list[str]:
         people, present = self.outcome["people"], self.present
@@ -100,9 +124,9 @@ def run(binary: Path, model: str, scenario: dict, *options: object) -> Simulatio
         record = json.loads((folder / "run.json").read_text())
         rows = np.loadtxt(folder / "trajectories.txt", ndmin=2)
     frames, people = rows[:, 1].astype(int), np.unique(rows[:, 0], return_inverse=True)[1]
-    at = np.full((frames.max() + 1, people.max() + 1, 2), np.nan)
-    at[frames, people] = rows[:, 2:4]
-    return Simulation(scenario, record["simulation"], record["input"]["fps"], at)
+    at = np.full((frames.max() + 1, people.max() + 1, 3), np.nan)
+    at[frames, people] = rows[:, 2:5]
+    return Simulation(scenario, record["simulation"], record["input"]["fps"], at[:, :, :2], at[:, :, 2])
 
 
 def simulator(binary: Path, model: str, *always: object) -> Simulate:

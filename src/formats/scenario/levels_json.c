@@ -118,9 +118,14 @@ bool throng_levels_from_json(ThrongNode root, ThrongSite *site) {
     for (int i = 0; i < count; i++)
         if (!read_level(throng_node_item(list, i), names, &g_array_index(levels->levels, ThrongLevel, i)))
             return false;
-    for (int i = 0; i < stair_count; i++)
-        if (!read_stair(throng_node_item(stairs, i), names, levels, &g_array_index(levels->stairs, ThrongStair, i)))
+    g_autoptr(GHashTable) stair_names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < stair_count; i++) {
+        ThrongStair *stair = &g_array_index(levels->stairs, ThrongStair, i);
+        if (!read_stair(throng_node_item(stairs, i), stair_names, levels, stair))
             return false;
+        if (g_hash_table_contains(names, stair->name))
+            return throng_node_fail(throng_node_item(stairs, i), "has the name of a level; give it its own");
+    }
     g_autoptr(ThrongShape) sheet = throng_levels_lay_out(levels);
     g_free(site->walkable_wkt);
     site->walkable_wkt = sheet ? throng_shape_wkt(sheet) : NULL;

@@ -6,6 +6,8 @@
 static const double ABREAST_S = 1;
 /* Two who have waited this long for each other's place at a stair's end change places. */
 static const double EXCHANGE_S = 1;
+/* Someone who is moved this far while they are held has to walk up again. */
+static const double PUSHED_M = 0.45;
 /* Those this near to a stair's edge are seen by the people on the other piece. */
 static const double SEEN_ACROSS_M = 1.5;
 
@@ -83,6 +85,10 @@ static bool is_still_open(const ThrongSimulation *simulation, int index, int tar
                                             : throng_passage_graph_arrival(passages, target).triangle >= 0;
 }
 
+static bool is_pushed_back(const ThrongSimulation *simulation, int index) {
+    return throng_distance(simulation->world.agents[index].at, simulation->minds[index].anchor) > PUSHED_M;
+}
+
 static void serve(ThrongSimulation *simulation, int target_index) {
     const ThrongWorld *world = &simulation->world;
     const ThrongTarget *target = throng_target(world, target_index);
@@ -94,6 +100,8 @@ static void serve(ThrongSimulation *simulation, int target_index) {
             continue;
         if (!is_still_open(simulation, index, target_index))
             throng_goals_pursue(simulation, index);
+        else if (is_pushed_back(simulation, index))
+            throng_goals_head_for(simulation, index, target_index);
         else if (turnstile->free_s > world->time_s + ABREAST_S || !pass(simulation, index, target))
             g_array_index(turnstile->people, int, kept++) = index;
         else if (target->is_metered)

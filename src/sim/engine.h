@@ -78,9 +78,11 @@ typedef struct {
 
 /* Those who wait at a target: held at its line, or in the file of a gate. */
 typedef struct {
-    GArray *people; /* of int, in order */
-    double free_s;  /* when it will have let through those who have passed; at a gate, when the service ends */
-    int places;     /* in a gate's file */
+    GArray *people;          /* of int, in order */
+    double free_s;           /* when it will have let through those who have passed; at a gate, when the service ends */
+    int places;              /* in a gate's file */
+    int gathered, gathering; /* those who wait to join it: as of the last step, and so far in this one */
+    int nearest;             /* of those */
     bool is_serving;
 } ThrongTurnstile;
 

@@ -2,14 +2,15 @@
 
 #include "sim/routing/ways.h"
 
-/* An opening is an exit's door if its middle is this near to the exit, and the exit spans this share of its width. */
+/* An opening is an exit's door if its middle is this near to the exit, and the exit spans that middle and this share of
+ * its width. */
 static const double NEAR_M = 0.5, LEAST_SPAN = 0.4;
 /* An exit that is this much wider than its door, or this deep, is an area outside it, and is not moved. */
 static const double MOST_OVERHANG_M = 1.5, DEEPEST_M = 2.5;
 /* A moved exit begins this far beyond its door, and is this deep. With less room than the last, people would leave
  * while they are still between the jambs. */
 static const double BEYOND_M = 0.8, DEPTH_M = 0.6, SHALLOWEST_M = 0.35, LEAST_BEYOND_M = 0.5;
-static const double PROBE_M = 0.25;
+static const double PROBE_M = 0.25, ACROSS_M = 0.04;
 
 enum {
     VOTERS_A_LIST = 24
@@ -40,15 +41,28 @@ static bool is_near(ThrongPoints polygon, ThrongPoint at) {
     return throng_polygon_contains(polygon, at);
 }
 
+/* An opening may also run along a wall, from a jamb to the end of its passage. */
+static bool has_floor_on_both_sides(const ThrongShape *walkable, const ThrongWall *opening) {
+    ThrongPoint middle = throng_between(opening->from, opening->to, 0.5);
+    ThrongPoint along = throng_direction(throng_subtract(opening->to, opening->from));
+    ThrongPoint half = throng_scale((ThrongPoint){-along.y, along.x}, ACROSS_M);
+    ThrongPoint ends[] = {throng_subtract(middle, half), throng_add(middle, half)};
+    g_autoptr(ThrongShape) step = throng_shape_path((ThrongPoints){ends, 2});
+    return GEOSCovers_r(throng_geos(), walkable, step) == 1;
+}
+
 /* The openings are in order of width, so this is the narrowest. */
-static const ThrongWall *find_door(const GArray *openings, ThrongPoints exit) {
+static const ThrongWall *find_door(const ThrongShape *walkable, const GArray *openings, ThrongPoints exit) {
     for (guint i = 0; i < openings->len; i++) {
         const ThrongWall *opening = &g_array_index(openings, ThrongWall, i);
         ThrongPoint across = throng_subtract(opening->to, opening->from);
         if (!is_near(exit, throng_between(opening->from, opening->to, 0.5)))
             continue;
         ThrongPoint span = span_along(exit, opening->from, throng_direction(across));
-        if (fmin(span.y, throng_length(across)) - fmax(span.x, 0) >= LEAST_SPAN * throng_length(across))
+        double width_m = throng_length(across);
+        if (span.x < width_m / 2 && span.y > width_m / 2 &&
+            fmin(span.y, width_m) - fmax(span.x, 0) >= LEAST_SPAN * width_m &&
+            has_floor_on_both_sides(walkable, opening))
             return opening;
     }
     return NULL;
@@ -196,7 +210,7 @@ void throng_exit_doors_add(GArray *targets, const ThrongScenario *scenario, cons
             target.per_s =
                 fmax(target.per_s, settings->leaving.door_flow_per_m_s *
                                        throng_distance(drawn.points[k], drawn.points[(k + 1) % drawn.count]));
-        const ThrongWall *door = find_door(openings, drawn);
+        const ThrongWall *door = find_door(walkable, openings, drawn);
         if (door)
             fit_to_door(&search, &target, door);
         else

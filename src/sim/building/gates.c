@@ -6,8 +6,9 @@
 
 /* The first in a file stands this far before the gate, and each other this far behind the one before. */
 static const double FRONT_M = 0.35, SPACING_M = 0.55;
-/* People make for the end of the file from this far beyond it, and have joined it when they are this near. */
-static const double APPROACH_M = 3, JOINING_M = 1.2;
+/* People make for the end of the file from this far beyond it, and wait this near to it, or further off if they are
+ * too many for that at this density. */
+static const double APPROACH_M = 3, JOINING_M = 1.2, GATHERED_PER_M2 = 1.2;
 /* They stand still this near to their place, and are served this near to the first. */
 static const double IN_PLACE_M = 0.25, SERVED_M = 0.7;
 /* Someone who has got this much nearer to the gate than the person before them takes that one's turn. */
@@ -59,13 +60,12 @@ void throng_gates_withdraw(ThrongSimulation *simulation, int index) {
     simulation->minds[index].line = THRONG_LINE_NONE;
 }
 
-static void send_to(ThrongSimulation *simulation, int index, ThrongPoint place, double near_enough_m) {
+static void send_to(ThrongSimulation *simulation, int index, ThrongPoint place) {
     ThrongMind *mind = &simulation->minds[index];
     if (mind->target.triangle < 0 || throng_distance(mind->target.at, place) > IN_PLACE_M) {
         mind->target = throng_mesh_nearest(throng_floor_of(simulation, index)->mesh, place, NULL);
         mind->stride_m = 0;
     }
-    mind->halts = throng_distance(mind->before, mind->target.at) < near_enough_m;
 }
 
 static bool can_see(const ThrongSimulation *simulation, int index, ThrongPoint place) {
@@ -89,14 +89,13 @@ static void approach(ThrongSimulation *simulation, int index) {
         mind->line = THRONG_LINE_JOINING;
         mind->target.triangle = -1;
     }
-    int rank = (int)turnstile->people->len;
     send_to(simulation, index,
-            place_in_file(throng_target(&simulation->world, agent->target), MIN(rank, turnstile->places)), JOINING_M);
-    if (mind->halts && rank < turnstile->places && can_see(simulation, index, mind->target.at)) {
-        g_array_append_val(turnstile->people, index);
-        mind->line = THRONG_LINE_IN;
-    }
-    mind->halts &= rank >= turnstile->places;
+            place_in_file(throng_target(&simulation->world, agent->target), (int)turnstile->people->len));
+    double reach_m = fmax(JOINING_M, sqrt(turnstile->gathered / (M_PI * GATHERED_PER_M2)));
+    mind->halts = fmax(mind->way_m, throng_distance(mind->before, mind->target.at)) < reach_m;
+    turnstile->gathering++;
+    if (mind->halts && (turnstile->nearest == THRONG_NONE || mind->way_m < simulation->minds[turnstile->nearest].way_m))
+        turnstile->nearest = index;
     if (is_busy(simulation, turnstile))
         mind->anchored_s = simulation->world.time_s;
 }
@@ -115,7 +114,9 @@ static void move_up(ThrongSimulation *simulation, const ThrongTarget *target, co
             people[rank] = people[rank + 1];
             people[rank + 1] = overtaken;
         }
-        send_to(simulation, people[rank], place_in_file(target, rank + stands_back), IN_PLACE_M);
+        ThrongMind *mind = &simulation->minds[people[rank]];
+        send_to(simulation, people[rank], place_in_file(target, rank + stands_back));
+        mind->halts = throng_distance(mind->before, mind->target.at) < IN_PLACE_M;
         if (is_busy(simulation, turnstile) || is_busy(simulation, other_side))
             simulation->minds[people[rank]].anchored_s = simulation->world.time_s;
     }
@@ -192,8 +193,21 @@ static void finish_passing(ThrongSimulation *simulation, int index) {
     throng_goals_go_on(simulation, index);
 }
 
+/* A free place in the file goes to the nearest of those who wait at its end. */
+static void admit_nearest(ThrongSimulation *simulation, ThrongTurnstile *turnstile) {
+    if (turnstile->nearest == THRONG_NONE || (int)turnstile->people->len >= turnstile->places)
+        return;
+    g_array_append_val(turnstile->people, turnstile->nearest);
+    simulation->minds[turnstile->nearest].line = THRONG_LINE_IN;
+}
+
 void throng_gates_review(ThrongSimulation *simulation) {
     const ThrongWorld *world = &simulation->world;
+    for (ThrongTurnstile *each = simulation->turnstiles; each < simulation->turnstiles + world->targets->len; each++) {
+        each->gathered = each->gathering;
+        each->gathering = 0;
+        each->nearest = THRONG_NONE;
+    }
     for (int i = 0; i < world->present_count; i++) {
         int index = world->present[i], target = world->agents[index].target;
         const ThrongMind *mind = &simulation->minds[index];
@@ -205,6 +219,7 @@ void throng_gates_review(ThrongSimulation *simulation) {
     }
     for (int i = 0; i < (int)world->targets->len; i++) {
         const ThrongTarget *target = throng_target(world, i);
+        admit_nearest(simulation, &simulation->turnstiles[i]);
         if (target->type != THRONG_TARGET_GATE || !simulation->turnstiles[i].people->len)
             continue;
         move_up(simulation, target, &simulation->turnstiles[i]);

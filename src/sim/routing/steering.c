@@ -22,8 +22,9 @@ static const double LOAD_A_LANE = 12, LOAD_WITHIN_M = 25, LOADS_EVERY_S = 1;
 static const double PROBE_M = 1.5, LEAST_HEADWAY = 0.6, REJOIN_M = 3;
 /* How near counts as at a waypoint: to stop, to pass, and if someone else is in the way. */
 static const double STOP_M = 0.25, PASS_M = 0.7, CROWDED_M = 1.2, CROWDED_S = 3;
-/* A detour ends this far along the line from the point before its door to the point beyond. */
-static const double THROUGH_SHARE = 0.8;
+/* A detour ends this far along the line from the point before its door to the point beyond, or after this long
+ * without headway. */
+static const double THROUGH_SHARE = 0.8, GIVING_UP_S = 12;
 static const double STEP_CLEAR_M_S = 1, HEADWAY_M = 1, TURNING_M_S = 0.2;
 /* Companions walk at their mean pace. Those further than this from their middle change it, and turn, by this much a
  * metre. */
@@ -239,8 +240,9 @@ static bool is_through_detour(const ThrongSimulation *simulation, int index) {
     const ThrongMind *mind = &simulation->minds[index];
     ThrongPoint before = throng_detour_point(simulation->openings, mind->detour ^ 1);
     ThrongPoint beyond = throng_detour_point(simulation->openings, mind->detour);
-    return throng_segment_share(before, beyond, mind->before) > THROUGH_SHARE &&
-           throng_distance(mind->before, mind->target.at) < CROWDED_M;
+    return (throng_segment_share(before, beyond, mind->before) > THROUGH_SHARE &&
+            throng_distance(mind->before, mind->target.at) < CROWDED_M) ||
+           simulation->world.time_s - mind->anchored_s > GIVING_UP_S;
 }
 
 static bool has_reached(const ThrongSimulation *simulation, int index, ThrongPoint from) {

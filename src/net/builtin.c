@@ -6,7 +6,8 @@
 #include "net/weights.h"
 
 enum {
-    DIGEST_CHARACTERS = 12
+    DIGEST_CHARACTERS = 12,
+    RETRY_AFTER_S = 120,
 };
 
 static const char *const NAMES[THRONG_NET_COUNT] = {[THRONG_NET_BOXES] = "boxes", [THRONG_NET_CROWD] = "crowd"};
@@ -16,6 +17,22 @@ static bool uses(ThrongGraph graph, const ThrongWeights *weights) {
     for (size_t at = 0; at + length <= graph.size; at++)
         if (graph.bytes[at] == weights->file[0] && !memcmp(graph.bytes + at, weights->file, length))
             return true;
+    return false;
+}
+
+/* Behind a firewall each attempt waits for its time-out, and one analysis asks for a network several times. */
+static bool fetch_unless_just_failed(const ThrongWeights *weights, const char *folder, ThrongProgress progress,
+                                     bool *abandoned, ThrongError *error) {
+    static GMutex mutex;
+    static ThrongError failure;
+    static gint64 retry_us;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    if (g_get_monotonic_time() >= retry_us) {
+        if (throng_weights_fetch(weights, folder, progress, abandoned, &failure))
+            return true;
+        retry_us = *abandoned ? 0 : g_get_monotonic_time() + RETRY_AFTER_S * G_USEC_PER_SEC;
+    }
+    *error = failure;
     return false;
 }
 
@@ -29,7 +46,7 @@ static bool get_weights(ThrongGraph graph, ThrongProgress progress, bool *unavai
         if (own)
             throng_fail(error, "THRONG_MODELS names %s, which has no whole %s; run `throng models --fetch`", own,
                         weights->file);
-        else if (throng_weights_fetch(weights, folder, progress, &abandoned, error))
+        else if (fetch_unless_just_failed(weights, folder, progress, &abandoned, error))
             continue;
         *unavailable = !abandoned;
         return false;
@@ -97,8 +114,7 @@ static ThrongNet *open_builtin(const char *name, ThrongProgress progress, bool *
     while (graph->name && !g_str_equal(graph->name, name))
         graph++;
     if (!graph->name) {
-        *unavailable = true;
-        throng_fail(error, "this build has no network %s.onnx; put one in the folder that THRONG_MODELS names", name);
+        throng_fail(error, "this build lacks data/networks/%s.onnx; build Throng again from a whole checkout", name);
         return NULL;
     }
     g_autofree char *path = get_weights(*graph, progress, unavailable, error) ? place_graph(*graph, error) : NULL;

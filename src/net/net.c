@@ -111,13 +111,10 @@ ThrongNetInput throng_net_input(const ThrongNet *net) {
 
 /* If another copy cannot be compiled, the call waits for one of those that there are. */
 static ov_compiled_model_t *take_copy(ThrongNet *net) {
-    g_async_queue_lock(net->idle);
-    ov_compiled_model_t *compiled = g_async_queue_try_pop_unlocked(net->idle);
-    bool grows = !compiled && net->copies < MIN((int)g_get_num_processors(), MOST_COPIES);
-    net->copies += grows;
-    g_async_queue_unlock(net->idle);
+    ov_compiled_model_t *compiled = g_async_queue_try_pop(net->idle);
+    int most = MIN((int)g_get_num_processors(), MOST_COPIES);
     ThrongError unheard;
-    if (grows)
+    if (!compiled && g_atomic_int_get(&net->copies) < most && g_atomic_int_add(&net->copies, 1) < most)
         compiled = compile(net, &unheard);
     return compiled ? compiled : g_async_queue_pop(net->idle);
 }

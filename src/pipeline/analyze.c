@@ -131,8 +131,14 @@ static ThrongRun *analyze_video(Job *job) {
                       option_for_trajectories(job->options), job->input);
         return NULL;
     }
-    /* Only so that a download shows its progress: the survey finds out by itself whether there are weights. */
-    throng_reference_open(&(ThrongReference){0}, job->progress, &(bool){false}, &(ThrongError){0});
+    /* Only so that a download shows its progress and can be stopped: the survey finds out by itself whether there are
+     * weights. */
+    bool unavailable = false;
+    ThrongError failure;
+    if (!throng_reference_open(&(ThrongReference){0}, job->progress, &unavailable, &failure) && !unavailable) {
+        *job->error = failure;
+        return NULL;
+    }
     g_autoptr(ThrongRun) run = survey_and_stream(job, job->options);
     /* People who came only between the survey's windows are surveyed where the stream found them. */
     if (run && !run->partial && run->unsized_s > job->options->start_s + SURVEY_LEAD_S) {

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from program import with_real_networks
 
 
 def places(listing):
@@ -19,7 +20,7 @@ def places(listing):
 
 @pytest.fixture(scope="module")
 def real(throng):
-    found = places(throng("models").stdout)
+    found = places(throng("models", env=with_real_networks()).stdout)
     assert all(place.exists() for place in found.values()), "the weights are missing; run throng models --fetch"
     return found
 
@@ -108,9 +109,18 @@ def test_with_no_connection_the_error_says_how_to_bring_the_weights(throng, envi
     assert "where there is a connection" in throng("models", "--fetch", env=environment, status=1).stderr
 
 
-def test_ctrl_c_leaves_nothing(binary, environment, hub, tmp_path):
+def test_an_analysis_that_cannot_fetch_tries_once_says_so_and_finishes(throng, environment, hub, vtest, tmp_path):
+    hub.fault = "cut"
+    done = throng("analyze", vtest, "--frames", 20, "--only", "counts", "-o", tmp_path / "run", env=environment)
+    assert "throng models --fetch" in done.stdout + done.stderr
+    assert len(hub.sent) == 1
+
+
+@pytest.mark.parametrize("analyses", [False, True])
+def test_ctrl_c_leaves_nothing(binary, environment, hub, vtest, tmp_path, analyses):
     hub.may_go_on.clear()
-    process = subprocess.Popen([binary, "models", "--fetch"], env=environment, stderr=subprocess.PIPE)
+    words = ["analyze", vtest, "-o", tmp_path / "run"] if analyses else ["models", "--fetch"]
+    process = subprocess.Popen([binary, *words], env=environment, stderr=subprocess.PIPE)
     assert hub.begun.wait(120)
     process.send_signal(signal.SIGINT)
     hub.may_go_on.set()

@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <time.h>
+#include <utime.h>
 
 #include "core/files/digest.h"
 

@@ -10,6 +10,14 @@ static const struct {
     size_t offset;
 } CALLS[] = {THRONG_OPENVINO_CALLS(NAME_AND_PLACE)};
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+/* OpenVINO's thread library opens its own parts with RTLD_DEEPBIND, at which the sanitizers abort. */
+void *__interceptor_dlopen(const char *path, int flags);
+void *dlopen(const char *path, int flags) {
+    return __interceptor_dlopen(path, flags & ~RTLD_DEEPBIND);
+}
+#endif
+
 /* An installed tree can be moved, so OpenVINO is looked for from the file that holds this code: libthrong, or the
  * program. One that is not installed uses the copy that its build unpacked. */
 static char *find_library(void) {

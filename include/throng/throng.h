@@ -4,6 +4,7 @@
 #include "throng/analyze.h"
 #include "throng/batch.h"
 #include "throng/calibrate.h"
+#include "throng/count.h"
 #include "throng/error.h"
 #include "throng/export.h"
 #include "throng/models.h"

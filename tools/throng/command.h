@@ -7,6 +7,7 @@
 
 /* A command takes its own name and arguments, and returns the exit code. */
 int command_analyze(char **arguments);
+int command_count(char **arguments);
 int command_scene(char **arguments);
 int command_export(char **arguments);
 int command_simulate(char **arguments);

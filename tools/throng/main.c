@@ -10,6 +10,7 @@ static const struct {
     int (*run)(char **arguments);
 } COMMANDS[] = {
     {"analyze", "measure the crowd in a video or a trajectory file, and write a report", command_analyze},
+    {"count", "count the people in photographs", command_count},
     {"scene", "mark ground points, walls, lines, zones and counts by clicking on the footage", command_scene},
     {"watch", "measure live cameras, with a wall page, alerts and a run for each hour", command_watch},
     {"export", "turn a run into a scenario for a crowd simulator", command_export},

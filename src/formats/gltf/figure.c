@@ -201,7 +201,7 @@ static Ring section(const json_t *human, const Pose *pose, const json_t *table, 
 
 static void add_trunk(Body *body, const json_t *human, const Build *build, const Pose *pose) {
     const json_t *rows = json_object_get(human, build->trunk);
-    Ring trunk[MOST_RINGS];
+    Ring trunk[MOST_RINGS] = {0};
     int count = (int)MIN(json_array_size(rows), MOST_RINGS - 1);
     for (int row = 0; row < count; row++) {
         double height = cell(rows, row, 0);

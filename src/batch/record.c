@@ -47,6 +47,20 @@ static json_t *observed_periods(const ThrongRun *run, const GArray *frame_times,
     return periods;
 }
 
+static json_t *describe_waits(const ThrongRun *run, const GArray *frame_times, int index) {
+    json_t *waits = json_array();
+    for (guint i = 0; run->measures && i < run->measures->waits->len; i++) {
+        const ThrongLineWait *wait = &g_array_index(run->measures->waits, ThrongLineWait, i);
+        if (wait->line == index)
+            json_array_append_new(
+                waits, json_pack("{so si si so sb}", "along", throng_json_number(wait->along, 4), "from", wait->from,
+                                 "to", wait->to, "cleared_s",
+                                 throng_json_number(wait->to ? clock_at(frame_times, wait->cleared_s) : NAN, 3),
+                                 "is_counted", wait->is_counted));
+    }
+    return waits;
+}
+
 static json_t *describe_line(const ThrongRun *run, const GArray *frame_times, GArray *camera_blind, int index) {
     const ThrongLineCount *line = run->measures ? &run->measures->lines[index] : NULL;
     g_autoptr(GArray) blind = g_array_copy(camera_blind);
@@ -54,7 +68,7 @@ static json_t *describe_line(const ThrongRun *run, const GArray *frame_times, GA
     if (!line || isnan(line->forward))
         add(blind, 0, INFINITY);
     /* Counted from the crowd's motion, a line is also unknown while the motion at it is. */
-    for (int i = 0; line && !run->measures->from_tracks && i < line->sample_count; i++)
+    for (int i = 0; line && line->tracked_share < 1 && i < line->sample_count; i++)
         if (isnan(line->samples[i].forward))
             add(blind, line->samples[i].start_s, line->samples[i].end_s);
     for (int i = 0; line && i < line->crossing_count; i++) {
@@ -64,8 +78,10 @@ static json_t *describe_line(const ThrongRun *run, const GArray *frame_times, GA
         json_array_append_new(crossings[crossing->forward],
                               throng_json_number(clock_at(frame_times, crossing->cleared_s), 3));
     }
-    return json_pack("{so so so so}", "name", throng_json_text(run->site.lines[index].name), "observed",
-                     observed_periods(run, frame_times, blind), "forward", crossings[1], "backward", crossings[0]);
+    return json_pack("{so so so so so so}", "name", throng_json_text(run->site.lines[index].name), "observed",
+                     observed_periods(run, frame_times, blind), "forward", crossings[1], "backward", crossings[0],
+                     "length_m", throng_json_number(line ? line->length_m : NAN, 3), "waits",
+                     describe_waits(run, frame_times, index));
 }
 
 json_t *throng_record_of(const ThrongRun *run, const GArray *frame_times, double length_s) {

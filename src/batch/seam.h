@@ -15,3 +15,7 @@ typedef struct {
 /* The instant within `reach_s` of the start of `after` that is furthest from any passage in that direction, which is
  * "forward" or "backward". NaN unless both observed all that time. */
 double throng_seam_handover(ThrongLineRecord before, ThrongLineRecord after, const char *direction, double reach_s);
+/* Someone who stands on a line for longer than the pieces overlap is seen arriving by the first and leaving by the
+ * second, so neither can tell whether they crossed. This pairs the two by their place on the line, and corrects the
+ * crossings of `after`. Whoever is still there at its end keeps their side for the next seam. */
+void throng_seam_join_waits(ThrongLineRecord before, ThrongLineRecord after);

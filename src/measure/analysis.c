@@ -4,8 +4,11 @@
 #include "measure/coverage.h"
 #include "measure/dwell.h"
 #include "measure/lines.h"
+#include "measure/track_coverage.h"
 #include "measure/view.h"
 #include "measure/zones.h"
+
+static const double MOSTLY = 0.5;
 
 static int by_start(const void *a, const void *b) {
     const ThrongAlert *one = a, *other = b;
@@ -50,14 +53,42 @@ static ThrongAlerts sweep_field(const ThrongMeasureInput *input, ThrongMeasures 
     return ordered(raised, input->start_s);
 }
 
-ThrongMeasures *throng_measure(const ThrongMeasureInput *input, ThrongAlerts *alerts, GPtrArray *warnings,
+/* Trajectories that serve no zone or line at any time are left out. */
+static void choose_sources(ThrongMeasureInput *input, GPtrArray *warnings) {
+    const ThrongSite *site = input->site;
+    int places = site->zone_count + site->line_count;
+    bool is_any_tracked = !places;
+    for (int place = 0; place < places; place++) {
+        double share = throng_tracked_time_share(input, place);
+        bool is_zone = place < site->zone_count;
+        is_any_tracked |= share > 0;
+        if (share < MOSTLY)
+            g_ptr_array_add(
+                warnings,
+                g_strdup_printf("The tracks miss too many of the people at %s \"%s\" for %.0f %% of the time, "
+                                "so it is then measured from the crowd's density and motion.",
+                                is_zone ? "zone" : "line",
+                                is_zone ? site->zones[place].name : site->lines[place - site->zone_count].name,
+                                100 * (1 - share)));
+    }
+    input->trajectories = is_any_tracked ? input->trajectories : NULL;
+}
+
+ThrongMeasures *throng_measure(const ThrongMeasureInput *given, ThrongAlerts *alerts, GPtrArray *warnings,
                                ThrongError *error) {
+    ThrongMeasureInput own = *given, *input = &own;
+    g_autoptr(ThrongTrackCoverage) coverage =
+        input->trajectories && input->through_camera ? throng_track_coverage_new(input) : NULL;
+    input->track_coverage = coverage;
+    if (coverage)
+        choose_sources(input, warnings);
     g_autoptr(ThrongMeasures) measures = g_new(ThrongMeasures, 1);
     *measures = (ThrongMeasures){
         .from_tracks = input->trajectories,
         .areas = g_new0(ThrongArea, input->site->zone_count + 1),
         .area_count = input->site->zone_count + 1,
         .crossings = g_array_sized_new(FALSE, FALSE, sizeof(ThrongCrossing), 1),
+        .waits = g_array_new(FALSE, FALSE, sizeof(ThrongLineWait)),
         .visits = g_array_new(FALSE, FALSE, sizeof(ThrongVisit)),
         .view_samples = throng_spill_new(),
         .zone_samples = throng_spill_new(),

@@ -4,5 +4,5 @@
 #include "measure/measures.h"
 
 /* Also fills `alerts`, and adds sentences for the user to `warnings`. */
-ThrongMeasures *throng_measure(const ThrongMeasureInput *input, ThrongAlerts *alerts, GPtrArray *warnings,
+ThrongMeasures *throng_measure(const ThrongMeasureInput *given, ThrongAlerts *alerts, GPtrArray *warnings,
                                ThrongError *error);

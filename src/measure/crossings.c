@@ -1,6 +1,10 @@
 #include "measure/crossings.h"
 
+#include "measure/track_coverage.h"
+
 static const double ON_LINE_M = 1e-5;
+/* A track that ends this near the end of the run was there to the last. */
+static const double LAST_S = 2;
 static const double SWAYING_M_S = 0.25, SWAY_M = 0.1;
 
 /* Coordinates along a line from its start, and across it to its right. */
@@ -32,8 +36,8 @@ static bool steps_through(const Axes *axes, ThrongPoint before, ThrongPoint afte
     return between_ends(axes, throng_between(before, after, before.y / (before.y - after.y)).x);
 }
 
-void throng_track_crossings(const ThrongTrack *track, const ThrongMeasureInput *input, int line, GArray *crossings,
-                            ThrongLineEvidence *evidence) {
+void throng_track_crossings(const ThrongTrack *track, const ThrongMeasureInput *input, int line,
+                            ThrongMeasures *measures, ThrongLineEvidence *evidence) {
     Axes axes = axes_of(input->site->lines[line].from, input->site->lines[line].to);
     ThrongClock clock = throng_tracks_clock(input->trajectories);
     double band_m = MAX(input->settings.dead_band_m, ON_LINE_M);
@@ -42,6 +46,9 @@ void throng_track_crossings(const ThrongTrack *track, const ThrongMeasureInput *
     int confirmed = side_of(at, with_run ? ON_LINE_M : band_m), side = 0; /* -1 is left, 1 is right, 0 is not known */
     int net = 0, first_over = 0; /* steps through the line since the side was last confirmed, and the first of them */
     bool begins_in_band = !confirmed && between_ends(&axes, at.x), left_band = false;
+    int place = input->site->zone_count + line;
+    double first_along = at.x / axes.length;
+    bool is_waiting = !side_of(at, band_m) && between_ends(&axes, at.x);
     for (int i = 0; i < track->count; i++) {
         ThrongPoint before = at;
         at = in_axes(&axes, track->at[i]);
@@ -53,22 +60,28 @@ void throng_track_crossings(const ThrongTrack *track, const ThrongMeasureInput *
         side = now ? now : side;
         if (!clear)
             continue;
-        if (clear == -confirmed && net * clear > 0) {
-            int frame = track->first_frame + first_over;
-            ThrongCrossing crossing = {line,
-                                       track->id,
-                                       frame,
-                                       clear > 0,
-                                       throng_clock_time(clock, frame),
-                                       throng_clock_time(clock, track->first_frame + i)};
-            g_array_append_val(crossings, crossing);
-        }
+        int frame = track->first_frame + first_over;
+        double time_s = throng_clock_time(clock, frame), cleared_s = throng_clock_time(clock, track->first_frame + i);
+        bool crosses = clear == -confirmed && net * clear > 0 && throng_is_tracked(input, place, time_s);
+        if (crosses)
+            g_array_append_vals(measures->crossings,
+                                &(ThrongCrossing){line, track->id, frame, clear > 0, time_s, cleared_s, false}, 1);
+        if (is_waiting && !left_band && throng_is_tracked(input, place, cleared_s))
+            g_array_append_vals(measures->waits, &(ThrongLineWait){line, first_along, 0, clear, cleared_s, crosses}, 1);
         evidence->reached[clear > 0] |= between_ends(&axes, at.x);
         left_band = true;
         confirmed = clear;
         net = first_over = 0;
     }
-    evidence->unfinished += left_band && (begins_in_band || (!side_of(at, band_m) && between_ends(&axes, at.x)));
+    double end_s = throng_clock_time(clock, throng_track_last_frame(track));
+    bool ends_in_band = !side_of(at, band_m) && between_ends(&axes, at.x);
+    if (!throng_is_tracked(input, place, end_s))
+        return;
+    evidence->unfinished += left_band && (begins_in_band || ends_in_band);
+    if (ends_in_band && end_s > input->end_s - LAST_S)
+        g_array_append_vals(measures->waits,
+                            &(ThrongLineWait){.line = line, .along = at.x / axes.length, .from = left_band * confirmed},
+                            1);
 }
 
 /* A parcel stands for people anywhere in its cell, so it fades in over a cell, across the line and at its ends. */

@@ -11,9 +11,10 @@ typedef struct {
 
 /* Adds a ThrongCrossing for each full passage: from beyond the dead band on one side to beyond it on the other, between
  * the line's ends. Its frame is the first past the line; a point on the line has not yet crossed. A track that
- * begins with the run is no broken one, so its side counts even within the band. */
-void throng_track_crossings(const ThrongTrack *track, const ThrongMeasureInput *input, int line, GArray *crossings,
-                            ThrongLineEvidence *evidence);
+ * begins with the run is no broken one, so its side counts even within the band. Only times at which the line is
+ * measured from the tracks count. Adds the track's ThrongLineWait too. */
+void throng_track_crossings(const ThrongTrack *track, const ThrongMeasureInput *input, int line,
+                            ThrongMeasures *measures, ThrongLineEvidence *evidence);
 
 /* People a second. */
 typedef struct {

@@ -8,6 +8,8 @@
 /* Little's law needs the zone's whole edge in view, and some turnover. */
 static const double WHOLLY_SEEN_SHARE = 0.99;
 static const double FEWEST_VISITS = 3;
+/* Visits are taken from the tracks only in a zone that they cover for this share of the time. */
+static const double WELL_TRACKED_SHARE = 0.9;
 
 static bool near_edge(ThrongPoints polygon, ThrongPoint at, double band_m) {
     for (int i = 0, before = polygon.count - 1; i < polygon.count; before = i++)
@@ -60,12 +62,13 @@ static void dwell_from_tracks(const ThrongMeasureInput *input, ThrongMeasures *m
     for (int i = 0; i < throng_tracks_count(input->trajectories); i++) {
         ThrongTrack track = throng_tracks_load(input->trajectories, i);
         for (int zone = 0; zone < input->site->zone_count; zone++)
-            add_visits(&track, input, zone, measures->visits);
+            if (measures->areas[zone + 1].tracked_share >= WELL_TRACKED_SHARE)
+                add_visits(&track, input, zone, measures->visits);
         throng_track_clear(&track);
     }
     for (int zone = 0; zone < input->site->zone_count; zone++) {
         ThrongArea *area = &measures->areas[zone + 1];
-        if (!isnan(area->people_mean)) {
+        if (!isnan(area->people_mean) && area->tracked_share >= WELL_TRACKED_SHARE) {
             area->whole_visits = 0;
             summarize_visits(measures->visits, zone, area);
         }
@@ -103,7 +106,8 @@ static void dwell_from_field(const ThrongMeasureInput *input, ThrongPoints polyg
 void throng_dwell_measure(const ThrongMeasureInput *input, ThrongMeasures *measures) {
     if (input->trajectories && input->site->zone_count)
         dwell_from_tracks(input, measures);
-    for (int zone = 0; !input->trajectories && zone < input->site->zone_count; zone++)
-        if (measures->areas[zone + 1].seen_share >= WHOLLY_SEEN_SHARE)
+    for (int zone = 0; zone < input->site->zone_count; zone++)
+        if (measures->areas[zone + 1].tracked_share < WELL_TRACKED_SHARE &&
+            measures->areas[zone + 1].seen_share >= WHOLLY_SEEN_SHARE)
             dwell_from_field(input, input->site->zones[zone].polygon, &measures->areas[zone + 1]);
 }

@@ -2,6 +2,7 @@
 
 #include "measure/coverage.h"
 #include "measure/crossings.h"
+#include "measure/track_coverage.h"
 
 static const double WELL_SEEN_SHARE = 0.9;
 static const double NOTABLE_UNFINISHED_SHARE = 0.05;
@@ -43,13 +44,9 @@ static void count_tracks(Counting *counting) {
     for (int i = 0; i < throng_tracks_count(input->trajectories); i++) {
         ThrongTrack track = throng_tracks_load(input->trajectories, i);
         for (int line = 0; line < input->site->line_count; line++)
-            throng_track_crossings(&track, input, line, counting->measures->crossings,
-                                   &counting->gauges[line].evidence);
+            throng_track_crossings(&track, input, line, counting->measures, &counting->gauges[line].evidence);
         throng_track_clear(&track);
     }
-    for (int slice = 0; slice < throng_field_slices(input->field); slice++)
-        for (int line = 0; line < input->site->line_count && !isnan(throng_field_people(input->field, slice)); line++)
-            note_observed(counting, &counting->gauges[line], throng_coverage_slice(input, slice));
 }
 
 static void count_flux(Counting *counting, int line, const GArray *parcels, ThrongPeriod period) {
@@ -62,19 +59,27 @@ static void count_flux(Counting *counting, int line, const GArray *parcels, Thro
     for (int forward = 0; forward < 2; forward++) {
         for (int i = 0; i < passed[forward]; i++) {
             double time_s = MAX(period.start_s + seconds * (i + 0.5) / passed[forward], counting->input->start_s);
-            ThrongCrossing crossing = {.line = line, .forward = forward, .time_s = time_s, .cleared_s = time_s};
+            ThrongCrossing crossing = {
+                .line = line, .forward = forward, .time_s = time_s, .cleared_s = time_s, .from_field = true};
             g_array_append_val(counting->measures->crossings, crossing);
         }
     }
 }
 
+/* Notes the time in which each line was observed, and counts it from the field while the tracks do not. */
 static void count_field(Counting *counting) {
     const ThrongMeasureInput *input = counting->input;
     g_autoptr(GArray) parcels = g_array_new(FALSE, FALSE, sizeof(ThrongParcel));
     for (int slice = 0; slice < throng_field_slices(input->field); slice++) {
-        bool observed = throng_field_parcels(input->field, slice, parcels);
-        for (int line = 0; observed && line < input->site->line_count; line++)
+        bool is_observed = !isnan(throng_field_people(input->field, slice)), is_loaded = false;
+        for (int line = 0; is_observed && line < input->site->line_count; line++) {
+            if (throng_is_tracked(input, input->site->zone_count + line, throng_field_time(input->field, slice))) {
+                note_observed(counting, &counting->gauges[line], throng_coverage_slice(input, slice));
+                continue;
+            }
+            is_loaded = is_loaded || throng_field_parcels(input->field, slice, parcels);
             count_flux(counting, line, parcels, throng_coverage_slice(input, slice));
+        }
     }
 }
 
@@ -164,8 +169,7 @@ void throng_lines_measure(const ThrongMeasureInput *input, ThrongMeasures *measu
     Counting counting = {input, measures, gauges, intervals};
     if (input->trajectories)
         count_tracks(&counting);
-    else
-        count_field(&counting);
+    count_field(&counting);
     GArray *crossings = measures->crossings;
     g_array_sort(crossings, by_line_and_time);
     measures->lines = g_new0(ThrongLineCount, count);
@@ -174,6 +178,7 @@ void throng_lines_measure(const ThrongMeasureInput *input, ThrongMeasures *measu
         ThrongLineCount *line = &measures->lines[i];
         line->name = g_strdup(input->site->lines[i].name);
         line->length_m = throng_distance(input->site->lines[i].from, input->site->lines[i].to);
+        line->tracked_share = throng_tracked_time_share(input, input->site->zone_count + i);
         line->unfinished = gauges[i].evidence.unfinished;
         line->crossings = &g_array_index(crossings, ThrongCrossing, next);
         for (; next < (int)crossings->len && g_array_index(crossings, ThrongCrossing, next).line == i; next++)

@@ -57,6 +57,7 @@ void throng_measures_free(ThrongMeasures *measures) {
     g_free(measures->maps.speed);
     g_free(measures->maps.pressure);
     g_array_unref(measures->crossings);
+    g_array_unref(measures->waits);
     g_array_unref(measures->visits);
     throng_spill_free(measures->view_samples);
     throng_spill_free(measures->zone_samples);

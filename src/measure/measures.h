@@ -48,8 +48,9 @@ typedef struct {
 /* The whole view, or a zone. */
 typedef struct {
     char *name;
-    double area_m2;    /* NaN for the whole view */
-    double seen_share; /* of a zone's area; its figures are for that part, and unknown if it is too small */
+    double area_m2;       /* NaN for the whole view */
+    double seen_share;    /* of a zone's area; its figures are for that part, and unknown if it is too small */
+    double tracked_share; /* of the time in which a zone is measured from trajectories, and not from the field */
     int sample_count;
     double people_mean, density_mean, speed_mean_m_s;
     double density_peak, density_peak_time_s;
@@ -73,9 +74,20 @@ typedef struct {
     int id, frame;
     bool forward;
     double time_s;
-    double
-        cleared_s; /* when they left the dead band: unlike the time, that is sharp for someone who stood on the line */
+    /* When they left the dead band. Unlike the time, that is sharp for someone who stood on the line. */
+    double cleared_s;
+    bool from_field;
 } ThrongCrossing;
+
+/* A track that begins within a line's dead band, or is there when the run ends. Another run of the same camera may know
+ * the rest of that person's passage. */
+typedef struct {
+    int line;
+    double along;     /* where they stand, as a share of the line's length */
+    int from, to;     /* the sides by which they came and left: -1 is left, 1 is right, and 0 is not seen */
+    double cleared_s; /* when they left, if they did */
+    bool is_counted;  /* as a crossing, by the side that they were on when the run began */
+} ThrongLineWait;
 
 /* A line over one interval of time. */
 typedef struct {
@@ -91,6 +103,7 @@ typedef struct {
     double flow_per_s, peak_flow_per_s; /* in both directions: over the observed time, and in the busiest interval */
     double flow_in_use_per_s;           /* from the first crossing to the last */
     double observed_share;              /* of the time */
+    double tracked_share;               /* as for a zone */
     int unfinished; /* tracks that begin or end within the dead band, and so may be passages not counted */
     const ThrongCrossing *crossings; /* by time: counting along them gives N(t) */
     int crossing_count;
@@ -107,7 +120,7 @@ typedef struct {
 } ThrongMeasureMaps;
 
 typedef struct ThrongMeasures {
-    bool from_tracks;
+    bool from_tracks;  /* at least at some place and time */
     ThrongArea *areas; /* the whole view, a sample a slice; then the site's zones, a sample a frame or a slice */
     int area_count;
     ThrongLineCount *lines; /* as in the site */
@@ -116,6 +129,7 @@ typedef struct ThrongMeasures {
     double density_peak, density_peak_time_s; /* the highest local density of the run */
     ThrongPoint density_peak_at;
     GArray *crossings; /* of ThrongCrossing, by line and time */
+    GArray *waits;     /* of ThrongLineWait */
     GArray *visits;    /* of ThrongVisit, by id; empty without trajectories */
     ThrongSpill *view_samples, *zone_samples;
 } ThrongMeasures;
@@ -128,6 +142,7 @@ typedef struct {
     bool through_camera;   /* only the field's cells in view were observed; otherwise the whole site was */
     ThrongMeasureSettings settings;
     ThrongAlertSettings alert_settings;
+    const struct ThrongTrackCoverage *track_coverage; /* leave it NULL: throng_measure finds it */
 } ThrongMeasureInput;
 
 void throng_measures_free(ThrongMeasures *measures);

@@ -3,6 +3,7 @@
 #include "measure/area_sums.h"
 #include "measure/coverage.h"
 #include "measure/headcount.h"
+#include "measure/track_coverage.h"
 #include "measure/track_field.h"
 #include "measure/voronoi.h"
 
@@ -18,8 +19,9 @@ typedef struct {
     double seen_m2; /* NaN if too little is in view */
     int middle;     /* the cell that stands in for a zone too small to hold a cell's centre, or -1 */
     ThrongAreaSums tally;
-    float peak_density, pressure; /* of the slice */
-    ThrongHeadcount present;
+    float peak_density, pressure;      /* of the slice */
+    bool is_tracked;                   /* in the slice */
+    ThrongHeadcount in_field, present; /* in the slice, and by the tracks in the frame */
 } Zone;
 
 /* Positions off the walkable area. */
@@ -68,6 +70,7 @@ ThrongZoneMeter *throng_zone_meter_new(const ThrongMeasureInput *input, ThrongWa
         area->name = g_strdup(input->site->zones[i].name);
         area->area_m2 = fabs(throng_polygon_area(polygon));
         area->seen_share = throng_coverage_of_zone(input, polygon);
+        area->tracked_share = throng_tracked_time_share(input, i);
         ThrongBounds bounds = throng_bounds_of(polygon.points, polygon.count);
         ThrongPoint middle = throng_between(bounds.low, bounds.high, 0.5);
         meter->zones[i] = (Zone){
@@ -127,9 +130,10 @@ static ThrongAreaSample sample_of(const Zone *zone, double time_s, const ThrongV
 }
 
 static void record(ThrongZoneMeter *meter, double time_s, double seconds, bool observed) {
-    bool voronoi = meter->input->trajectories;
     for (int i = 0; i < meter->count; i++) {
         Zone *zone = &meter->zones[i];
+        bool voronoi = zone->is_tracked;
+        zone->present = zone->is_tracked ? zone->present : zone->in_field;
         ThrongAreaSample sample = observed && zone->seen_m2 > 0
                                       ? sample_of(zone, time_s, voronoi ? &meter->shares[i] : NULL)
                                       : throng_sample_unknown(time_s);
@@ -181,6 +185,12 @@ void throng_zone_meter_push(ThrongZoneMeter *meter, int slice, const GArray *par
     if (locals)
         take_locals(meter, locals);
     ThrongPeriod period = throng_coverage_slice(meter->input, slice);
+    for (int i = 0; i < meter->count; i++) {
+        Zone *zone = &meter->zones[i];
+        zone->is_tracked = throng_is_tracked(meter->input, i, throng_field_time(meter->input->field, slice));
+        if (parcels && !zone->is_tracked)
+            zone->in_field = throng_headcount_of(parcels, &zone->polygon);
+    }
     if (meter->input->trajectories) {
         ThrongClock clock = throng_tracks_clock(meter->input->trajectories);
         for (; throng_clock_time(clock, meter->frame) < period.end_s - INSTANT_S; meter->frame++) {
@@ -190,8 +200,6 @@ void throng_zone_meter_push(ThrongZoneMeter *meter, int slice, const GArray *par
         }
         return;
     }
-    for (Zone *zone = meter->zones; parcels && zone < meter->zones + meter->count; zone++)
-        zone->present = throng_headcount_of(parcels, &zone->polygon);
     record(meter, (period.start_s + period.end_s) / 2, period.end_s - period.start_s, parcels);
 }
 

@@ -26,17 +26,9 @@ bool throng_conclude_measures(ThrongRun *run, const ThrongOptions *options, Thro
         throng_run_skip(run, THRONG_STAGE_MEASURES, "No one was observed.");
         return true;
     }
-    bool by_tracks =
-        run->trajectories && !run->tracks_have_gaps &&
-        (!run->input.is_video || throng_tracked_share(run->trajectories, run->field) >= THRONG_LEAST_TRACKED_SHARE);
-    if (run->trajectories && !by_tracks && !run->tracks_have_gaps && run->site.zone_count + run->site.line_count > 0)
-        throng_run_warn(run,
-                        "The tracks hold only %.0f %% of the people seen, so zones and lines are measured from "
-                        "the crowd's density and motion instead.",
-                        100 * throng_tracked_share(run->trajectories, run->field));
     ThrongMeasureInput input = {
         .field = run->field,
-        .trajectories = by_tracks ? run->trajectories : NULL,
+        .trajectories = run->trajectories,
         .site = &run->site,
         .start_s = run->input.start_s,
         .end_s = run->input.end_s + 1 / run->input.fps,

@@ -40,8 +40,7 @@ struct ThrongServer {
     GMainContext *context;
     ThrongPort *port;
     GPtrArray *routes, *sockets;
-    GPtrArray *signals;      /* of GSource */
-    GAsyncQueue *broadcasts; /* of a path and a text each */
+    GPtrArray *signals; /* of GSource */
     int is_stopping;
 };
 
@@ -183,26 +182,10 @@ ThrongServer *throng_server_new(const ThrongServeSettings *settings, ThrongError
     server->context = g_main_context_ref_thread_default();
     server->routes = g_ptr_array_new_with_free_func(free_route);
     server->sockets = g_ptr_array_new();
-    server->broadcasts = g_async_queue_new_full((GDestroyNotify)g_strfreev);
     if (!throng_access_init(&server->access, settings, error))
         return NULL;
     server->port = throng_port_open(&server->access, settings->port, equip, server, error);
     return server->port ? g_steal_pointer(&server) : NULL;
-}
-
-void throng_server_broadcast(ThrongServer *server, const char *path, json_t *message) {
-    char **broadcast = g_new0(char *, 3);
-    broadcast[0] = g_strdup(path);
-    broadcast[1] = throng_socket_text(message);
-    g_async_queue_push(server->broadcasts, (void *)broadcast);
-    g_main_context_wakeup(server->context);
-}
-
-static void send_broadcasts(const ThrongServer *server) {
-    for (int left = g_async_queue_length(server->broadcasts); left > 0; left--) {
-        g_auto(GStrv) broadcast = (char **)g_async_queue_pop(server->broadcasts);
-        throng_sockets_broadcast(server->sockets, broadcast[0], broadcast[1]);
-    }
 }
 
 void throng_server_stop(ThrongServer *server) {
@@ -235,7 +218,6 @@ static void attach(ThrongServer *server, GPtrArray *sources, GSource *source, GS
 }
 
 static void take_leave(ThrongServer *server) {
-    send_broadcasts(server);
     throng_sockets_take_leave(server->sockets);
     int64_t until_us = g_get_monotonic_time() + FAREWELL_US;
     while (g_main_context_iteration(server->context, server->sockets->len > 0) || server->sockets->len)
@@ -264,10 +246,8 @@ void throng_server_run(ThrongServer *server) {
     g_autofree char *url = throng_access_url(&server->access, throng_port_number(server->port));
     if (server->settings.ready)
         server->settings.ready(&(ThrongServeAddress){url, server->access.fingerprint}, server->settings.user);
-    while (!g_atomic_int_get(&server->is_stopping)) {
-        send_broadcasts(server);
+    while (!g_atomic_int_get(&server->is_stopping))
         g_main_context_iteration(server->context, TRUE);
-    }
     take_leave(server);
 }
 
@@ -277,7 +257,6 @@ void throng_server_free(ThrongServer *server) {
     g_clear_pointer(&server->port, throng_port_close);
     g_clear_pointer(&server->signals, g_ptr_array_unref);
     throng_access_clear(&server->access);
-    g_async_queue_unref(server->broadcasts);
     g_ptr_array_unref(server->sockets);
     g_ptr_array_unref(server->routes);
     g_main_context_unref(server->context);

@@ -64,8 +64,6 @@ typedef struct {
 } ThrongSocketHandlers;
 
 void throng_server_socket(ThrongServer *server, const char *path, ThrongSocketHandlers handlers, void *user);
-/* Any thread. Sends to every socket of `path` that is keeping up, and takes the reference. */
-void throng_server_broadcast(ThrongServer *server, const char *path, json_t *message);
 
 /* A value of the query that the socket was opened with, or NULL. */
 const char *throng_socket_query(const ThrongSocket *socket, const char *name);

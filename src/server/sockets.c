@@ -140,14 +140,6 @@ void throng_sockets_add(GPtrArray *open, SoupWebsocketConnection *connection, GS
         handlers.opened(socket, user);
 }
 
-void throng_sockets_broadcast(const GPtrArray *open, const char *path, const char *text) {
-    for (guint i = 0; i < open->len; i++) {
-        ThrongSocket *socket = open->pdata[i];
-        if (g_str_equal(socket->path, path) && throng_socket_keeps_up(socket))
-            send_text(socket, text);
-    }
-}
-
 void throng_sockets_take_leave(const GPtrArray *open) {
     for (guint i = 0; i < open->len; i++)
         close_with(open->pdata[i], SOUP_WEBSOCKET_CLOSE_GOING_AWAY, "the server has stopped");

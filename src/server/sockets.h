@@ -10,7 +10,6 @@ void throng_sockets_add(GPtrArray *open, SoupWebsocketConnection *connection, GS
                         ThrongSocketHandlers handlers, void *user);
 /* A message as it is sent. Takes the reference; the caller frees the text. */
 char *throng_socket_text(json_t *message);
-void throng_sockets_broadcast(const GPtrArray *open, const char *path, const char *text);
 /* Tells every page that the server is going away. */
 void throng_sockets_take_leave(const GPtrArray *open);
 /* Ends those that have not answered. */

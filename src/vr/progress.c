@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <sys/file.h>
 #include <unistd.h>
 
+#include "core/files/durable.h"
 #include "formats/json.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scene/scene_file.h"
@@ -22,13 +22,12 @@ struct ThrongStudyProgress {
 };
 
 static bool take_folder(ThrongStudyProgress *progress, ThrongError *error) {
-    progress->lock = g_open(progress->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
-    if (progress->lock < 0)
-        return throng_fail(error, "%s: cannot be opened as a folder (%s); name another with -o", progress->folder,
-                           g_strerror(errno));
-    return !flock(progress->lock, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK ||
-           throng_fail(error, "%s: another `throng vr` is recording there; stop it, or name another folder with -o",
-                       progress->folder);
+    progress->lock = throng_lock_folder(progress->folder);
+    if (progress->lock < 0 && errno == EWOULDBLOCK)
+        return throng_fail(error, "%s: another `throng vr` is recording there; stop it, or name another folder with -o",
+                           progress->folder);
+    return progress->lock >= 0 || throng_fail(error, "%s: cannot be opened as a folder (%s); name another with -o",
+                                              progress->folder, g_strerror(errno));
 }
 
 static bool holds_trial(const char *participant) {

@@ -16,7 +16,7 @@ typedef struct {
     atomic_int holders;
 } ThrongLiveFrame;
 
-void throng_live_frame_release(ThrongLiveFrame *shot);
+void throng_live_frame_release(ThrongLiveFrame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongLiveFrame, throng_live_frame_release)
 
 typedef struct {

@@ -215,3 +215,24 @@ def test_a_failed_write_stops_the_batch_and_leaves_no_half_run(throng, tmp_path)
     done = throng("batch", tmp_path / "site", "-o", tmp_path / "out", status=1, preexec_fn=limit_files)
     assert "cannot write there" in done.stderr
     assert not list((tmp_path / "out" / "runs").glob("*/*"))
+
+
+def test_someone_who_stands_on_the_line_for_longer_than_the_lead_over_a_seam_is_counted(throng, tmp_path):
+    stander = scenes.Walk(np.array([2, 8, 32, 38]), np.array([(-8, 11), (0.13, 11), (0.13, 11), (8, 11)]))
+    passers = [scenes.walk((4, 27), (3, 6), start_s=start_s) for start_s in (0, 12, 24)]
+    record(recorders.film(tmp_path / "film", [stander, *passers], 40), tmp_path / "site", [(0, 40)])
+    throng(
+        "batch",
+        tmp_path / "site",
+        "-o",
+        tmp_path / "out",
+        *BERLIN,
+        "--piece",
+        "20s",
+        "--lead",
+        "6s",
+        "--keep",
+        "counts",
+    )
+    assert len(finished(tmp_path / "out")) == 2
+    assert [direction for direction, _ in crossings(tmp_path / "out", START)] == ["forward"]

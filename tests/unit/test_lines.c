@@ -153,8 +153,48 @@ static void flow_in_unobserved_time_is_unknown_and_does_not_thin_the_mean(void *
     assert_near(line->flow_per_s, 2.55, 0.15);
 }
 
+static ThrongPoint eastwards(double time_s, const double *values) {
+    return (ThrongPoint){1.25 * (time_s - values[0]) - 5, values[1]};
+}
+
+/* People walk singly over a near and a far line for two minutes. For 20 s a crowd joins those at the near one. */
+static void add_passers(Walks *walks, bool with_untracked) {
+    for (int i = 0; i < 56; i++) {
+        walk(walks, 2 * i, 2 * i + 8, eastwards, (double[]){2 * i, 1 + i % 3});
+        if (with_untracked)
+            walk(walks, 2 * i, 2 * i + 8, eastwards, (double[]){2 * i, 21 + i % 3});
+    }
+    for (int i = 0; with_untracked && i < 80; i++)
+        walk(walks, 46 + i / 4.0, 54 + i / 4.0, eastwards, (double[]){46 + i / 4.0, 0.5 + i % 4});
+}
+
+static void each_line_and_zone_leaves_the_tracks_only_where_and_when_they_miss_people(void **state) {
+    Walks *all = *state;
+    void *other = NULL;
+    walks_open(&other);
+    add_passers(all, true);
+    add_passers(other, false);
+    walks_finish(other);
+    ThrongLine lines[] = {{"near", {0, 0}, {0, 4}}, {"far", {0, 20}, {0, 24}}};
+    ThrongZone zone = {"near", {(ThrongPoint[]){{-2, 0}, {2, 0}, {2, 4}, {-2, 4}}, 4}};
+    all->site = (ThrongSite){.lines = lines, .line_count = 2, .zones = &zone, .zone_count = 1};
+    double people_mean = walks_measure(all)->areas[1].people_mean;
+    all->input.through_camera = true;
+    all->input.trajectories = ((Walks *)other)->tracks;
+    const ThrongMeasures *measures = walks_measure(all);
+    assert_near(measures->lines[0].forward, 56 + 80, 3);
+    assert_near(measures->lines[0].tracked_share, 0.8, 0.06);
+    assert_false(measures->lines[0].crossings[0].from_field);
+    assert_near(measures->lines[1].forward, 56, 2);
+    assert_near(measures->lines[1].tracked_share, 0, 0);
+    assert_near(measures->areas[1].people_mean, people_mean, 0.05 * people_mean);
+    assert_contains(walks_warnings(all), "line \"far\" for 100 %");
+    walks_close(&other);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        WITH_WALKS(each_line_and_zone_leaves_the_tracks_only_where_and_when_they_miss_people),
         WITH_WALKS(each_passage_has_its_direction_id_and_first_frame_past_the_line),
         WITH_WALKS(someone_who_waits_on_the_line_is_counted_once),
         WITH_WALKS(new_ids_within_the_dead_band_add_nothing),

@@ -51,8 +51,41 @@ static void the_count_is_not_handed_to_a_piece_that_was_blind_or_is_missing(void
     assert_true(isnan(handover(before, NULL)));
 }
 
+static json_t *waiting_line(const char *forward, const char *waits) {
+    g_autofree char *text = g_strdup_printf(
+        "{\"observed\": [-30, 915], \"length_m\": 4, \"forward\": %s, \"backward\": [], \"waits\": [%s]}", forward,
+        waits);
+    return json_loads(text, 0, NULL);
+}
+
+static size_t forward_after_joining(const json_t *before, const json_t *after) {
+    throng_seam_join_waits((ThrongLineRecord){before, 0}, (ThrongLineRecord){after, SEAM_S});
+    return json_array_size(json_object_get(after, "forward")) / 2;
+}
+
+#define ARRIVED(side) "{\"along\": 0.5, \"from\": " #side ", \"to\": 0}"
+#define LEFT(along, counted)                                                                                           \
+    "{\"along\": " #along ", \"from\": 0, \"to\": 1, \"cleared_s\": 80, \"is_counted\": " #counted "}"
+
+static void someone_who_stands_on_the_line_over_a_seam_counts_by_where_they_came_from(void **state) {
+    (void)state;
+    g_autoptr(json_t) from_left = waiting_line("[]", ARRIVED(-1)), from_right = waiting_line("[]", ARRIVED(1));
+    g_autoptr(json_t) missed = waiting_line("[1, 2]", LEFT(0.55, false));
+    assert_int_equal(forward_after_joining(from_left, missed), 2);
+    g_autoptr(json_t) counted = waiting_line("[1, 2, 79, 80]", LEFT(0.55, true));
+    assert_int_equal(forward_after_joining(from_left, counted), 2);
+    g_autoptr(json_t) turned_back = waiting_line("[1, 2, 79, 80]", LEFT(0.55, true));
+    assert_int_equal(forward_after_joining(from_right, turned_back), 1);
+    g_autoptr(json_t) another = waiting_line("[]", LEFT(0.9, false));
+    assert_int_equal(forward_after_joining(from_left, another), 0);
+    g_autoptr(json_t) stays = waiting_line("[]", ARRIVED(0)), leaves = waiting_line("[]", LEFT(0.5, false));
+    assert_int_equal(forward_after_joining(from_left, stays), 0);
+    assert_int_equal(forward_after_joining(stays, leaves), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(someone_who_stands_on_the_line_over_a_seam_counts_by_where_they_came_from),
         cmocka_unit_test(two_pieces_that_time_passages_differently_agree_on_who_came_before_the_handover),
         cmocka_unit_test(the_count_is_not_handed_to_a_piece_that_was_blind_or_is_missing),
     };

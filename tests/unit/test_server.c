@@ -166,15 +166,13 @@ static void routes_answer_and_everything_else_is_refused(G_GNUC_UNUSED void **st
     stop(&bench);
 }
 
-static void a_socket_carries_replies_and_broadcasts_until_the_server_stops(G_GNUC_UNUSED void **state) {
+static void a_socket_carries_replies_until_the_server_stops(G_GNUC_UNUSED void **state) {
     Bench bench;
     Visitor visitor;
     start(&bench, NULL);
     assert_int_equal(arrive(&bench, &visitor, "/socket?q=x", NULL, NULL), 101);
     soup_websocket_connection_send_text(visitor.connection, "[1]");
     UNTIL(!g_strcmp0(visitor.heard, "[[1],\"x\"]"));
-    throng_server_broadcast(bench.server, "/socket", json_pack("[s]", "all"));
-    UNTIL(!g_strcmp0(visitor.heard, "[\"all\"]"));
     throng_server_stop(bench.server);
     see_off(&visitor, SOUP_WEBSOCKET_CLOSE_GOING_AWAY);
     stop(&bench);
@@ -229,7 +227,7 @@ static void a_socket_passes_the_same_rules_as_a_request(G_GNUC_UNUSED void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_answer_and_everything_else_is_refused),
-        cmocka_unit_test(a_socket_carries_replies_and_broadcasts_until_the_server_stops),
+        cmocka_unit_test(a_socket_carries_replies_until_the_server_stops),
         cmocka_unit_test(a_socket_is_closed_with_the_reason),
         cmocka_unit_test(a_page_that_stops_reading_is_cut_off),
         cmocka_unit_test(a_socket_passes_the_same_rules_as_a_request),

@@ -6,7 +6,7 @@
 #define VIDEO_NAMES                                                                                                    \
     "video|videos|file|files|path|input|filename|file_name|video_file|video_path|file_path|recording|clip"
 
-static const char *const AID_NAMES[THRONG_SETUP_COUNT] = {
+static const char *const SETUP_NAMES[THRONG_SETUP_COUNT] = {
     "scene|scenes|scene_file|scene_path",
     "calibration|camera_file|calibration_file",
     "roi|mask",
@@ -28,7 +28,7 @@ static void find_columns(List *list) {
     list->zone = throng_table_column(table, "time_zone|timezone|tz|zone");
     list->fps = throng_table_column(table, "fps|frame_rate|framerate");
     for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++)
-        list->setup_files[kind] = throng_table_column(table, AID_NAMES[kind]);
+        list->setup_files[kind] = throng_table_column(table, SETUP_NAMES[kind]);
 }
 
 static const char *cell(const List *list, int column) {

@@ -131,7 +131,7 @@ static char *label_by_scene(const ThrongRecording *recording) {
 }
 
 /* A file with no place and no label goes by its folder, or by its own name if it has no time. */
-static char *last_resort(const ThrongRecording *recording) {
+static char *fallback_name(const ThrongRecording *recording) {
     g_autofree char *folder = g_path_get_dirname(recording->path);
     return recording->time_source ? g_path_get_basename(folder) : stem_of(recording);
 }
@@ -195,12 +195,12 @@ void throng_names_cameras(GPtrArray *recordings) {
         if (*place)
             recording->camera = g_build_filename(place, g_hash_table_contains(shared, place) ? label : NULL, NULL);
         else
-            recording->camera = *label ? g_strdup(label) : last_resort(recording);
+            recording->camera = *label ? g_strdup(label) : fallback_name(recording);
     }
     unify_spelling(recordings);
 }
 
-static char *find_aid(const ThrongRecording *recording, ThrongSetupFile kind, const char *top) {
+static char *find_setup_file(const ThrongRecording *recording, ThrongSetupFile kind, const char *top) {
     static const struct {
         const char *endings[4], *plain[4];
     } NAMES[THRONG_SETUP_COUNT] = {
@@ -232,6 +232,6 @@ void throng_names_setup_files(GPtrArray *recordings, const char *top) {
         ThrongRecording *recording = recordings->pdata[i];
         for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++)
             if (!recording->setup_files[kind])
-                recording->setup_files[kind] = find_aid(recording, kind, top);
+                recording->setup_files[kind] = find_setup_file(recording, kind, top);
     }
 }

@@ -75,38 +75,38 @@ GTimeZone *throng_clock_zone(const GPtrArray *recordings, GTimeZone *chosen, GPt
 typedef struct {
     ThrongRecording *recording;
     double passes_s[2];
-} Doubt;
+} Ambiguous;
 
-/* The one pass in which a witness of the file's start or end would be right, or -1. */
-static int pass_by(const Doubt *doubt, double witness_s) {
+/* The one pass in which another clock's time for the file's start or end would be right, or -1. */
+static int pass_by(const Ambiguous *ambiguous, double other_clock_s) {
     bool fits[2];
     for (int pass = 0; pass < 2; pass++) {
-        double after_s = witness_s - doubt->passes_s[pass];
-        fits[pass] = MIN(fabs(after_s), fabs(after_s - doubt->recording->facts.duration_s)) < AGREEING_S;
+        double after_s = other_clock_s - ambiguous->passes_s[pass];
+        fits[pass] = MIN(fabs(after_s), fabs(after_s - ambiguous->recording->facts.duration_s)) < AGREEING_S;
     }
     return fits[0] == fits[1] ? -1 : fits[1];
 }
 
-static void choose_pass(const Doubt *doubt, int pass, const char *how) {
-    g_autofree char *source = g_strconcat(doubt->recording->time_source, "; ", how, NULL);
-    doubt->recording->start_s = doubt->passes_s[pass];
-    doubt->recording->time_source = g_intern_string(source);
+static void choose_pass(const Ambiguous *ambiguous, int pass, const char *how) {
+    g_autofree char *source = g_strconcat(ambiguous->recording->time_source, "; ", how, NULL);
+    ambiguous->recording->start_s = ambiguous->passes_s[pass];
+    ambiguous->recording->time_source = g_intern_string(source);
 }
 
-static bool settle_by_witness(const Doubt *doubt) {
-    int by_container = pass_by(doubt, doubt->recording->facts.created_s);
-    int by_writing = pass_by(doubt, doubt->recording->modified_s);
+static bool settle_by_other_clocks(const Ambiguous *ambiguous) {
+    int by_container = pass_by(ambiguous, ambiguous->recording->facts.created_s);
+    int by_writing = pass_by(ambiguous, ambiguous->recording->modified_s);
     /* A recorder that writes local time into the container is an hour or two out, and may fit the wrong pass. */
     if (by_writing >= 0)
-        choose_pass(doubt, by_writing, PASS_BY_WRITING);
+        choose_pass(ambiguous, by_writing, PASS_BY_WRITING);
     else if (by_container >= 0)
-        choose_pass(doubt, by_container, PASS_BY_CONTAINER);
+        choose_pass(ambiguous, by_container, PASS_BY_CONTAINER);
     return by_container >= 0 || by_writing >= 0;
 }
 
 /* A list is taken to be in order. In a folder, a recorder adds to the name that is taken already. */
 static int by_likely_order(const void *a, const void *b) {
-    const ThrongRecording *one = ((const Doubt *)a)->recording, *other = ((const Doubt *)b)->recording;
+    const ThrongRecording *one = ((const Ambiguous *)a)->recording, *other = ((const Ambiguous *)b)->recording;
     if (one->line != other->line)
         return one->line - other->line;
     if (one->stamp.second != other->stamp.second)
@@ -116,15 +116,15 @@ static int by_likely_order(const void *a, const void *b) {
 }
 
 /* The first pass, unless the camera's other files leave more room in the second. A copy goes with its original. */
-static int free_pass(const Doubt *doubt, const GPtrArray *recordings) {
-    const ThrongRecording *own = doubt->recording;
+static int free_pass(const Ambiguous *ambiguous, const GPtrArray *recordings) {
+    const ThrongRecording *own = ambiguous->recording;
     double taken_s[2] = {0, 0};
     for (guint i = 0; i < recordings->len; i++) {
         const ThrongRecording *other = recordings->pdata[i];
         if (other->problem || isnan(other->start_s) || strcmp(other->camera, own->camera) != 0)
             continue;
         for (int pass = 0; pass < 2; pass++) {
-            double start_s = doubt->passes_s[pass];
+            double start_s = ambiguous->passes_s[pass];
             if (other->start_s == start_s && !strcmp(other->content, own->content))
                 return pass;
             double shared_s = MIN(start_s + own->facts.duration_s, other->start_s + other->facts.duration_s) -
@@ -135,24 +135,24 @@ static int free_pass(const Doubt *doubt, const GPtrArray *recordings) {
     return taken_s[0] > taken_s[1] + own->facts.duration_s / 4;
 }
 
-static void settle_by_order(GArray *doubts, const GPtrArray *recordings, GPtrArray *notes) {
-    g_array_sort(doubts, by_likely_order);
-    for (guint i = 0; i < doubts->len; i++) {
-        const Doubt *doubt = &g_array_index(doubts, Doubt, i);
-        choose_pass(doubt, free_pass(doubt, recordings), PASS_ASSUMED);
+static void settle_by_order(GArray *unsettled, const GPtrArray *recordings, GPtrArray *notes) {
+    g_array_sort(unsettled, by_likely_order);
+    for (guint i = 0; i < unsettled->len; i++) {
+        const Ambiguous *ambiguous = &g_array_index(unsettled, Ambiguous, i);
+        choose_pass(ambiguous, free_pass(ambiguous, recordings), PASS_ASSUMED);
     }
-    if (doubts->len)
+    if (unsettled->len)
         g_ptr_array_add(notes, g_strdup_printf("The clocks went back, and for %s, such as %s, nothing shows which of "
                                                "the two hours is meant. The first was assumed unless another file "
                                                "fills it, so their counts may stand an hour out. A list with "
                                                "offsets, as 02:15+01:00, settles it.",
-                                               throng_words_counted((int)doubts->len, "file", "files").text,
-                                               g_array_index(doubts, Doubt, 0).recording->shown));
+                                               throng_words_counted((int)unsettled->len, "file", "files").text,
+                                               g_array_index(unsettled, Ambiguous, 0).recording->shown));
 }
 
-static void settle_stamp(ThrongRecording *recording, GTimeZone *zone, GArray *doubts) {
-    Doubt doubt = {recording, {0}};
-    int count = throng_stamp_instants(&recording->stamp, zone, doubt.passes_s);
+static void settle_stamp(ThrongRecording *recording, GTimeZone *zone, GArray *unsettled) {
+    Ambiguous ambiguous = {recording, {0}};
+    int count = throng_stamp_instants(&recording->stamp, zone, ambiguous.passes_s);
     if (!count)
         throng_recording_refuse(recording,
                                 "its time, %02d:%02d, was skipped when the clocks of %s went forward; if the "
@@ -160,9 +160,9 @@ static void settle_stamp(ThrongRecording *recording, GTimeZone *zone, GArray *do
                                 (int)recording->stamp.second / 3600, (int)recording->stamp.second / 60 % 60,
                                 g_time_zone_get_identifier(zone));
     else if (count == 1)
-        recording->start_s = doubt.passes_s[0];
-    else if (!recording->problem && !settle_by_witness(&doubt))
-        g_array_append_val(doubts, doubt);
+        recording->start_s = ambiguous.passes_s[0];
+    else if (!recording->problem && !settle_by_other_clocks(&ambiguous))
+        g_array_append_val(unsettled, ambiguous);
 }
 
 static void note_containers(const GPtrArray *recordings, GPtrArray *notes) {
@@ -188,16 +188,16 @@ static void note_containers(const GPtrArray *recordings, GPtrArray *notes) {
 }
 
 void throng_clock_settle(GPtrArray *recordings, GTimeZone *zone, GPtrArray *notes) {
-    g_autoptr(GArray) doubts = g_array_new(FALSE, FALSE, sizeof(Doubt));
+    g_autoptr(GArray) unsettled = g_array_new(FALSE, FALSE, sizeof(Ambiguous));
     for (guint i = 0; i < recordings->len; i++) {
         ThrongRecording *recording = recordings->pdata[i];
         if (recording->time_source) {
-            settle_stamp(recording, recording->zone ? recording->zone : zone, doubts);
+            settle_stamp(recording, recording->zone ? recording->zone : zone, unsettled);
         } else if (!isnan(recording->facts.created_s)) {
             recording->start_s = recording->facts.created_s;
             recording->time_source = BY_CONTAINER;
         }
     }
-    settle_by_order(doubts, recordings, notes);
+    settle_by_order(unsettled, recordings, notes);
     note_containers(recordings, notes);
 }

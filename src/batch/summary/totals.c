@@ -235,6 +235,8 @@ ThrongCameraTally throng_tally_camera(ThrongCameraTotals *totals, int first, int
         counter.before = counter.own;
         counter.own = counter.after;
         counter.after = load(totals, i + 1, after);
+        for (size_t line = 0; is(counter.after.piece, "follows") && line_of(&counter.own, line).line; line++)
+            throng_seam_join_waits(line_of(&counter.own, line), line_of(&counter.after, line));
         add_piece(&counter);
     }
     json_decref(counter.before.record);

@@ -12,7 +12,7 @@ static void write_samples(FILE *file, const ThrongRun *run) {
             throng_cell_write(file, measures->areas[area].name);
             throng_number_write(file, sample.time_s * clock.fps + clock.frame_at_zero, 0, ',');
             throng_number_write(file, sample.time_s, 4, ',');
-            throng_number_write(file, sample.people, by_frame ? 0 : 2, ',');
+            throng_number_write(file, sample.people, by_frame && !isnan(sample.voronoi_density) ? 0 : 2, ',');
             const float values[] = {sample.density,       sample.speed,        sample.voronoi_density,
                                     sample.voronoi_speed, sample.peak_density, sample.pressure};
             for (size_t k = 0; k < G_N_ELEMENTS(values); k++)
@@ -29,9 +29,9 @@ static void write_crossings(FILE *file, const ThrongRun *run) {
             const ThrongCrossing *crossing = &line->crossings[i];
             forward += crossing->forward;
             throng_cell_write(file, line->name);
-            throng_number_write(file, measures->from_tracks ? (double)crossing->frame : NAN, 0, ',');
+            throng_number_write(file, crossing->from_field ? NAN : (double)crossing->frame, 0, ',');
             throng_number_write(file, crossing->time_s, 4, ',');
-            throng_number_write(file, measures->from_tracks ? (double)crossing->id : NAN, 0, ',');
+            throng_number_write(file, crossing->from_field ? NAN : (double)crossing->id, 0, ',');
             fprintf(file, "%s,%d,%d\n", crossing->forward ? "forward" : "backward", forward, i + 1 - forward);
         }
     }

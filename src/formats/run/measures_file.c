@@ -17,6 +17,7 @@ static json_t *area_json(const ThrongArea *area, bool is_zone) {
     if (is_zone) {
         put_number(object, "area_m2", area->area_m2, 3);
         put_number(object, "seen_share", area->seen_share, 2);
+        put_number(object, "tracked_share", area->tracked_share, 2);
     }
     put_number(object, "people_mean", area->people_mean, 2);
     put_number(object, "density_mean_per_m2", area->density_mean, 4);
@@ -37,13 +38,14 @@ static json_t *area_json(const ThrongArea *area, bool is_zone) {
     return object;
 }
 
-static json_t *line_json(const ThrongLineCount *line, bool from_tracks) {
+static json_t *line_json(const ThrongLineCount *line) {
     json_t *object = json_pack("{so}", "name", throng_json_text(line->name));
     put_number(object, "length_m", line->length_m, 3);
     put_number(object, "observed_share", line->observed_share, 3);
     put_number(object, "forward", line->forward, 0);
     put_number(object, "backward", line->backward, 0);
-    put_number(object, "unfinished", from_tracks ? (double)line->unfinished : NAN, 0);
+    put_number(object, "tracked_share", line->tracked_share, 2);
+    put_number(object, "unfinished", line->tracked_share > 0 ? (double)line->unfinished : NAN, 0);
     put_number(object, "flow_per_s", line->flow_per_s, 4);
     put_number(object, "flow_in_use_per_s", line->flow_in_use_per_s, 4);
     put_number(object, "peak_flow_per_s", line->peak_flow_per_s, 4);
@@ -58,7 +60,7 @@ bool throng_measures_write(const ThrongRun *run, const ThrongOutput *output, Thr
     for (int i = 1; i < measures->area_count; i++)
         json_array_append_new(zones, area_json(&measures->areas[i], true));
     for (int i = 0; i < measures->line_count; i++)
-        json_array_append_new(lines, line_json(&measures->lines[i], measures->from_tracks));
+        json_array_append_new(lines, line_json(&measures->lines[i]));
     put_number(densest, "density_per_m2", measures->density_peak, 3);
     put_number(densest, "time_s", measures->density_peak_time_s, 3);
     json_object_set_new(densest, "place_m", throng_json_point(measures->density_peak_at));

@@ -19,8 +19,7 @@ static const char *text_at(ThrongNode object, const char *key) {
 
 /* NaN for null. */
 static double number_at(ThrongNode object, const char *key) {
-    const json_t *value = throng_node_key(object, key).value;
-    return json_is_number(value) ? json_number_value(value) : NAN;
+    return throng_number_at(object.value, key);
 }
 
 static int whole_at(ThrongNode object, const char *key) {

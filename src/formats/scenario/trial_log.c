@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "core/files/durable.h"
 #include "formats/json.h"
 #include "formats/scenario/study_plan.h"
 #include "formats/table/cells.h"
@@ -199,24 +200,11 @@ void throng_trial_log_place(ThrongTrialLog *log, int id, int frame, ThrongPoint 
     g_string_append(rows, "0\n");
 }
 
-/* A write that fails half way is taken back. */
-static bool append(int descriptor, const GString *rows) {
-    for (size_t done = 0; done < rows->len;) {
-        ssize_t written = write(descriptor, rows->str + done, rows->len - done);
-        if (written < 0) {
-            int cause = errno;
-            errno = ftruncate(descriptor, lseek(descriptor, 0, SEEK_END) - (off_t)done) ? errno : cause;
-            return false;
-        }
-        done += written;
-    }
-    return true;
-}
-
 bool throng_trial_log_flush(ThrongTrialLog *log, bool to_disc, ThrongError *error) {
     for (File file = 0; file < FILES; file++) {
         int descriptor = log->descriptors[file];
-        if (!log->failure.status && (!append(descriptor, log->rows[file]) || (to_disc && fsync(descriptor))))
+        if (!log->failure.status && (!throng_append_whole(descriptor, log->rows[file]->str, log->rows[file]->len) ||
+                                     (to_disc && fsync(descriptor))))
             fail_to_write(log->folder, NAMES[file], &log->failure);
         g_string_truncate(log->rows[file], 0);
     }

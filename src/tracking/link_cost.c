@@ -1,6 +1,6 @@
 #include "tracking/link_cost.h"
 
-static const double LINK_COST = 1;
+static const double LINK_COST = 2;
 static const double HIDDEN_COST_PER_S = 2.5;
 static const double EDGE_END_COST = 1, LOOSE_END_COST = 7;
 /* A partial track with little in it may well be no one, so its end costs no more than its evidence: how far its

@@ -10,8 +10,6 @@ static const double STILL_HEIGHTS = 0.5;
 /* What appears without walking in is mostly a door, a shadow or a thing put down, unless it is surely seen this long.
  */
 static const double DOUBTFUL_S = 5;
-/* A frame in which something that stands was not detected counts as this much of a detection of no confidence. */
-static const double MISSED_WEIGHT = 0.5;
 /* A detection weaker than this speaks against its track. So does each second unseen, by this much, up to a limit. */
 static const double EVEN_CONFIDENCE = 0.25;
 static const double HIDDEN_WORTH = 0.2, LONGEST_COUNTED_GAP_S = 3;
@@ -24,6 +22,11 @@ typedef struct {
     int count;
 } Person;
 
+/* The time unseen before an observation that is not the first. */
+static double counted_gap_s(const ThrongObservation *observation, double step_s) {
+    return CLAMP(observation->time_s - observation[-1].time_s - step_s, 0, LONGEST_COUNTED_GAP_S);
+}
+
 /* The stretch of the track that speaks most for a person, and how much: as seconds of sure detections. */
 static Person best_stretch(Person whole, double step_s, double *worth_s) {
     Person best = {whole.observations, 0};
@@ -32,8 +35,7 @@ static Person best_stretch(Person whole, double step_s, double *worth_s) {
     for (int i = 0, start = 0; i < whole.count; i++) {
         const ThrongObservation *observation = &whole.observations[i];
         if (i > 0)
-            running -=
-                HIDDEN_WORTH * CLAMP(observation->time_s - observation[-1].time_s - step_s, 0, LONGEST_COUNTED_GAP_S);
+            running -= HIDDEN_WORTH * counted_gap_s(observation, step_s);
         if (running <= 0) {
             running = 0;
             start = i;
@@ -52,6 +54,14 @@ static double confidence_sum(Person person) {
     for (int i = 0; i < person.count; i++)
         sum += person.observations[i].detection.confidence;
     return sum;
+}
+
+/* A frame in which the person was missed counts as a detection of no confidence. */
+static double mean_confidence(Person person, double step_s) {
+    double missed_s = 0;
+    for (int i = 1; i < person.count; i++)
+        missed_s += counted_gap_s(&person.observations[i], step_s);
+    return confidence_sum(person) / (person.count + missed_s / step_s);
 }
 
 /* Compares the mean places of runs of detections, because one wrong box can lie anywhere. */
@@ -90,13 +100,12 @@ static bool is_person(Person person, double worth_s, double least_seen_s, double
     bool stays = spell_of(footage, last->frame)->end_s - last->time_s <= PRESENT_WITHIN_S;
     if (worth_s < throng_review_least_s(least_seen_s, was_there + stays))
         return false;
-    double sum = confidence_sum(person), span_s = last->time_s - first->time_s;
+    double confidence = mean_confidence(person, step_s), span_s = last->time_s - first->time_s;
     if (moves(person))
-        return sum / person.count >= LEAST_WALKING_CONFIDENCE;
-    double missed = MAX(span_s / step_s + 1 - person.count, 0);
+        return confidence >= LEAST_WALKING_CONFIDENCE;
     double least =
         LEAST_STILL_CONFIDENCE + (LEAST_WALKING_CONFIDENCE - LEAST_STILL_CONFIDENCE) * exp(-span_s / DOUBTFUL_S);
-    return sum / (person.count + MISSED_WEIGHT * missed) >= least && (was_there || worth_s >= DOUBTFUL_S);
+    return confidence >= least && (was_there || worth_s >= DOUBTFUL_S);
 }
 
 typedef struct {

@@ -20,7 +20,7 @@ static const double FIRST_GROWTH = 0.05;
 static const double HALF_WEIGHT_DEVIATIONS = 1.2;
 /* Detectors differ in how loosely they draw a box, so its shape is drawn this far towards a person's usual one. */
 static const double USUAL_SHAPE_SHARE = 0.6;
-/* The perspective's shape is that of a blob, which blur and shadow make wider than the person. */
+/* The perspective's shape is that of detectors' boxes, which are a little wider than the person. */
 static const double TIGHTNESS = 0.9;
 static const double SPLINE_SHARE = 0.5;
 

@@ -15,6 +15,8 @@ static bool check_pace(ThrongRun *run, G_GNUC_UNUSED const ThrongOptions *option
 
 /* With a larger share of their ends in mid-floor, tracks are pieces of ways, and tell nothing of trips. */
 static const double MOST_LOOSE_ENDS = 0.4;
+/* Tracks that hold this many times the people counted include many who are not there. */
+static const double MOST_TRACKED_SHARE = 1.15;
 
 /* Imported trajectories are taken to hold everyone. */
 static bool count_imported(ThrongRun *run, G_GNUC_UNUSED const ThrongOptions *options, ThrongError *error) {
@@ -39,7 +41,9 @@ static bool find_flows(ThrongRun *run, const ThrongOptions *options, ThrongError
         throng_run_skip(run, THRONG_STAGE_FLOWS, "%s", no_motion ? no_motion : "No one's movement was observed.");
         return true;
     }
-    bool broken = run->track_quality.loose_share > MOST_LOOSE_ENDS && throng_segments_count(run->segments) > 0;
+    bool broken = throng_segments_count(run->segments) > 0 &&
+                  (run->track_quality.loose_share > MOST_LOOSE_ENDS ||
+                   throng_tracked_share(run->trajectories, run->field) > MOST_TRACKED_SHARE);
     ThrongFlowSettings settings = options->settings.flows;
     settings.conflict = options->settings.alerts.conflict;
     return throng_flows_find(&run->flows, run->field, broken ? NULL : run->trajectories, settings, error);

@@ -9,6 +9,9 @@ enum {
 /* Shares below these are not worth a clause. */
 static const double NOTABLE_FLOW = 0.05, NOTABLE_STANDING = 0.1, NOTABLE_GAP = 0.005;
 
+/* A share in company with a wider range than this says nothing. */
+static const double WIDEST_SHARE_RANGE = 0.6;
+
 /* What comes before item `index` of a list of `count` in a sentence. */
 static const char *joint(int index, int count) {
     return index == 0 ? "" : index == count - 1 ? " and " : ", ";
@@ -121,9 +124,10 @@ static void tell_groups(GString *text, const ThrongRun *run, const ThrongSummary
     ThrongWords whole = run->input.is_video ? throng_words_counted(tracked, "person followed", "people followed")
                                             : throng_words_counted(tracked, "person in all", "people in all");
     double low = summary->grouped_share_low, high = summary->grouped_share_high;
-    if (isnan(summary->groups) || (summary->groups == 0 && high > 0.5)) {
+    if (isnan(summary->groups) || high - low > WIDEST_SHARE_RANGE) {
         g_string_append_printf(text, "Groups among the %s are unknown%s.\n", whole.text,
-                               isnan(summary->groups) ? "" : ": most were seen too briefly, or in a packed crowd");
+                               isnan(summary->groups) ? ""
+                                                      : ": most were seen too briefly, or too close together, to tell");
         return;
     }
     if (summary->groups == 0) {

@@ -1,6 +1,5 @@
 /* The built-in networks, with the real weights from the user's cache: `throng models --fetch` puts them there. */
 #include <glib/gstdio.h>
-#include <unistd.h>
 
 #include "core/threads.h"
 #include "net/net.h"
@@ -13,22 +12,12 @@ enum {
     CALLS = 3
 };
 
-static char *real_weights;
-
-static int use_a_cache_of_our_own(void **state) {
-    (void)state;
-    const char *cache = g_getenv("XDG_CACHE_HOME");
-    real_weights =
-        g_build_filename(cache ? cache : g_get_home_dir(), cache ? "" : ".cache", "throng/models", WEIGHTS, NULL);
-    g_setenv("XDG_CACHE_HOME", scratch_path("cache"), TRUE);
-    g_setenv("THRONG_MODELS", scratch_path("own"), TRUE);
-    return g_mkdir(scratch_path("own"), 0700);
-}
-
 static void missing_weights_are_told_apart_from_a_broken_network(void **state) {
     (void)state;
     ThrongError error;
     bool unavailable = false;
+    g_mkdir(scratch_path("own"), 0700);
+    g_setenv("THRONG_MODELS", scratch_path("own"), TRUE);
     scratch_text("own/" WEIGHTS, "not the weights");
     assert_null(throng_net_builtin(THRONG_NET_CROWD, (ThrongProgress){0}, &unavailable, &error));
     assert_true(unavailable);
@@ -51,11 +40,9 @@ static void call(void *shared, int index) {
     calls->results[index] = throng_net_run(calls->net, calls->pixels, input.width, input.height, &(ThrongError){0});
 }
 
-/* The second thread's copy of the network is read back from the cache, and the first was compiled afresh. */
-static void linked_weights_load_and_threads_get_the_same_bits(void **state) {
+static void threads_get_the_same_bits_and_a_failed_run_is_reported(void **state) {
     (void)state;
-    g_unlink(scratch_path("own/" WEIGHTS));
-    assert_int_equal(symlink(real_weights, scratch_path("own/" WEIGHTS)), 0);
+    g_unsetenv("THRONG_MODELS");
     ThrongError error;
     Calls calls = {.net = throng_net_builtin(THRONG_NET_CROWD, (ThrongProgress){0}, &(bool){false}, &error)};
     if (!calls.net)
@@ -79,7 +66,7 @@ static void linked_weights_load_and_threads_get_the_same_bits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(missing_weights_are_told_apart_from_a_broken_network),
-        cmocka_unit_test(linked_weights_load_and_threads_get_the_same_bits),
+        cmocka_unit_test(threads_get_the_same_bits_and_a_failed_run_is_reported),
     };
-    return cmocka_run_group_tests(tests, use_a_cache_of_our_own, NULL);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,8 +57,8 @@ float *throng_used_floor(const ThrongField *field, ThrongGrid cells) {
     g_autofree float *stood_s = g_new0(float, throng_grid_size(&dots));
     g_autofree float *passages = g_new0(float, throng_grid_size(&cells));
     add_up(field, &cells, &dots, stood_s, passages);
-    g_autofree bool *is_floor = g_new(bool, throng_grid_size(&dots));
-    g_autofree bool *is_known = g_new(bool, throng_grid_size(&cells));
+    g_autofree bool *is_floor = g_new0(bool, throng_grid_size(&dots));
+    g_autofree bool *is_known = g_new0(bool, throng_grid_size(&cells));
     for (int dot = 0; dot < throng_grid_size(&dots); dot++)
         is_floor[dot] = stood_s[dot] >= TRODDEN_S;
     for (int cell = 0; cell < throng_grid_size(&cells); cell++)

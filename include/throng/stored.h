@@ -11,11 +11,11 @@ extern "C" {
 typedef struct ThrongStoredRun ThrongStoredRun;
 
 ThrongStoredRun *throng_stored_open(const char *folder, ThrongError *error);
-void throng_stored_close(ThrongStoredRun *run);
+void throng_stored_close(ThrongStoredRun *stored);
 
 /* The findings in a few sentences, and the content of run.json. Both are the run's. */
-const char *throng_stored_answer(const ThrongStoredRun *run);
-const char *throng_stored_json(const ThrongStoredRun *run);
+const char *throng_stored_answer(const ThrongStoredRun *stored);
+const char *throng_stored_json(const ThrongStoredRun *stored);
 
 typedef struct ThrongResultTable ThrongResultTable;
 
@@ -24,7 +24,7 @@ typedef struct ThrongResultTable ThrongResultTable;
 const char *throng_stored_table_name(int index);
 /* Reads a whole table into memory. One that the run lacks is an error that says why: it never passes for an empty one.
  */
-ThrongResultTable *throng_stored_table(const ThrongStoredRun *run, const char *name, ThrongError *error);
+ThrongResultTable *throng_stored_table(const ThrongStoredRun *stored, const char *name, ThrongError *error);
 void throng_result_table_free(ThrongResultTable *table);
 
 typedef enum {
@@ -62,9 +62,9 @@ typedef struct {
     float speed_m_s;      /* the mean speed, which opposing streams do not cancel */
 } ThrongFieldCell;
 
-bool throng_stored_field(const ThrongStoredRun *run, ThrongFieldGrid *grid, ThrongError *error);
+bool throng_stored_field(const ThrongStoredRun *stored, ThrongFieldGrid *grid, ThrongError *error);
 /* Fills rows times columns cells, row by row. False past the last slice. */
-bool throng_stored_slice(const ThrongStoredRun *run, int slice, ThrongFieldCell *cells);
+bool throng_stored_slice(const ThrongStoredRun *stored, int slice, ThrongFieldCell *cells);
 
 #ifdef __cplusplus
 }

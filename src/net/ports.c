@@ -24,7 +24,7 @@ static Input input_of(const ThrongOpenVino *ov, const ov_compiled_model_t *compi
     if (ov->compiled_model_input_by_index(compiled, index, &port) == OK &&
         ov->port_get_element_type(port, &input.type) == OK && ov->port_get_partial_shape(port, &shape) == OK)
         input.axes = (int)fixed_size(shape.rank);
-    for (int i = 0; i < MIN(input.axes, PICTURE_AXES); i++)
+    for (int i = 0; shape.dims && i < MIN(input.axes, PICTURE_AXES); i++)
         input.size[i] = fixed_size(shape.dims[i]);
     ov->partial_shape_free(&shape);
     ov->output_const_port_free(port);

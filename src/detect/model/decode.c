@@ -25,6 +25,7 @@ typedef struct {
 } Table;
 
 static float value_at(Table table, int row, int column) {
+    g_assert(table.values);
     return table.values[table.is_transposed ? (size_t)column * table.rows + row : (size_t)row * table.columns + column];
 }
 

@@ -11,10 +11,10 @@ int throng_result_table_column(ThrongResultTable *table, const char *name);
 
 /* Begins a row, in which every cell is unknown until it is set. */
 void throng_result_table_add_row(ThrongResultTable *table);
-void throng_result_table_set_number(ThrongResultTable *table, int column, double value);
-void throng_result_table_set_truth(ThrongResultTable *table, int column, bool value);
-void throng_result_table_set_text(ThrongResultTable *table, int column, const char *text);
+void throng_result_table_set_number(ThrongResultTable *table, int index, double value);
+void throng_result_table_set_truth(ThrongResultTable *table, int index, bool value);
+void throng_result_table_set_text(ThrongResultTable *table, int index, const char *text);
 /* A cell as a run's CSV files write it. */
-void throng_result_table_set_cell(ThrongResultTable *table, int column, const char *cell);
+void throng_result_table_set_cell(ThrongResultTable *table, int index, const char *cell);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongResultTable, throng_result_table_free)

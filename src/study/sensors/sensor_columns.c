@@ -15,8 +15,8 @@ static const char *const USUAL_NAMES[THRONG_CHANNELS] = {
     [THRONG_CHANNEL_INTERVAL] = "rr|ibi|rr_interval|rr_intervals|inter_beat_interval|interbeat_interval",
     [THRONG_CHANNEL_HEART_RATE] =
         "heart_rate|heartrate|hr|bpm|hr_bpm|heart_rate_bpm|pulse_rate|pulse_bpm|*ppgtohr*|*ecgtohr*",
-    [THRONG_CHANNEL_CONDUCTANCE] = "eda|gsr|eda_raw|eda_clean|*skin_conductance|conductance|gsr_conductance*|*skin_"
-                                   "conductance_cal|eda100*|gsr100*|eda___*|gsr___*|eda,*",
+    [THRONG_CHANNEL_CONDUCTANCE] = ("eda|gsr|eda_raw|eda_clean|*skin_conductance|conductance|gsr_conductance*|*skin_"
+                                    "conductance_cal|eda100*|gsr100*|eda___*|gsr___*|eda,*"),
     [THRONG_CHANNEL_GAZE_X] = "azimuth|azimuth_deg|gaze_direction_x|gaze_x|gazex|gaze_point_x|x",
     [THRONG_CHANNEL_GAZE_Y] = "elevation|elevation_deg|gaze_direction_y|gaze_y|gazey|gaze_point_y|y",
     [THRONG_CHANNEL_GAZE_Z] = "gaze_direction_z",

@@ -120,11 +120,14 @@ void throng_contacts_find(const GArray *parcels, const ThrongGrid *grid, ThrongC
     g_autofree Walker *walkers = g_new(Walker, parcels->len);
     g_autofree ThrongPoint *places = g_new(ThrongPoint, parcels->len);
     int count = 0;
+    bool segmented = false;
+    for (guint i = 0; i < parcels->len; i++)
+        segmented |= g_array_index(parcels, ThrongParcel, i).segment != 0;
     for (guint i = 0; i < parcels->len; i++) {
         const ThrongParcel *parcel = &g_array_index(parcels, ThrongParcel, i);
         ThrongPoint velocity = {parcel->vx, parcel->vy};
         double speed = throng_length(velocity);
-        if (!(speed >= WALKING_M_S))
+        if (!(speed >= WALKING_M_S) || (segmented && !parcel->segment))
             continue;
         places[count] = parcel->at;
         walkers[count++] = (Walker){parcel, throng_scale(velocity, 1 / speed), speed, 0, false};

@@ -46,7 +46,7 @@ static json_t *counts_data(const ThrongRun *run, Window window) {
     for (int step = 0, next = 0; step < window.steps; step++) {
         while (next < rows && row.time_s < window.start_s + step * window.step_s - 0.5 / run->input.fps)
             throng_spill_get(run->counts, next++, &row);
-        json_array_append_new(counts, throng_json_number(round(row.count), 0));
+        json_array_append_new(counts, throng_json_number(roundf(row.count), 0));
     }
     return counts;
 }

@@ -6,7 +6,9 @@ static const double DEVIATIONS_90 = 1.645;
 /* Standard deviations of the bias on a new camera, as shares: the reference's, and a follower's that works well. */
 static const double REFERENCE_BIAS = 0.08, FOLLOWER_BIAS = 0.09;
 /* Among many more people than this, the reference's is twice as large; among fewer than that, it is as many people. */
-static const double CROWD = 50, FEW = 10;
+static const double CROWD = 40, FEW = 10;
+/* In a crowd, about this share of the people are so hidden that the reference cannot see them. */
+static const double HIDDEN_SHARE = 0.12;
 /* Each source's noise before any anchor, in the unit of reading.h. This counts for as much as PRIOR_ANCHORS. */
 static const double PRIOR_NOISE[THRONG_SOURCE_COUNT] = {0.2, 0.5, 0.2, 0.15}, PRIOR_ANCHORS = 4;
 /* How long an error may last. The anchors choose among these. */
@@ -43,13 +45,13 @@ ThrongCountBias throng_bias_of_audits(const ThrongAnchor *anchors, int count) {
         followed += anchor->is_users || isnan(found) ? 0 : found;
         audited += anchor->is_users || isnan(found) ? 0 : anchor->people;
     }
-    double people = audited / (count + 1), apart = log(followed / audited);
-    double own2 = throng_square(REFERENCE_BIAS * (1 + people / (people + CROWD)));
-    /* The follower's errors have long tails, so the further off it is, the less it is believed. That holds less where
-     * it finds more, since the reference misses those who are hidden. */
-    double doubt2 = throng_square(FOLLOWER_BIAS) + throng_square(apart * apart / FOLLOWER_BIAS / (apart > 0 ? 4 : 1));
-    double share = own2 / (own2 + doubt2);
-    return (ThrongCountBias){share * apart, sqrt((1 - share) * own2 + MIN(apart * apart / 4, own2))};
+    double people = audited / (count + 1), crowded = people / (people + CROWD);
+    double hidden = HIDDEN_SHARE * crowded, own2 = throng_square(REFERENCE_BIAS * (1 + crowded));
+    /* The follower's errors have long tails, so the further off it is, the less it is believed. It mostly errs by
+     * missing people, so it is believed more where it finds more. */
+    double apart = log(followed / audited) - hidden, tail = apart * apart / FOLLOWER_BIAS;
+    double doubt2 = (throng_square(FOLLOWER_BIAS) + tail * tail) * (apart > 0 ? 1 : 4), share = own2 / (own2 + doubt2);
+    return (ThrongCountBias){hidden + share * apart, sqrt((1 - share / 2) * own2 + MIN(apart * apart, own2) / 4)};
 }
 
 ThrongCountBias throng_bias_corrected(ThrongCountBias bias, double estimated, double counted, double variance) {

@@ -9,8 +9,6 @@
 /* A box with this confidence is more likely a person than not; one with the second is good enough to measure. */
 #define THRONG_LIKELY 0.5F
 #define THRONG_SURE 0.8F
-/* Only a person whom both networks of the reference see has this much. */
-#define THRONG_CONFIRMED 0.96F
 /* How far up a person their chest is, as a share of their height. People are counted where it is. */
 #define THRONG_CHEST_SHARE 0.7
 
@@ -19,6 +17,7 @@ typedef struct {
     ThrongPoint at;
     float people;
     float height; /* of one of them */
+    bool is_confirmed; /* both networks of the reference see this person clearly */
 } ThrongMass;
 
 typedef struct {
@@ -48,7 +47,7 @@ static inline ThrongPoint throng_box_chest(ThrongBox box) {
 }
 
 static inline ThrongMass throng_box_mass(ThrongBox box, float people) {
-    return (ThrongMass){throng_box_chest(box), people, box.height};
+    return (ThrongMass){throng_box_chest(box), people, box.height, false};
 }
 
 /* The box of one of its people, at the usual width. */

@@ -1,7 +1,7 @@
 #include "detect/reference/crowd_net.h"
 
 /* Less density in a cell, and a lower peak, are the network's noise. */
-static const float LEAST_DENSITY = 5e-4F, LEAST_PEAK = 0.05F;
+static const float LEAST_DENSITY = 5e-4F, LEAST_PEAK = 0.02F;
 
 /* The outputs for one tile. */
 typedef struct {

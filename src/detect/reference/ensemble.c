@@ -6,17 +6,25 @@ enum {
     CELLS = 5 /* to a side, in which the density map is compared with the heads */
 };
 
-/* Between these scores, the share that are people rises from none to all: of heads, of boxes with a head, and of boxes
- * without one. */
+/* Between these scores, the share that are people rises from none to all. */
 typedef struct {
     float none, all;
 } Ramp;
-static const Ramp HEAD = {0.07F, 0.25F}, BOX_WITH_HEAD = {0.3F, 0.95F}, BOX_ALONE = {0.82F, 0.98F};
+static const Ramp BOX_WITH_HEAD = {0.3F, 0.95F}, BOX_ALONE = {0.82F, 0.98F}, HEAD_WITH_BOX = {0.07F, 0.3F};
+/* The box network finds nearly everyone in a thin scene, so there a head without a box is doubtful. In a crowd it finds
+ * few, and even a faint head is a person. THIN_TO_CROWD is over the logarithm of the number of heads: 6 to 120. */
+static const Ramp HEAD_IF_THIN = {0.5F, 0.9F}, HEAD_IN_CROWD = {0.02F, 0.1F}, THIN_TO_CROWD = {1.8F, 4.8F};
 /* A box with this share inside a surer one, and no head of its own, is a part of the same person. */
 static const float PART_SHARE = 0.7F;
 
 static float chance(Ramp ramp, float score) {
     return throng_unit((score - ramp.none) / (ramp.all - ramp.none));
+}
+
+static Ramp ramp_of_heads(const GArray *heads) {
+    float crowded = sqrtf(chance(THIN_TO_CROWD, logf(1 + throng_likely_count(heads))));
+    return (Ramp){HEAD_IF_THIN.none * powf(HEAD_IN_CROWD.none / HEAD_IF_THIN.none, crowded),
+                  HEAD_IF_THIN.all * powf(HEAD_IN_CROWD.all / HEAD_IF_THIN.all, crowded)};
 }
 
 static int surest_first(const void *a, const void *b) {
@@ -100,6 +108,7 @@ ThrongReferenceLook throng_ensemble(const GArray *boxes, const ThrongReferenceLo
     g_autoptr(GArray) sorted = g_array_copy((GArray *)boxes);
     g_array_sort(sorted, surest_first);
     g_autofree bool *taken = g_new0(bool, crowd->boxes->len + 1);
+    Ramp head_alone = ramp_of_heads(crowd->boxes);
     for (guint i = 0; i < sorted->len; i++) {
         ThrongDetection person = g_array_index(sorted, ThrongDetection, i);
         float alone = chance(BOX_ALONE, person.confidence), with_head = chance(BOX_WITH_HEAD, person.confidence);
@@ -111,13 +120,14 @@ ThrongReferenceLook throng_ensemble(const GArray *boxes, const ThrongReferenceLo
         taken[index] = true;
         ThrongDetection head = g_array_index(crowd->boxes, ThrongDetection, index);
         ThrongBox body = whole_body(head.box, sizes);
-        float people = 1 - (1 - with_head) * (1 - chance(HEAD, head.confidence));
+        float people = 1 - (1 - with_head) *
+                               (1 - fmaxf(chance(HEAD_WITH_BOX, head.confidence), chance(head_alone, head.confidence)));
         bool is_whole = alone > 0 && person.box.height > 0.75F * body.height;
         add_person(&look, is_whole ? person.box : body, people * (is_whole ? 0.98F : 0.75F), people);
     }
     for (guint i = 0; i < crowd->boxes->len; i++) {
         ThrongDetection head = g_array_index(crowd->boxes, ThrongDetection, i);
-        float people = taken[i] ? 0 : chance(HEAD, head.confidence);
+        float people = taken[i] ? 0 : chance(head_alone, head.confidence);
         add_person(&look, whole_body(head.box, sizes), people * MIN(0.5F + head.confidence / 2, 0.75F), people);
     }
     add_unresolved(&look, crowd->masses, width, height);

@@ -56,7 +56,7 @@ void throng_drop_fixtures(ThrongReferenceLook *look, ThrongBackdrop backdrop, co
         /* A part of someone near, or a figure behind them, passes for foreground: off the floor, it must be sure. */
         bool is_off = !is_on_floor(person.box, sizes);
         bool is_person = throng_box_is_background(backdrop, person.box)
-                             ? !is_off && person.confidence >= THRONG_CONFIRMED
+                             ? !is_off && g_array_index(look->masses, ThrongMass, i).is_confirmed
                              : !is_off || person.confidence >= THRONG_SURE;
         if (is_person || people_near(is_off ? look->masses : still, person.box) >= CROWD)
             continue;

@@ -48,8 +48,8 @@ void throng_look_transform(ThrongReferenceLook *look, double factor, ThrongPoint
     }
     for (guint i = 0; i < look->masses->len; i++) {
         ThrongMass *mass = &g_array_index(look->masses, ThrongMass, i);
-        *mass =
-            (ThrongMass){throng_add(throng_scale(mass->at, factor), shift), mass->people, (float)factor * mass->height};
+        mass->at = throng_add(throng_scale(mass->at, factor), shift);
+        mass->height *= (float)factor;
     }
 }
 
@@ -58,7 +58,8 @@ void throng_look_keep(ThrongReferenceLook *look, const ThrongImagePlane *region)
     ThrongMass *masses = (ThrongMass *)look->masses->data;
     guint kept = 0, kept_boxes = 0;
     for (guint i = 0; i < look->masses->len; i++) {
-        ThrongMass mass = {throng_plane_nearest(region, masses[i].at), masses[i].people, masses[i].height};
+        ThrongMass mass = masses[i];
+        mass.at = throng_plane_nearest(region, mass.at);
         if (!throng_mask_at(region, mass.at) || throng_distance(mass.at, masses[i].at) > mass.height / 2)
             continue;
         masses[kept++] = mass;

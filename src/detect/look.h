@@ -16,7 +16,7 @@
 typedef struct {
     ThrongPoint at;
     float people;
-    float height; /* of one of them */
+    float height;      /* of one of them */
     bool is_confirmed; /* both networks of the reference see this person clearly */
 } ThrongMass;
 

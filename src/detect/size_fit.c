@@ -112,10 +112,7 @@ static void describe(const GArray *people, ThrongSizeFit *fit) {
         fit->usual_foot = throng_between(fit->usual_foot, throng_box_foot(person->box), 1.0 / heights->len);
         fit->agreeing += person->confidence;
     }
-    fit->usual_px = throng_values_median(heights);
-    fit->far_px = fmax(throng_values_quantile(heights, 0.1), fit->usual_px / 2);
     fit->perspective.aspect = throng_values_median(aspects);
-    fit->perspective.least = fit->far_px / 2;
     /* Boxes that scatter more than people do are not all of people on one floor. */
     double excess = MAX(throng_values_median(misfits) - HEIGHT_SD, 0);
     fit->uncertainty = hypot(hypot(2 * HEIGHT_SD / sqrt(fit->agreeing),
@@ -152,5 +149,16 @@ ThrongSizeFit throng_size_fit(const GArray *boxes, int width, int height) {
     for (int step = 0; step < REFITS; step++)
         refit(people, height, &fit.perspective);
     describe(people, &fit);
-    return fit.agreeing > 0 ? fit : (ThrongSizeFit){0};
+    if (!(fit.agreeing > 0))
+        return (ThrongSizeFit){0};
+    /* Far people are seldom among those who measure best. */
+    g_autoptr(GArray) heights = throng_values_new();
+    for (guint i = 0; i < boxes->len; i++) {
+        const ThrongDetection *person = &g_array_index(boxes, ThrongDetection, i);
+        if (person->confidence >= THRONG_LIKELY && throng_box_fits(person->box, &fit.perspective))
+            throng_values_add(heights, person->box.height);
+    }
+    fit.far_px = fmax(throng_values_quantile(heights, 0.05), throng_values_median(heights) / 2);
+    fit.perspective.least = fit.far_px / 2;
+    return fit;
 }

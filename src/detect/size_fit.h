@@ -14,8 +14,7 @@ typedef struct {
     double agreeing;        /* the summed confidence of the boxes that fit; 0 if there is no fit */
     double uncertainty;     /* of heights, as a share */
     ThrongPoint usual_foot; /* the mean place of the boxes that fit */
-    double usual_px;        /* their median height */
-    double far_px;          /* the height that nine in ten of them exceed, or half the median if that is more */
+    double far_px;          /* the height that nearly all of them exceed, or half the median if that is more */
 } ThrongSizeFit;
 
 /* `boxes` is an array of ThrongDetection, from any number of pictures of that size. */

@@ -2,6 +2,7 @@
 
 #include "core/kernel.h"
 #include "core/neighbours.h"
+#include "detect/evidence.h"
 #include "detect/learnt/outputs.h"
 #include "detect/learnt/vehicles.h"
 #include "detect/look.h"
@@ -23,6 +24,9 @@ static const float LEAST_VOTE = 0.08F, LEAST_CONFIDENCE = 0.15F;
 static const double CLAIM_REACH = 1.15;
 /* A box's width is drawn this far from the usual one towards that of the outline. */
 static const float WIDTH_TRUST = 0.6F;
+
+/* The confidence of a box that lies within surer ones is raised to a power that is higher by up to this much. */
+static const double ECHO_POWER = 5;
 
 typedef struct {
     ThrongPoint foot;
@@ -195,6 +199,25 @@ static double find_people(ThrongDetector *detector, GArray *detections) {
     return found;
 }
 
+/* Unlike a network, the perceptron answers a solid blob with weak boxes between its true ones. */
+static void doubt_echoes(GArray *detections) {
+    ThrongDetection *all = (ThrongDetection *)detections->data;
+    g_autoptr(ThrongNeighbours) neighbours = throng_detection_neighbours(all, (int)detections->len);
+    g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autofree double *echoes = g_new0(double, detections->len + 1);
+    for (guint i = 0; i < detections->len; i++) {
+        ThrongBox box = all[i].box;
+        throng_neighbours_within(neighbours, throng_box_middle(box), box.height, near);
+        for (guint k = 0; k < near->len; k++) {
+            const ThrongDetection *other = &all[g_array_index(near, int, k)];
+            if (other->confidence > all[i].confidence)
+                echoes[i] += other->confidence * throng_box_shared_area(box, other->box) / (box.width * box.height);
+        }
+    }
+    for (guint i = 0; i < detections->len; i++)
+        all[i].confidence = (float)pow(all[i].confidence, 1 + ECHO_POWER * MIN(echoes[i], 1));
+}
+
 double throng_detector_run(ThrongDetector *detector, const ThrongPicture *picture, const ThrongEvidence *evidence,
                            ThrongMap *people, ThrongImagePlane *occupied, GArray *detections) {
     /* The lattice shifts from frame to frame, so that over time it favours no place. */
@@ -216,6 +239,7 @@ double throng_detector_run(ThrongDetector *detector, const ThrongPicture *pictur
     /* People found singly are the better count, for as long as they can be told apart. */
     double merged = MAX(throng_unit((float)(2 * packed - 0.3)), LEAST_CROWD_WEIGHT);
     float factor = (float)(merged + (1 - merged) * find_people(detector, detections) / count);
+    doubt_echoes(detections);
     for (int i = 0; i < people->columns * people->rows; i++)
         people->values[i] *= factor;
     return factor * count;

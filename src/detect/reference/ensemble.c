@@ -16,6 +16,7 @@ static const Ramp BOX_WITH_HEAD = {0.3F, 0.95F}, BOX_ALONE = {0.82F, 0.98F}, HEA
 static const Ramp HEAD_IF_THIN = {0.5F, 0.9F}, HEAD_IN_CROWD = {0.02F, 0.1F}, THIN_TO_CROWD = {1.8F, 4.8F};
 /* A box with this share inside a surer one, and no head of its own, is a part of the same person. */
 static const float PART_SHARE = 0.7F;
+static const float CONFIRMED = 0.6F;
 
 static float chance(Ramp ramp, float score) {
     return throng_unit((score - ramp.none) / (ramp.all - ramp.none));
@@ -69,11 +70,12 @@ static ThrongBox whole_body(ThrongBox box, const ThrongPerspective *sizes) {
     return (ThrongBox){(float)top.x - factor * box.width / 2, box.top, factor * box.width, factor * box.height};
 }
 
-static void add_person(ThrongReferenceLook *look, ThrongBox box, float confidence, float people) {
+static void add_person(ThrongReferenceLook *look, ThrongBox box, float confidence, float people, bool is_confirmed) {
     if (people <= 0)
         return;
     g_array_append_val(look->boxes, ((ThrongDetection){box, confidence, {NAN, NAN}}));
     ThrongMass mass = throng_box_mass(box, people);
+    mass.is_confirmed = is_confirmed;
     g_array_append_val(look->masses, mass);
 }
 
@@ -114,7 +116,7 @@ ThrongReferenceLook throng_ensemble(const GArray *boxes, const ThrongReferenceLo
         float alone = chance(BOX_ALONE, person.confidence), with_head = chance(BOX_WITH_HEAD, person.confidence);
         int index = head_of(person.box, crowd->boxes, taken);
         if (index < 0) {
-            add_person(&look, person.box, 0.95F * alone, is_part(person.box, look.boxes) ? 0 : alone);
+            add_person(&look, person.box, 0.95F * alone, is_part(person.box, look.boxes) ? 0 : alone, false);
             continue;
         }
         taken[index] = true;
@@ -123,12 +125,13 @@ ThrongReferenceLook throng_ensemble(const GArray *boxes, const ThrongReferenceLo
         float people = 1 - (1 - with_head) *
                                (1 - fmaxf(chance(HEAD_WITH_BOX, head.confidence), chance(head_alone, head.confidence)));
         bool is_whole = alone > 0 && person.box.height > 0.75F * body.height;
-        add_person(&look, is_whole ? person.box : body, people * (is_whole ? 0.98F : 0.75F), people);
+        add_person(&look, is_whole ? person.box : body, people * (is_whole ? 0.98F : 0.75F), people,
+                   with_head > CONFIRMED && head.confidence > CONFIRMED);
     }
     for (guint i = 0; i < crowd->boxes->len; i++) {
         ThrongDetection head = g_array_index(crowd->boxes, ThrongDetection, i);
         float people = taken[i] ? 0 : chance(head_alone, head.confidence);
-        add_person(&look, whole_body(head.box, sizes), people * MIN(0.5F + head.confidence / 2, 0.75F), people);
+        add_person(&look, whole_body(head.box, sizes), people * MIN(0.5F + head.confidence / 2, 0.75F), people, false);
     }
     add_unresolved(&look, crowd->masses, width, height);
     return look;

@@ -9,8 +9,8 @@ enum {
     MOST_LOOKS = 6,
 };
 
-/* The summed confidence of boxes that shows that there are people, and that which settles their size. */
-static const double SOMEONE = 1.5, AMPLE_PEOPLE = 40;
+/* The summed confidence of boxes that shows that there are people, and that which settles their size and looks. */
+static const double SOMEONE = 1.5, AMPLE_PEOPLE = 150;
 
 typedef struct {
     ThrongSurveyLooks *looks;

@@ -2,6 +2,7 @@
 
 #include <gsl/gsl_statistics_double.h>
 
+#include "core/kernel.h"
 #include "detect/evidence.h"
 
 enum {
@@ -46,21 +47,37 @@ static double people_near(const GArray *masses, ThrongBox box) {
     return people;
 }
 
+static bool is_doubtful(const ThrongReferenceLook *look, guint index, const GArray *still, ThrongBackdrop backdrop,
+                        const ThrongPerspective *sizes) {
+    ThrongDetection person = g_array_index(look->boxes, ThrongDetection, index);
+    /* A part of someone near, or a figure behind them, passes for foreground: off the floor, it must be sure. */
+    bool is_off = !is_on_floor(person.box, sizes);
+    bool is_person = throng_box_is_background(backdrop, person.box)
+                         ? !is_off && g_array_index(look->masses, ThrongMass, index).is_confirmed
+                         : !is_off || person.confidence >= THRONG_SURE;
+    return !is_person && people_near(is_off ? look->masses : still, person.box) < CROWD;
+}
+
 void throng_drop_fixtures(ThrongReferenceLook *look, ThrongBackdrop backdrop, const ThrongPerspective *sizes) {
     g_autoptr(GArray) still = g_array_new(FALSE, FALSE, sizeof(ThrongMass));
-    for (guint i = 0; i < look->masses->len; i++)
-        if (throng_box_is_background(backdrop, throng_mass_box(g_array_index(look->masses, ThrongMass, i))))
-            g_array_append_vals(still, &g_array_index(look->masses, ThrongMass, i), 1);
-    for (guint i = look->boxes->len; i-- > 0;) {
-        ThrongDetection person = g_array_index(look->boxes, ThrongDetection, i);
-        /* A part of someone near, or a figure behind them, passes for foreground: off the floor, it must be sure. */
-        bool is_off = !is_on_floor(person.box, sizes);
-        bool is_person = throng_box_is_background(backdrop, person.box)
-                             ? !is_off && g_array_index(look->masses, ThrongMass, i).is_confirmed
-                             : !is_off || person.confidence >= THRONG_SURE;
-        if (is_person || people_near(is_off ? look->masses : still, person.box) >= CROWD)
+    double moving = 0;
+    for (guint i = 0; i < look->masses->len; i++) {
+        ThrongMass mass = g_array_index(look->masses, ThrongMass, i);
+        if (throng_box_is_background(backdrop, throng_mass_box(mass)))
+            g_array_append_val(still, mass);
+        else
+            moving += mass.people;
+    }
+    /* Where many people walk, some also sit and wait, so the busier a place is, the less is doubted. */
+    float kept = throng_unit((float)(moving / CROWD - 1));
+    for (guint i = look->boxes->len; kept < 1 && i-- > 0;) {
+        if (!is_doubtful(look, i, still, backdrop, sizes))
             continue;
-        g_array_remove_index(look->boxes, i);
-        g_array_remove_index(look->masses, i);
+        g_array_index(look->boxes, ThrongDetection, i).confidence *= kept;
+        g_array_index(look->masses, ThrongMass, i).people *= kept;
+        if (kept == 0) {
+            g_array_remove_index(look->boxes, i);
+            g_array_remove_index(look->masses, i);
+        }
     }
 }

@@ -86,7 +86,6 @@ typedef struct ThrongRun {
     ThrongTracks *boxes;        /* by the video's frame numbers */
     ThrongTracks *trajectories; /* same ids */
     ThrongTrackQuality track_quality;
-    bool tracks_have_gaps;    /* for some of the time, the crowd was too dense for them */
     ThrongSpill *shakes;      /* of ThrongPoint, one for each frame that was tracked; see throng_run_shake */
     ThrongSpill *counts;      /* of ThrongCountRow, one for each frame */
     const char *count_method; /* a static phrase, such as "tracks" */

@@ -22,10 +22,13 @@ static Input input_of(const ThrongOpenVino *ov, const ov_compiled_model_t *compi
     ov_output_const_port_t *port = NULL;
     ov_partial_shape_t shape = {0};
     if (ov->compiled_model_input_by_index(compiled, index, &port) == OK &&
-        ov->port_get_element_type(port, &input.type) == OK && ov->port_get_partial_shape(port, &shape) == OK)
+        ov->port_get_element_type(port, &input.type) == OK && ov->port_get_partial_shape(port, &shape) == OK &&
+        shape.dims) {
+        const ov_dimension_t *axes = shape.dims;
         input.axes = (int)fixed_size(shape.rank);
-    for (int i = 0; shape.dims && i < MIN(input.axes, PICTURE_AXES); i++)
-        input.size[i] = fixed_size(shape.dims[i]);
+        for (int i = 0; i < MIN(input.axes, PICTURE_AXES); i++)
+            input.size[i] = fixed_size(axes[i]);
+    }
     ov->partial_shape_free(&shape);
     ov->output_const_port_free(port);
     return input;

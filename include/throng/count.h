@@ -3,6 +3,10 @@
 
 #include "throng/analyze.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* A count, and an interval that holds the true number nine times in ten. All are NaN if it is unknown. */
 typedef struct {
     double count, low, high;
@@ -35,3 +39,7 @@ typedef struct {
 bool throng_count(const char *const *inputs, const char *folder, const ThrongOptions *options, ThrongProgress progress,
                   ThrongCounts *counts, ThrongError *error);
 void throng_counts_clear(ThrongCounts *counts);
+
+#ifdef __cplusplus
+}
+#endif

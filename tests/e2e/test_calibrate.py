@@ -147,7 +147,12 @@ def test_the_tutorial_runs_as_written(vtest, tmp_path):
     lines = re.findall(r"^    build/throng (.*)", (ROOT / "docs" / "tutorial.md").read_text(), re.MULTILINE)
     assert [line.split()[0] for line in lines[:5]] == ["analyze", "export", "calibrate", "simulate", "validate"]
     said = [
-        quickly(*shlex.split(line, comments=True), status=3 if "exits with 3" in line else 0, cwd=tmp_path).stdout
+        quickly(
+            *shlex.split(line, comments=True),
+            status=3 if "exits with 3" in line else 0,
+            cwd=tmp_path,
+            env=with_real_networks(),
+        ).stdout
         for line in lines
     ]
     assert "cannot pin down orca.time_gap_s" in said[2] and said[4].startswith("Confirmed in part")

@@ -119,18 +119,11 @@ static bool count_zones(const ThrongPhoto *photo, const ThrongScene *scene, Thro
     return true;
 }
 
-/* Someone whose chest is below the picture belongs to the region if its edge there does, and keeps their place. */
-static void keep_region(GArray *masses, const ThrongImagePlane *region) {
-    for (guint i = masses->len; i-- > 0;)
-        if (!throng_mask_at(region, throng_plane_nearest(region, g_array_index(masses, ThrongMass, i).at)))
-            g_array_remove_index_fast(masses, i);
-}
-
 bool throng_photo_count(ThrongPhoto *photo, const ThrongReference *reference, const ThrongScene *scene, int threads,
                         ThrongPhotoCount *result, GPtrArray *warnings, ThrongError *error) {
     if (!throng_reference_look(reference, &photo->picture, NULL, threads, &photo->look, error))
         return false;
-    keep_region(photo->look.masses, &photo->region);
+    throng_look_keep(&photo->look, &photo->region);
     double count = throng_look_count(&photo->look);
     result->people = with_interval(count, count);
     return count_zones(photo, scene, result, warnings, error);

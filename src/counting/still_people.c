@@ -31,7 +31,8 @@ void throng_still_people_take(GArray *still, const ThrongReferenceLook *look, co
         ThrongBox body = throng_mass_box(mass);
         float share = still_share(mask, body);
         if (share > 0)
-            g_array_append_val(still, ((Still){body, mass.at, mass.people, share, share, 0}));
+            g_array_append_val(still,
+                               ((Still){body, throng_plane_nearest(mask, mass.at), mass.people, share, share, 0}));
     }
 }
 

@@ -58,11 +58,10 @@ void throng_look_keep(ThrongReferenceLook *look, const ThrongImagePlane *region)
     ThrongMass *masses = (ThrongMass *)look->masses->data;
     guint kept = 0, kept_boxes = 0;
     for (guint i = 0; i < look->masses->len; i++) {
-        ThrongMass mass = masses[i];
-        mass.at = throng_plane_nearest(region, mass.at);
-        if (!throng_mask_at(region, mass.at) || throng_distance(mass.at, masses[i].at) > mass.height / 2)
+        ThrongPoint at = throng_plane_nearest(region, masses[i].at);
+        if (!throng_mask_at(region, at) || throng_distance(at, masses[i].at) > masses[i].height / 2)
             continue;
-        masses[kept++] = mass;
+        masses[kept++] = masses[i];
         if (i < look->boxes->len)
             boxes[kept_boxes++] = boxes[i];
     }

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from program import OPTIMISED, quickly
+from program import OPTIMISED, quickly, with_real_networks
 
 ROOT = Path(__file__).resolve().parents[2]
 BRIEF = ("--set", "calibration.rounds=2", "--set", "calibration.tries=8", "--set", "calibration.seeds=2")

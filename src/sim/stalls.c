@@ -1,7 +1,12 @@
 /* A stall is a knot of people who want to move, none of whom has for a while. The back of a long queue can stand as
- * long, but the people ahead of it lead to a front that moves. Those who merely walk past a knot do not excuse it. */
+ * long, but the people ahead of it lead to a front that moves. Those who merely walk past a knot do not excuse it,
+ * unless it is only one or two people, who may long miss their turn at the side of a busy door. */
 #include "core/neighbours.h"
 #include "sim/engine.h"
+
+enum {
+    LEAST_KNOT = 3
+};
 
 static const double LINK_M = 1.5, SAME_PLACE_M = 5;
 /* The cosine between someone's wish and the direction of those whom they may be waiting for. */
@@ -45,12 +50,14 @@ static void excuse_queues(Search *search) {
     }
 }
 
-/* The stall's place is that of the person nearest to their goal, where it is blocked. */
+/* The stall's place is that of the person nearest to their goal, where it is blocked. It has no people if the knot is
+ * only waiting its turn. */
 static ThrongStall trace_knot(Search *search, int first) {
     const ThrongSimulation *simulation = search->simulation;
     const ThrongPoint *places = (const ThrongPoint *)search->places->data;
     ThrongStall stall = {.at = places[first], .end_s = NAN};
     double least_m = INFINITY;
+    bool has_movers = false;
     g_array_set_size(search->knot, 0);
     g_array_append_val(search->knot, first);
     search->seen[first] = true;
@@ -64,12 +71,13 @@ static ThrongStall trace_knot(Search *search, int first) {
         throng_neighbours_within(search->grid, places[member], LINK_M, search->found);
         for (guint k = 0; k < search->found->len; k++) {
             int other = g_array_index(search->found, int, k);
+            has_movers |= !is_stuck(simulation, g_array_index(search->wanting, int, other));
             if (!search->seen[other])
                 g_array_append_val(search->knot, other);
             search->seen[other] = true;
         }
     }
-    stall.people = (int)search->knot->len;
+    stall.people = has_movers && !stall.no_way && search->knot->len < LEAST_KNOT ? 0 : (int)search->knot->len;
     return stall;
 }
 
@@ -106,7 +114,8 @@ static int find_stalls(ThrongSimulation *simulation, GArray *wanting) {
             continue;
         ThrongStall stall = trace_knot(&search, (int)i);
         people += stall.people;
-        note(simulation->outcome.stalls, stall, simulation->world.time_s);
+        if (stall.people)
+            note(simulation->outcome.stalls, stall, simulation->world.time_s);
     }
     return people;
 }

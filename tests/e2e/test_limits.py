@@ -150,7 +150,7 @@ SCENARIOS = {
             "exits": [{"polygon": box(x, 9, x + 1, 10)} for x in range(99)],
         },
         FLOOR_FIELD,
-        "99 exits on",
+        "99 exits, stair ends and sides of gates on",
     ),
 }
 

@@ -85,6 +85,7 @@ static int cell_of(ThrongPoint at, int width, int height) {
 
 static void add_unresolved(ThrongReferenceLook *look, const GArray *density, int width, int height) {
     double resolved[CELLS * CELLS] = {0}, dense[CELLS * CELLS] = {0};
+    float all = 0;
     for (guint i = 0; i < look->masses->len; i++) {
         ThrongMass mass = g_array_index(look->masses, ThrongMass, i);
         resolved[cell_of(mass.at, width, height)] += mass.people;
@@ -92,13 +93,16 @@ static void add_unresolved(ThrongReferenceLook *look, const GArray *density, int
     for (guint i = 0; i < density->len; i++) {
         ThrongMass mass = g_array_index(density, ThrongMass, i);
         dense[cell_of(mass.at, width, height)] += mass.people;
+        all += mass.people;
     }
+    /* Only a crowd can be too packed for its heads to stand out. */
+    float crowded = chance(THIN_TO_CROWD, logf(1 + all));
     for (guint i = 0; i < density->len; i++) {
         ThrongMass mass = g_array_index(density, ThrongMass, i);
         int cell = cell_of(mass.at, width, height);
         /* An excess of a few people is the map's own noise. */
         double excess = dense[cell] - resolved[cell];
-        mass.people *= (float)(excess / dense[cell]) * throng_unit((float)(excess - 2) / 3);
+        mass.people *= crowded * (float)(excess / dense[cell]) * throng_unit((float)(excess - 2) / 3);
         if (mass.people > 0)
             g_array_append_val(look->masses, mass);
     }

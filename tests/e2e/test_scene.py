@@ -51,7 +51,7 @@ def quickly(optimised, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def clips(tmp_path_factory):
-    """Two recordings of two lanes, and of four people who never move and so pass for floor."""
+    """Two recordings of two lanes, and of four people who never move."""
 
     def record(seed):
         lanes = [((-7, 8.5), (7, 8.5)), ((10, 18), (-10, 18))]
@@ -97,9 +97,13 @@ def test_what_they_taught_serves_another_file_at_another_resolution(quickly, cli
     assert "in other footage of the camera" in json.dumps(run_json(run))
     assert abs(counts_of(run) - clips[1].counts).mean() < 1.3
 
-    moved = quickly(other, taught | {"ignore": [{"polygon_px": [[0, 0], [9, 0], [9, 9]]}]}, "--only", "counts")
+    # Had the analysis seen only two thirds of those who were counted, it would raise its counts by nearly half.
+    biased = taught | {"learnt": [entry | {"shown": entry["shown"] / 1.5} for entry in taught["learnt"]]}
+    assert 1.35 < counts_of(quickly(other, biased, "--only", "counts")).mean() / clips[1].counts.mean() < 1.55
+
+    moved = quickly(other, biased | {"ignore": [{"polygon_px": [[0, 0], [9, 0], [9, 9]]}]}, "--only", "counts")
     assert "4 of the scene's counted frames were not used" in warnings_of(moved)
-    assert abs(counts_of(moved) - clips[1].counts).mean() > 3
+    assert abs(counts_of(moved) - clips[1].counts).mean() < 1.3
 
 
 def test_learning_needs_no_page(optimised, clips, taught, tmp_path):

@@ -46,8 +46,10 @@ def refilm(clip, folder, filters, *options):
 
 
 def moved(x, y):
-    """Filters that move the picture by expressions of the frame number n, each within 60 pixels."""
-    return f"pad=iw+120:ih+120:60:60,fillborders=60:60:60:60:mirror,crop=iw-120:ih-120:'60+{x}':'60+{y}':exact=1"
+    """Filters that move the picture by expressions of the frame number n, each within 150 pixels."""
+    return (
+        f"pad=iw+300:ih+300:150:150,fillborders=150:150:150:150:mirror,crop=iw-300:ih-300:'150+{x}':'150+{y}':exact=1"
+    )
 
 
 def read(run, name):
@@ -132,7 +134,7 @@ def test_a_shaking_camera_gives_the_same_flows(analyze, clip, run, tmp_path):
 
 
 def test_nothing_is_measured_after_the_camera_turns_away(analyze, clip, tmp_path):
-    turned = analyze(refilm(clip, tmp_path, moved("clip((n-110)*15,0,60)", "0")), "--scene", clip.scene)
+    turned = analyze(refilm(clip, tmp_path, moved("clip((n-110)*15,0,150)", "0")), "--scene", clip.scene)
     assert any("camera moved away" in warning for warning in read(turned, "run.json")["warnings"])
     for rows in (read(turned, "counts.csv"), read(turned, "flow_counts.csv")):
         assert np.isfinite(rows["count"][rows["frame"] < 105]).all()

@@ -52,7 +52,9 @@ def test_a_scene(analyze, serve, video, tmp_path):
     sample = load(SAMPLES / "scene-v1.json")
     server = serve("scene", video, "-o", shutil.copy(SAMPLES / "scene-v1.json", tmp_path))
     assert holds(server.get("/scene")["scene"], {key: sample[key] for key in sample.keys() - {"learnt"}})
-    assert len(server.get("/learning")["learnt"]) == len(sample["learnt"]) == 1
+    # What that release's detector saw in a counted frame says nothing of today's, so it must be learnt again.
+    warnings = load(analyze(video, "--scene", SAMPLES / "scene-v1.json", "--only", "counts") / "run.json")["warnings"]
+    assert any("1 of the scene's counted frames" in warning and "scene --learn" in warning for warning in warnings)
     used = load(
         analyze(SAMPLES / "corridor.csv", "--scene", SAMPLES / "scene-v1.json", "--only", "tracks") / "scene.json"
     )

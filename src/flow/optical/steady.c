@@ -23,6 +23,7 @@ static const double CLEAR_VIEW = 0.5;
 typedef struct {
     ThrongLandmarks levels[LEVELS];
     ThrongConsensus seen;
+    bool is_sweeping; /* it crossed the picture fast when last seen */
 } Anchor;
 
 struct ThrongSteady {
@@ -55,6 +56,7 @@ static void drop_anchor(ThrongSteady *steady, Anchor *anchor) {
     for (int level = 0; level < LEVELS; level++)
         throng_landmarks_choose(&anchor->levels[level], &steady->levels[level]);
     anchor->seen = (ThrongConsensus){0};
+    anchor->is_sweeping = false;
 }
 
 ThrongSteady *throng_steady_new(const ThrongImagePlane *reference) {
@@ -114,13 +116,16 @@ static ThrongView view_of(const ThrongSteady *steady, ThrongPose pose, ThrongPoi
     return (ThrongView){THRONG_VIEW_SHAKEN, shake};
 }
 
-/* Updates the anchor, and the view if the anchor vanished all at once. Returns whether it was found. */
+/* Updates the anchor, and the view if the anchor vanished all at once or in a pan. Returns whether it was found. */
 static bool follow(ThrongSteady *steady, Anchor *anchor, double quorum) {
     ThrongConsensus found = locate(steady, anchor);
-    if (found.support == 0 && anchor->seen.support >= MAX(CLEAR_VIEW, quorum))
-        steady->view = (ThrongView){.state = THRONG_VIEW_LOST};
-    bool stayed = throng_distance(found.pose.shift, anchor->seen.pose.shift) * steady->shrink < LEAST_SHAKE_PX;
+    double step = throng_distance(found.pose.shift, anchor->seen.pose.shift);
+    bool stayed = step * steady->shrink < LEAST_SHAKE_PX && !anchor->is_sweeping;
     bool believed = found.support >= quorum || (found.support > 0 && stayed);
+    if ((found.support == 0 && anchor->seen.support >= MAX(CLEAR_VIEW, quorum)) || (!believed && anchor->is_sweeping))
+        steady->view = (ThrongView){.state = THRONG_VIEW_LOST};
+    if (believed)
+        anchor->is_sweeping = step > MOST_WARP * MAX(steady->small.width, steady->small.height);
     anchor->seen = believed ? found : (ThrongConsensus){anchor->seen.pose, 0};
     return believed;
 }
@@ -153,6 +158,7 @@ static bool find_after_knock(ThrongSteady *steady) {
                 search_widely(steady, &steady->home, (ThrongPose){.shift = {column * step, row * step}});
             if (found.support >= 2 * HOME_QUORUM) {
                 steady->home.seen = found;
+                steady->home.is_sweeping = true;
                 return true;
             }
         }

@@ -64,6 +64,7 @@ static bool bring_into_view(ThrongSampler *sampler, ThrongPicture *picture) {
     if (!sampler->steady) {
         sampler->steady = throng_steady_new(&picture->y);
         sampler->contrast = contrast;
+        return true; /* sought in itself, even a picture of mere noise would seem a clear view */
     }
     if (contrast < THRONG_BLIND_SHARE * sampler->contrast)
         return false;

@@ -126,6 +126,7 @@ def test_ctrl_c_stops_a_job_and_leaves_nothing(package, tmp_path):
     def interrupt(activity, done):
         signal.raise_signal(signal.SIGINT)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs start with it ignored
     with pytest.raises(KeyboardInterrupt):
         package.simulate(package.DATA / "scenarios" / "tawaf.json", tmp_path / "run", progress=interrupt)
     assert list(tmp_path.iterdir()) == []

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from pathlib import Path
 
 import jsonschema
@@ -260,6 +261,9 @@ def test_heads_are_counted_frame_by_frame_and_a_stray_click_is_no_count(edit):
     assert (stray["frame"], stray["unfinished"]) == (1, True)
     assert counted["heads_px"] == [[100, 100], [300, 100]]
     assert (counted["picture"], "unfinished" in counted) == (server.get("/frames/12")["picture"], False)
+    while (learning := server.get("/learning"))["is_busy"]:
+        time.sleep(0.05)
+    assert "leave nothing to analyse" in learning["fault"]
 
 
 @pytest.mark.firefox

@@ -261,6 +261,8 @@ def test_an_interrupted_trial_keeps_what_happened_and_is_repeated_beside_it(ente
     tab.watch(1.5)
     if how == "close":
         tab.close()
+        while not events(trial, "end"):  # the server may hear of a new tab before the old one's end
+            time.sleep(0.02)
         again = Tab(server)
         again.begin()
     else:

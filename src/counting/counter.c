@@ -41,7 +41,7 @@ ThrongCountBias throng_bias_of_audits(const ThrongAnchor *anchors, int count) {
     double followed = 1, audited = 1;
     for (const ThrongAnchor *anchor = anchors; anchor < anchors + count; anchor++) {
         const float *people = anchor->reading.people;
-        double found = fmax(people[THRONG_SOURCE_TRACKS], people[THRONG_SOURCE_LEARNT] + anchor->reading.still);
+        double found = fmaxf(people[THRONG_SOURCE_TRACKS], people[THRONG_SOURCE_LEARNT] + anchor->reading.still);
         followed += anchor->is_users || isnan(found) ? 0 : found;
         audited += anchor->is_users || isnan(found) ? 0 : anchor->people;
     }

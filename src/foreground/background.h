@@ -16,8 +16,8 @@ enum {
 typedef struct {
     ThrongPicture picture;
     ThrongImagePlane later;
-    int frame;
     double time_s, gap_s;
+    int frame;
     /* Once the background is known: the exposure beside it, and the foreground. */
     float gain;
     ThrongImagePlane mask;

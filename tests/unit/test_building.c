@@ -48,8 +48,8 @@ static void a_door_limits_the_flow_wherever_its_exit_is_drawn(void **state) {
     const char *const drawn[] = {
         DOOR("[[5.6, 2.5], [6.4, 2.5], [6.4, 3.5], [5.6, 3.5]]"),
         DOOR("[[5.2, 2.2], [5.8, 2.2], [5.8, 3.8], [5.2, 3.8]]"), DOOR("[[6.2, 0], [10, 0], [10, 6], [6.2, 6]]"),
-        "{'walkable': 'POLYGON ((0 0, 6 0, 6 6, 0 6, 0 0))', 'exits': [{'polygon': [[5.5, 2.5], [6, 2.5], [6, 3.5], "
-        "[5.5, 3.5]]}], 'crowds': [{'polygon': [[0, 0], [5, 0], [5, 6], [0, 6]], 'count': 60}]}"};
+        ("{'walkable': 'POLYGON ((0 0, 6 0, 6 6, 0 6, 0 0))', 'exits': [{'polygon': [[5.5, 2.5], [6, 2.5], [6, 3.5], "
+         "[5.5, 3.5]]}], 'crowds': [{'polygon': [[0, 0], [5, 0], [5, 6], [0, 6]], 'count': 60}]}")};
     for (int model = 0; model < 2; model++) {
         g_auto(Staged) beyond = stage(DOOR("[[8, 0], [10, 0], [10, 6], [8, 6]]"), MODELS[model]);
         for (size_t i = 0; i < G_N_ELEMENTS(drawn); i++) {

@@ -19,7 +19,7 @@ static const double NARROWEST_M = 0.5, SHORTEST_M = 0.25, STEEPEST = 1.75, OFF_E
 
 static int index_of(const char *const *words, const char *word) {
     int index = 0;
-    while (words[index] != word)
+    while (words[index + 1] && words[index] != word)
         index++;
     return index;
 }

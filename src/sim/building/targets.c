@@ -23,8 +23,8 @@ static bool is_ever_open(const ThrongScenario *scenario, const ThrongTarget *tar
         const ThrongServiceGate *gate = &g_array_index(scenario->gates, ThrongServiceGate, target->index);
         return !gate->is_one_way || throng_cross(throng_subtract(gate->to, gate->from), target->forwards) < 0;
     }
-    return target->type == THRONG_TARGET_EXIT ||
-           throng_stair_of(scenario->site.levels, target->index)->allows[target->way];
+    const ThrongLevels *levels = scenario->site.levels;
+    return target->type == THRONG_TARGET_EXIT || !levels || throng_stair_of(levels, target->index)->allows[target->way];
 }
 
 static void add_stair_end(GArray *targets, const ThrongLevels *levels, int index, ThrongStairWay side) {

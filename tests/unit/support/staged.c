@@ -24,8 +24,10 @@ Staged stage(const char *json, const char *settings) {
     Staged staged = {0};
     g_autoptr(ThrongScenario) scenario = staged_scenario(json, &error);
     ThrongSimSetup setup = scenario ? staged_setup(scenario, settings) : (ThrongSimSetup){0};
-    if (!scenario || !throng_sim_run(&setup, &staged.outcome, &staged.tracks, &error))
+    if (!scenario || !throng_sim_run(&setup, &staged.outcome, &staged.tracks, &error)) {
         fail_msg("%s", error.message);
+        return staged;
+    }
     const ThrongOutcome *outcome = &staged.outcome;
     assert_int_equal(outcome->due, outcome->left + outcome->inside + outcome->waiting);
     assert_int_equal(throng_levels_people(scenario->site.levels, staged.tracks), outcome->left + outcome->inside);

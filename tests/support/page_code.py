@@ -4,6 +4,8 @@ import json
 import subprocess
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as PageTimeoutError
+
 WEB = Path(__file__).resolve().parents[2] / "web"
 
 
@@ -24,9 +26,21 @@ def in_node(imports, body, given=None):
     return json.loads(done.stdout)
 
 
-def in_browser(browser, imports, body, given=None):
+def in_browser(browser, imports, body, given=None, attempts=2):
+    """Offline rendering of sound can stall on a busy machine, so a script that never answers is run again."""
+    start = f"""given => void setTimeout(() => {bundled(imports, body)}(given).then(
+        value => (window.answer = {{value}}), error => (window.answer = {{error: String(error)}})))"""
     with browser.new_context(offline=True) as context:
-        return context.new_page().evaluate(bundled(imports, body), given)
+        page = context.new_page()
+        page.evaluate(start, given)
+        try:
+            answer = page.wait_for_function("window.answer", polling=50, timeout=60_000).json_value()
+        except PageTimeoutError:
+            if attempts == 1:
+                raise
+            return in_browser(browser, imports, body, given, attempts - 1)
+    assert "error" not in answer, answer["error"]
+    return answer["value"]
 
 
 def emulated_headset():

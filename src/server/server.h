@@ -55,7 +55,8 @@ void throng_reply_json(ThrongRequest *request, json_t *value);
 void throng_reply_error(ThrongRequest *request, int status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Each may be NULL. A socket is valid from `opened` until `closed` returns. `closed` comes exactly once, and never from
- * inside a call of this header other than the run. */
+ * inside a call of this header other than the run. It comes before the `opened` of any socket that connects after this
+ * one has begun to close. */
 typedef struct {
     void (*opened)(ThrongSocket *socket, void *user);
     void (*json)(ThrongSocket *socket, json_t *message, void *user); /* a text message, borrowed */

@@ -15,6 +15,7 @@ struct ThrongSocket {
     ThrongSocketHandlers handlers;
     void *user;
     size_t backlog_bytes; /* sent since the page last kept up */
+    bool has_left;        /* its `closed` handler has been called */
     GSource *ending;      /* from the moment that the connection is closed */
 };
 
@@ -95,12 +96,18 @@ static void take_message(G_GNUC_UNUSED SoupWebsocketConnection *connection, int 
         socket->handlers.bytes(socket, bytes, size, socket->user);
 }
 
+static void announce_leaving(ThrongSocket *socket) {
+    bool had_left = socket->has_left;
+    socket->has_left = true;
+    if (!had_left && socket->handlers.closed)
+        socket->handlers.closed(socket, socket->user);
+}
+
 static gboolean end(void *user) {
     ThrongSocket *socket = user;
     g_signal_handlers_disconnect_by_data(socket->connection, socket);
     g_ptr_array_remove(socket->open, socket);
-    if (socket->handlers.closed)
-        socket->handlers.closed(socket, socket->user);
+    announce_leaving(socket);
     if (socket->ending) {
         g_source_destroy(socket->ending);
         g_source_unref(socket->ending);
@@ -122,6 +129,10 @@ static void end_soon(G_GNUC_UNUSED SoupWebsocketConnection *connection, void *us
 
 void throng_sockets_add(GPtrArray *open, SoupWebsocketConnection *connection, GSocket *wire, const char *path,
                         ThrongSocketHandlers handlers, void *user) {
+    /* libsoup finishes closing a connection on another thread, and a reloaded page can be back before that. */
+    for (guint i = 0; i < open->len; i++)
+        if (!is_open(open->pdata[i]))
+            announce_leaving(open->pdata[i]);
     const char *query = g_uri_get_query(soup_websocket_connection_get_uri(connection));
     ThrongSocket *socket = g_new(ThrongSocket, 1);
     *socket = (ThrongSocket){.connection = g_object_ref(connection),

@@ -1,5 +1,6 @@
 #include "vr/trial.h"
 
+#include "core/threads.h"
 #include "sim/routing/ways.h"
 #include "vr/messages.h"
 
@@ -145,8 +146,9 @@ static void record_script(ThrongLiveTrial *trial, double time_s) {
 static void await_crowd(ThrongLiveTrial *trial) {
     ThrongLiveCrowd *crowd = trial->crowd;
     ThrongError ignored;
-    gint64 until_us = g_get_monotonic_time() + (gint64)(LONGEST_WAIT_S * G_USEC_PER_SEC);
-    while (crowd->people && isnan(crowd->started_s) && !crowd->over && g_get_monotonic_time() < until_us)
+    /* CPU time, so that the machine's load does not decide what is recorded. */
+    double until_s = throng_thread_cpu_s() + LONGEST_WAIT_S;
+    while (crowd->people && isnan(crowd->started_s) && !crowd->over && throng_thread_cpu_s() < until_s)
         if (!throng_crowd_step(crowd, trial->visitor.spot.at, (ThrongPoint){0, 0}, &ignored))
             return;
     if (!trial->crowd_started && !isnan(crowd->started_s))

@@ -11,12 +11,29 @@ from pathlib import Path
 import numpy as np
 import program
 import pytest
-from playwright.sync_api import sync_playwright
-from served import Served
+from playwright.sync_api import expect, sync_playwright
+from served import PATIENCE_S, Served
 
 ROOT = Path(__file__).resolve().parents[2]
 # The real networks take seconds a look. Tests of rendered footage use tiny ones that know only the rendered figures.
 os.environ["THRONG_MODELS"] = str(ROOT / "tests" / "support" / "stand_in")
+expect.set_options(timeout=1000 * PATIENCE_S)
+
+
+def pytest_collection_modifyitems(items):
+    """Tests in real time come first, because a process cannot take back the priority that it has given up."""
+    items.sort(key=lambda item: not item.get_closest_marker("real_time"))
+
+
+@functools.cache
+def give_way():
+    os.nice(8)
+
+
+def pytest_runtest_setup(item):
+    """A watch drops the frames that it has no time for, so all other tests, and what they start, yield to its tests."""
+    if not item.get_closest_marker("real_time"):
+        give_way()
 
 
 @pytest.fixture(scope="session")
@@ -106,6 +123,7 @@ def show(browser):
     def open_report(run, name="report.html", **options):
         contexts.append(browser.new_context(offline=True, **options))
         page, address = contexts[-1].new_page(), (run / name).as_uri()
+        page.set_default_timeout(1000 * PATIENCE_S)
         page.on("pageerror", faults.append)
         page.on("console", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
@@ -143,7 +161,7 @@ def visit(browser):
     def open_page(server, path="", init_script=None, **options):
         contexts.append(browser.new_context(ignore_https_errors=True, **options))
         page, own = contexts[-1].new_page(), (f"{server.origin}/", "data:", "blob:")
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(1000 * PATIENCE_S)
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))

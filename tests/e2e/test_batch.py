@@ -5,7 +5,6 @@ import resource
 import shutil
 import signal
 import subprocess
-import time
 
 import numpy as np
 import pytest
@@ -13,6 +12,7 @@ import recorders
 import scenes
 from program import quickly
 from recorders import crossings, cut, finished, summary, table
+from served import wait_for
 
 START = "2026-05-01T08:00:00+02:00"
 DURATION_S = 60
@@ -156,19 +156,12 @@ def test_a_file_that_is_cut_short_leaves_a_gap_within_the_stream(video, whole, t
     assert 25 < gap["duration_s"] < 30
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 300
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def test_a_killed_batch_goes_on_and_redoes_only_what_is_outdated(optimised, video, tmp_path):
     site, out = tmp_path / "site", tmp_path / "out"
     files = record(video, site, [(0, 10), (15, 25), (36, 46)])
     command = ["batch", site, "-o", out, *BERLIN, "--keep", "counts"]
     with subprocess.Popen([optimised, *command, "--threads", "1"]) as first:
-        wait_until(lambda: finished(out))
+        wait_for(lambda: finished(out))
         first.send_signal(signal.SIGSTOP)
         refusal = subprocess.run([optimised, *command], capture_output=True, text=True)
         first.kill()

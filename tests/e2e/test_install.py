@@ -124,12 +124,20 @@ def repository(tmp_path_factory):
     return repository
 
 
+@pytest.fixture
+def reuse_objects(built, monkeypatch):
+    """Builds take most of the library's objects from the main build, which compiled the same sources."""
+    monkeypatch.setenv("CMAKE_C_COMPILER_LAUNCHER", f"{ROOT / 'tests' / 'support' / 'reuse-object'};{built}")
+
+
+@pytest.mark.usefixtures("reuse_objects")
 def test_a_cmake_project_fetches_the_library_from_a_git_url(repository, tmp_path):
     # A build type without flags compiles quickest.
     program = build_example(tmp_path, f"-DTHRONG_URL={repository.as_uri()}", "-DCMAKE_BUILD_TYPE=Plain")
     assert_counts_two_walkers(program, tmp_path)
 
 
+@pytest.mark.usefixtures("reuse_objects")
 def test_pip_installs_the_package_and_the_command_from_a_git_url(repository, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     python = tmp_path / "venv" / "bin" / "python"

@@ -17,13 +17,6 @@ SCHEMA = json.loads((Path(__file__).parents[2] / "data/schemas/scene.schema.json
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 
 
-@pytest.fixture(autouse=True)
-def patience():
-    expect.set_options(timeout=60_000)
-    yield
-    expect.set_options(timeout=None)
-
-
 class Analyst:
     def __init__(self, page, path):
         self.page, self.path = page, path

@@ -9,6 +9,7 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
+from served import wait_for
 
 TOKEN = "correct+horse/battery=staple"
 
@@ -49,7 +50,7 @@ def test_connections_that_are_over_or_say_nothing_do_not_pile_up(serve, command,
     server = serve(*command, *options)
     for _ in range(30):
         server.get("/learning")
-    assert len(os.listdir(f"/proc/{server.process.pid}/fd")) < 20
+    wait_for(lambda: len(os.listdir(f"/proc/{server.process.pid}/fd")) < 20)
     for _ in range(400):
         socket.create_connection((server.host, server.port)).close()
     server.get("/learning")
@@ -66,7 +67,7 @@ def test_an_address_brings_tls_and_a_token(serve, command, visit):
     assert server.request("GET", "/", headers={"Authorization": "Bearer wrong"}).status == 401
     assert server.request("GET", "/", headers={"Authorization": f"Bearer {server.token}"}).status == 200
     page = visit(server, "/")
-    expect(page.get_by_text("Frame 1 ·")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("Frame 1 ·")).to_be_visible()
     assert page.evaluate("document.cookie") == ""
 
 

@@ -188,6 +188,17 @@ def test_the_hall_has_no_wall_before_its_stage_and_opens_at_the_end_of_each_pass
     assert plan["bareExits"] == [stair]
 
 
+# Chromium loads its head-related filters on a thread, and an offline rendering that needs them before that thread has
+# started deadlocks. A live context only stays silent until then, and shares them with the others.
+LOAD_HRTF = """
+    const live = (window.live = new AudioContext({sampleRate: 48000}));
+    const [tone, meter, samples] = [new OscillatorNode(live), new AnalyserNode(live), new Float32Array(32)];
+    tone.connect(new PannerNode(live, {panningModel: "HRTF"})).connect(meter);
+    tone.start();
+    for (; !samples.some(Boolean); meter.getFloatTimeDomainData(samples)) await new Promise(on => setTimeout(on, 20));
+"""
+
+
 def test_sounds_come_on_cue_and_from_their_side(browser):
     """The listener faces north, in the open air."""
     names = ["talk", "applause", "alarm", "siren", "cries", "explosion"]
@@ -195,7 +206,8 @@ def test_sounds_come_on_cue_and_from_their_side(browser):
     loudness = in_browser(
         browser,
         {"three": "PerspectiveCamera", "./sound/soundscape": "Soundscape"},
-        """const context = new OfflineAudioContext(2, 13 * 48000, 48000);
+        LOAD_HRTF
+        + """const context = new OfflineAudioContext(2, 13 * 48000, 48000);
            const sounds = new Soundscape(context, {cues: given, room: {walkable: [], height_m: null}}, null);
            sounds.listenFrom(new PerspectiveCamera());
            for (let time_s = 0; time_s < 13; time_s += 0.25) {

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 import shapely
 from PIL import Image
+from served import PATIENCE_S
 from vr_client import STATES, Tab, events, paths, rows
 from websockets.exceptions import ConnectionClosed
 
@@ -35,12 +36,12 @@ ROOMS = {
 def enter(serve, tmp_path):
     """Starts a study of one trial in ROOMS, with changes, and begins it. Returns the server, the tab and its folder."""
 
-    def start(*options, study="study", process=None, **changes):
+    def start(*options, study="study", process=None, first_place=None, **changes):
         (tmp_path / "rooms.json").write_text(json.dumps(ROOMS | changes))
         arguments = [tmp_path / "rooms.json", "-o", tmp_path / study, "--trials", "trial", *options]
         server = serve("vr", *arguments, **process or {})
         tab = Tab(server)
-        tab.begin()
+        tab.begin(first_place=first_place)
         return server, tab, tmp_path / study / "P01" / "01-trial"
 
     return start
@@ -122,8 +123,7 @@ def test_the_crowd_goes_round_the_participant_where_they_have_gone(enter, model)
     people = [{"at": [5.8, 3], "speed_m_s": 1.5, "start_s": 1}]
     exits = [{"name": "street", "polygon": [[9.6, 2.8], [10, 2.8], [10, 3.2], [9.6, 3.2]]}]
     hall = {"walkable": "POLYGON ((0 0, 10 0, 10 6, 0 6, 0 0))", "doors": [], "crowds": [], "events": []}
-    _, tab, trial = enter("--model", model, people=people, exits=exits, **hall)
-    tab.pose(0, [7.4, 3])
+    _, tab, trial = enter("--model", model, people=people, exits=exits, first_place=[7.4, 3], **hall)
     tab.watch(4)
     tab.stop()
     walker = paths(trial)[0][:, 2:]
@@ -258,11 +258,11 @@ def test_a_scenario_without_staging_has_a_training_scene_and_a_start(serve, tmp_
 def test_an_interrupted_trial_keeps_what_happened_and_is_repeated_beside_it(enter, how):
     server, tab, trial = enter()
     tab.walk([4, 3], speed=2)
-    tab.watch(1.5)
+    # A frame that is made after the last pose shows that the pose has been written.
+    tab.watch(max(tab.settle() - tab.origin_s + 0.4, 1.5))
+    tab.settle()
     if how == "close":
         tab.close()
-        while not events(trial, "end"):  # the server may hear of a new tab before the old one's end
-            time.sleep(0.02)
         again = Tab(server)
         again.begin()
     else:
@@ -299,6 +299,14 @@ def test_a_second_tab_is_turned_away_and_changes_nothing(enter):
     assert {row["x_m"] for row in rows(trial / "pose.csv")} == {"4.0000"}
 
 
+def test_a_tab_that_has_said_goodbye_gives_way_before_its_connection_has_ended(enter):
+    server, tab, _ = enter()
+    for _ in range(30):
+        tab.close()
+        tab = Tab(server)
+        tab.expect("trial")
+
+
 def test_a_malformed_message_is_named_and_costs_only_that_attempt(enter):
     pose = {"time_s": 0.1, "at": [4, 1], "heading_deg": 0, "head": [4, 1, 1.6, 0, 0, 0]}
     mistakes = [
@@ -332,7 +340,8 @@ def test_a_failed_write_stops_the_study_and_leaves_whole_lines(enter):
 
     server, tab, trial = enter(process={"preexec_fn": limit})
     assert "trajectories.txt: cannot be written" in tab.expect("fault")["message"]
-    assert server.process.wait(60) == 1
+    assert server.process.wait(PATIENCE_S) == 1
     assert "start again" in server.output()
     assert (trial / "trajectories.txt").read_text().endswith(" 0\n")
-    assert len(paths(trial)[0]) > 80
+    # How many frames fitted depends on how many the server wrote at once. Each has all eight people.
+    assert set(np.bincount(paths(trial)[0][:, 1].astype(int))) == {8}

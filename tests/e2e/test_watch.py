@@ -14,7 +14,7 @@ import pytest
 import scenes
 from cameras import USER, RtspCameras, Webhook, lengthen
 from runs import run_json, warnings_of
-from served import PATIENCE_S, Served
+from served import PATIENCE_S, Served, wait_for
 from watching import (
     CAMERA,
     cameras_of,
@@ -25,10 +25,10 @@ from watching import (
     metrics_of,
     render,
     strollers,
-    wait_for,
     wait_for_state,
 )
 
+pytestmark = pytest.mark.real_time
 RUNNING_S, DIMMED_S = 6, 19
 SECRETS = ("s3cr", "hunter2", "wrongpw", "hooktoken")
 
@@ -224,6 +224,7 @@ def test_overload_and_failed_writes_are_told_and_a_lost_run_fails_the_watch(calm
     wait_for(lambda: any("frames were dropped" in warnings_of(run) for run in tmp_path.glob("video/2*")))
     wait_for(lambda: cameras_of(server)["video"]["runs"]["waiting"] == 0)
     assert cameras_of(server)["video"]["runs"]["lost"] == 0
+    wait_for(lambda: "output_resumed" in (tmp_path / "events.jsonl").read_text())
     (tmp_path / "events.jsonl").rename(tmp_path / "events.old")
     (tmp_path / "events.jsonl").mkdir()
     assert "events.jsonl: cannot be written" in server.stop(status=1)

@@ -15,6 +15,7 @@ import pytest
 import scenes
 from cameras import RtspCameras, lengthen
 from runs import run_json, warnings_of
+from served import wait_for
 from watching import (
     CAMERA,
     cameras_of,
@@ -23,10 +24,10 @@ from watching import (
     lines_of,
     render,
     strollers,
-    wait_for,
     wait_for_state,
 )
 
+pytestmark = pytest.mark.real_time
 MOST_LOST_S = 10
 # With this threshold, any stroller raises an alert.
 ALERTING = ["--set", "alerts.density_per_m2=0.3", "--set", "watch.roll_s=86400"]
@@ -61,6 +62,12 @@ def follow(server, seconds):
             seen.append((datetime.fromisoformat(status["time"]).timestamp() - camera["lag_s"], camera))
         time.sleep(0.2)
     return seen
+
+
+def wait_until_logged(server):
+    """The first flush that ends may have begun earlier; the second holds everything up to now."""
+    before = cameras_of(server)["hall"]["run_log"]["delivered"]
+    wait_for(lambda: cameras_of(server)["hall"]["run_log"]["delivered"] >= before + 2)
 
 
 def period_of(run):
@@ -131,7 +138,8 @@ def restart_briefly(serve, out):
 
 def test_a_power_cut_may_tear_any_file_that_was_being_written(watch, serve, tmp_path):
     server = watch()
-    follow(server, 5)
+    follow(server, 4)
+    wait_until_logged(server)
     server.stop(signal.SIGKILL)
     rng, lengths = random.Random(15), []
     for kept in (1, rng.uniform(0.5, 1), rng.uniform(0, 0.001)):

@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from playwright.sync_api import TimeoutError as PageTimeoutError
+from served import PATIENCE_S
 
 WEB = Path(__file__).resolve().parents[2] / "web"
 
@@ -26,19 +26,14 @@ def in_node(imports, body, given=None):
     return json.loads(done.stdout)
 
 
-def in_browser(browser, imports, body, given=None, attempts=2):
-    """Offline rendering of sound can stall on a busy machine, so a script that never answers is run again."""
-    start = f"""given => void setTimeout(() => {bundled(imports, body)}(given).then(
+def in_browser(browser, imports, body, given=None):
+    """A script that never answers fails the test, where Playwright's own `evaluate` would wait for ever."""
+    start = f"""given => void (window.running = {bundled(imports, body)}(given).then(
         value => (window.answer = {{value}}), error => (window.answer = {{error: String(error)}})))"""
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.evaluate(start, given)
-        try:
-            answer = page.wait_for_function("window.answer", polling=50, timeout=60_000).json_value()
-        except PageTimeoutError:
-            if attempts == 1:
-                raise
-            return in_browser(browser, imports, body, given, attempts - 1)
+        answer = page.wait_for_function("window.answer", polling=50, timeout=1000 * PATIENCE_S).json_value()
     assert "error" not in answer, answer["error"]
     return answer["value"]
 

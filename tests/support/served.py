@@ -16,6 +16,15 @@ PATIENCE_S = 180
 Reply = namedtuple("Reply", "status headers body")
 
 
+def wait_for(condition):
+    """Returns what the condition gives, once that is true."""
+    until = time.monotonic() + PATIENCE_S
+    while not (found := condition()):
+        assert time.monotonic() < until
+        time.sleep(0.05)
+    return found
+
+
 class Served:
     """Starts the command on a free port and waits for its address. As a context it kills what is still running."""
 

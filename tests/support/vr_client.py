@@ -63,11 +63,14 @@ class Tab:
         self.send("ping", page_ms=0)
         return self.expect("pong")["server_s"]
 
-    def begin(self, device="desktop"):
+    def begin(self, device="desktop", first_place=None):
+        """A first place is sent at once, so that the crowd has hardly moved by then, however slow the answer is."""
         self.trial = self.expect("trial")
         self.at, self.time_s = np.array(self.trial["start"]["at"], float), 0
         self.frames, self.correction = [], 0
         self.send("begin", device=device)
+        if first_place:
+            self.pose(0, first_place)
         self.origin_s = self.expect("start")["origin_s"]
         return self.trial
 

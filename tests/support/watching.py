@@ -6,17 +6,9 @@ import time
 import numpy as np
 import scenes
 from prometheus_client.parser import text_string_to_metric_families
-from served import PATIENCE_S
+from served import wait_for
 
 CAMERA = scenes.Camera(width=384, height=216, focal_px=384)
-
-
-def wait_for(condition):
-    until = time.monotonic() + PATIENCE_S
-    while not (found := condition()):
-        assert time.monotonic() < until
-        time.sleep(0.1)
-    return found
 
 
 def cameras_of(server):

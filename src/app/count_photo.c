@@ -121,7 +121,7 @@ static bool count_zones(const ThrongPhoto *photo, const ThrongScene *scene, Thro
 
 bool throng_photo_count(ThrongPhoto *photo, const ThrongReference *reference, const ThrongScene *scene, int threads,
                         ThrongPhotoCount *result, GPtrArray *warnings, ThrongError *error) {
-    if (!throng_reference_look(reference, &photo->picture, NULL, threads, &photo->look, error))
+    if (!throng_reference_look(reference, &photo->picture, NULL, NULL, threads, &photo->look, error))
         return false;
     throng_look_keep(&photo->look, &photo->region);
     double count = throng_look_count(&photo->look);

@@ -12,9 +12,8 @@ static const double CHANGE = 1.3, FEW_PEOPLE = 3;
 /* People walk out of view no faster than this halves their number. */
 static const double HALVING_S = 8;
 
-ThrongAuditSchedule throng_audit_schedule_new(ThrongAuditEffort effort, double cost, bool is_known) {
+ThrongAuditSchedule throng_audit_schedule_new(ThrongAuditEffort effort, bool is_known) {
     return (ThrongAuditSchedule){.effort = EFFORTS[effort],
-                                 .cost = cost,
                                  .credit = MOST_CREDIT * EFFORTS[effort],
                                  .wait_s = is_known ? KNOWN_WAIT_S : FIRST_WAIT_S,
                                  .waited_s = INFINITY};
@@ -44,8 +43,12 @@ bool throng_audit_schedule_step(ThrongAuditSchedule *schedule, const ThrongCount
            floor(reading->time_s / grid_s + 1e-6) > floor((reading->time_s - elapsed_s) / grid_s + 1e-6);
 }
 
-void throng_audit_schedule_spend(ThrongAuditSchedule *schedule, const ThrongCountReading *reading, bool is_paid) {
-    schedule->credit -= is_paid * schedule->cost;
+void throng_audit_schedule_pay(ThrongAuditSchedule *schedule, double cost) {
+    schedule->credit -= cost;
+    schedule->cost = cost > 0 ? cost : schedule->cost;
+}
+
+void throng_audit_schedule_begin(ThrongAuditSchedule *schedule, const ThrongCountReading *reading) {
     schedule->waited_s = schedule->fading = 0;
     schedule->most_audited = MAX(schedule->most_audited, followed(reading));
 }

@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     double effort; /* a factor on the allowance, and on how often audits come */
-    double cost;   /* of one look, in tiles */
+    double cost;   /* of the last look, in tiles */
     double credit; /* what is left of the allowance */
     double wait_s, waited_s;
     double most_audited; /* the most that the follower found in any audited frame */
@@ -25,12 +25,13 @@ typedef struct {
 } ThrongAuditSchedule;
 
 /* For a camera that `is_known` from an earlier run, audits begin further apart. */
-ThrongAuditSchedule throng_audit_schedule_new(ThrongAuditEffort effort, double cost, bool is_known);
+ThrongAuditSchedule throng_audit_schedule_new(ThrongAuditEffort effort, bool is_known);
 /* Takes the next observed frame, in which the count is `people`. Returns whether it should be audited. */
 bool throng_audit_schedule_step(ThrongAuditSchedule *schedule, const ThrongCountReading *reading, double people,
                                 double elapsed_s);
-/* An audit of that frame begins. One whose look was taken before is not paid for. */
-void throng_audit_schedule_spend(ThrongAuditSchedule *schedule, const ThrongCountReading *reading, bool is_paid);
+/* An audit of that frame begins. */
+void throng_audit_schedule_begin(ThrongAuditSchedule *schedule, const ThrongCountReading *reading);
+void throng_audit_schedule_pay(ThrongAuditSchedule *schedule, double cost);
 void throng_audit_schedule_judge(ThrongAuditSchedule *schedule, bool agrees);
 /* The view was lost, or the light changed: the next observed frame is audited. */
 void throng_audit_schedule_interrupt(ThrongAuditSchedule *schedule);

@@ -7,11 +7,11 @@ static const float USUAL_ASPECT = 0.37F, HEAD_SHARE = 0.07F;
 
 ThrongReferenceLook throng_look_new(void) {
     return (ThrongReferenceLook){g_array_new(FALSE, FALSE, sizeof(ThrongDetection)),
-                                 g_array_new(FALSE, FALSE, sizeof(ThrongMass))};
+                                 g_array_new(FALSE, FALSE, sizeof(ThrongMass)), 0};
 }
 
 ThrongReferenceLook throng_look_copy(const ThrongReferenceLook *look) {
-    return (ThrongReferenceLook){g_array_copy(look->boxes), g_array_copy(look->masses)};
+    return (ThrongReferenceLook){g_array_copy(look->boxes), g_array_copy(look->masses), look->cost};
 }
 
 void throng_look_clear(ThrongReferenceLook *look) {

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     GArray *boxes;  /* of ThrongDetection: the people who can be told apart */
     GArray *masses; /* of ThrongMass: one for each box, in their order; then those who have no box */
+    double cost;    /* of the networks' work, in whole tiles of the crowd network */
 } ThrongReferenceLook;
 
 ThrongReferenceLook throng_look_new(void);

@@ -31,7 +31,7 @@ static void *look(void *user) {
     ThrongReference reference;
     if (throng_reference_open(&reference, (ThrongProgress){.report = goes_on, .user = finder}, &(bool){false},
                               &finder->error))
-        throng_reference_look(&reference, &finder->picture, NULL, finder->options->threads, &finder->look,
+        throng_reference_look(&reference, &finder->picture, NULL, NULL, finder->options->threads, &finder->look,
                               &finder->error);
     g_atomic_int_set(&finder->is_over, true);
     return NULL;

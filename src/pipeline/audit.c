@@ -11,8 +11,8 @@ static void take_look(ThrongAudit *audit) {
     if (!audit->look.boxes) {
         ThrongPerspective sizes =
             audit->sizes ? throng_perspective_scaled(*audit->sizes, audit->shrink) : (ThrongPerspective){0};
-        if (!throng_reference_look(audit->reference, &audit->full, audit->sizes ? &sizes : NULL, audit->threads,
-                                   &audit->look, &audit->error))
+        if (!throng_reference_look(audit->reference, &audit->full, audit->sizes ? &sizes : NULL, &audit->vacancy,
+                                   audit->threads, &audit->look, &audit->error))
             return;
         throng_look_transform(&audit->look, 1.0 / audit->shrink, throng_scale(audit->shake, -1));
     }
@@ -55,6 +55,7 @@ void throng_audit_free(ThrongAudit *audit) {
     throng_picture_clear(&audit->full);
     throng_picture_clear(&audit->picture);
     throng_plane_clear(&audit->mask);
+    throng_vacancy_clear(&audit->vacancy);
     g_array_unref(audit->own);
     g_array_unref(audit->followed);
     throng_look_clear(&audit->look);

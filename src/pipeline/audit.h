@@ -18,6 +18,7 @@ typedef struct {
     /* The frame, as the audit's own copies. */
     ThrongPicture full, picture;
     ThrongImagePlane mask;
+    ThrongVacancy vacancy; /* which the look brings up to date */
     ThrongPoint shake;
     GArray *own, *followed; /* of ThrongDetection: the follower's boxes alone, and with those that were carried */
     double expected;        /* the count before the audit */

@@ -33,6 +33,7 @@ void throng_model_free(ThrongModel *model) {
     g_free((char *)model->footage.name);
     throng_background_clear(&model->background);
     throng_plane_clear(&model->region);
+    throng_vacancy_clear(&model->vacancy);
     throng_perceptron_free(model->perceptron);
     for (guint i = 0; i < model->looks->len; i++)
         throng_look_clear(&g_array_index(model->looks, ThrongSurveyedLook, i).look);

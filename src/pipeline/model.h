@@ -27,6 +27,7 @@ struct ThrongModel {
     bool saw_people;
     bool is_stored;            /* it comes from --survey */
     ThrongReference reference; /* zeroed if there are no weights */
+    ThrongVacancy vacancy;     /* as the survey's looks left it */
     ThrongCamera camera;
     ThrongBodySizes bodies;
     ThrongPerceptron *perceptron; /* NULL unless it is sized */

@@ -138,7 +138,8 @@ static int audits_in(ThrongAuditSchedule *schedule, int from_s, int to_s, float 
     for (int step = 10 * from_s; step < 10 * to_s; step++) {
         ThrongCountReading reading = reading_of(step / 10.0, people);
         if (throng_audit_schedule_step(schedule, &reading, people, 0.1)) {
-            throng_audit_schedule_spend(schedule, &reading, true);
+            throng_audit_schedule_begin(schedule, &reading);
+            throng_audit_schedule_pay(schedule, 7);
             throng_audit_schedule_judge(schedule, agrees);
             audits++;
         }
@@ -147,7 +148,7 @@ static int audits_in(ThrongAuditSchedule *schedule, int from_s, int to_s, float 
 }
 
 static void audits_grow_rare_while_they_agree_and_come_at_once_on_a_change(G_GNUC_UNUSED void **state) {
-    ThrongAuditSchedule schedule = throng_audit_schedule_new(THRONG_EFFORT_NORMAL, 7, false);
+    ThrongAuditSchedule schedule = throng_audit_schedule_new(THRONG_EFFORT_NORMAL, false);
     assert_in_range(audits_in(&schedule, 0, 3600, 100, true), 20, 40);
     assert_in_range(audits_in(&schedule, 3600, 3601, 10, true), 1, 1);
     assert_in_range(audits_in(&schedule, 3601, 3602, 300, true), 1, 1);

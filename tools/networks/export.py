@@ -20,7 +20,8 @@ def export_crowd(weights: Path, work: Path, output: Path, int8: bool) -> None:
     g = Graph(weights / dinov2.WEIGHTS, dict(np.load(work / "dinov2-ranges.npz")) if int8 else None)
     head = Head()
     head.load_state_dict(torch.load(work / "head.pt"))
-    outputs = head.add_to(g, dinov2.build(g)["features"], np.load(work / "feature-statistics.npy"))
+    statistics = np.load(work / "feature-statistics.npy")
+    outputs = head.add_to(g, dinov2.build(g, statistics[0])["features"], statistics)
     g.save(output, dinov2.PICTURE_SHAPE, outputs)
 
 

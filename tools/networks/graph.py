@@ -33,8 +33,8 @@ class Graph:
         self.nodes: list[onnx.NodeProto] = []
         self.tensors: list[TensorProto] = []
         self.known: dict[object, str] = {}
-        # The activations that int8 needs ranges for: name, then the value and its channel axis.
-        self.probes: dict[str, tuple[str, int]] = {}
+        # The activations that int8 needs ranges for: their values by name. All have their channels first.
+        self.probes: dict[str, str] = {}
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         output = f"v{len(self.nodes)}"
@@ -114,7 +114,7 @@ class Graph:
 
     def activation(self, x: str, name: str) -> str:
         """A convolution's input, in bytes if the graph is int8."""
-        self.probes[name] = (x, 1)
+        self.probes[name] = x
         if self.ranges is None:
             return x
         return self.to_bytes(x, float(self.ranges[name][0].min()), float(self.ranges[name][1].max()))
@@ -132,31 +132,33 @@ class Graph:
         product = self.op("MatMul", x, self.op("Transpose", self.external(f"{name}.weight")))
         return self.op("Add", product, self.external(f"{name}.bias"))
 
+    def to_planes(self, x: str, width: int) -> str:
+        """From the shape (1, tokens, width) to (1, width, 1, tokens)."""
+        return self.op("Transpose", self.reshape(x, 1, 1, -1, width), perm=[0, 3, 1, 2])
+
+    def to_tokens(self, x: str, width: int) -> str:
+        return self.reshape(self.op("Transpose", x, perm=[0, 2, 3, 1]), 1, -1, width)
+
     def heavy_linears(self, x: str, names: Sequence[str]) -> list[str]:
-        """Linear layers that share an input, in int8 if the graph is.
+        """Linear layers that share an input, in int8 if the graph is. They take and give planes, because on AVX2
+        OpenVINO's int8 convolutions are faster than its int8 matrix products.
 
         A transformer's activations have a few very large channels. Each channel is divided by a factor that its
         weights are multiplied by, so that the two share the difficulty (SmoothQuant; Xiao et al., 2023).
         """
-        self.probes[names[0]] = (x, 2)
-        if self.ranges is None:
-            return [self.linear(x, name) for name in names]
-        least, greatest = self.ranges[names[0]].astype(np.float32)
-        weight_size = np.abs(np.concatenate([self.read(f"{name}.weight") for name in names])).max(axis=0)
-        factor = np.sqrt(np.maximum(np.maximum(greatest, -least), 1e-2) / np.maximum(weight_size, 1e-3))
-        factor = factor.astype(np.float16).astype(np.float32)
-        stored = self.half(factor)
-        x = self.op("Mul", x, self.op("Reciprocal", stored))
-        # On AVX2, OpenVINO's int8 convolutions are faster than its int8 matrix products.
-        x = self.op("Transpose", self.reshape(x, 1, 1, -1, len(factor)), perm=[0, 3, 1, 2])
-        x = self.to_bytes(x, float((least / factor).min()), float((greatest / factor).max()))
-        outputs = []
-        for name in names:
-            width = self.table[f"{name}.weight"]["shape"][0]
-            weights = self.reshape(self.op("Mul", self.external(f"{name}.weight"), stored), width, -1, 1, 1)
-            y = self.op("Conv", x, self.rounded_weights(weights, 4), self.external(f"{name}.bias"))
-            outputs.append(self.reshape(self.op("Transpose", y, perm=[0, 2, 3, 1]), 1, -1, width))
-        return outputs
+        self.probes[names[0]] = x
+        weights = [self.external(f"{name}.weight") for name in names]
+        if self.ranges is not None:
+            least, greatest = self.ranges[names[0]].astype(np.float32)
+            weight_size = np.abs(np.concatenate([self.read(f"{name}.weight") for name in names])).max(axis=0)
+            factor = np.sqrt(np.maximum(np.maximum(greatest, -least), 1e-2) / np.maximum(weight_size, 1e-3))
+            factor = factor.astype(np.float16).astype(np.float32)
+            stored = self.half(factor)
+            x = self.op("Mul", x, self.op("Reciprocal", self.reshape(stored, 1, -1, 1, 1)))
+            x = self.to_bytes(x, float((least / factor).min()), float((greatest / factor).max()))
+            weights = [self.op("Mul", matrix, stored) for matrix in weights]
+        kernels = [self.rounded_weights(self.reshape(matrix, 0, -1, 1, 1), 4) for matrix in weights]
+        return [self.op("Conv", x, k, self.external(f"{name}.bias")) for name, k in zip(names, kernels, strict=True)]
 
     def save(self, path: Path, picture_shape: Sequence[int | str], outputs: dict[str, str]) -> None:
         """Writes the graph. It loads only from a folder that also holds the weights."""

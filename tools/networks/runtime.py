@@ -31,12 +31,10 @@ def compile_graph(g: Graph, picture_shape: Sequence[int | str], outputs: dict[st
 
 def measure_ranges(g: Graph, picture_shape: Sequence[int | str], pictures: Iterable[np.ndarray]) -> Ranges:
     """Each channel's extremes in one picture, averaged over the pictures, so that rare outliers are clipped."""
-    network = compile_graph(g, picture_shape, {name: value for name, (value, _) in g.probes.items()})
+    network = compile_graph(g, picture_shape, g.probes)
     extremes: dict[str, list[np.ndarray]] = {name: [] for name in g.probes}
     for picture in pictures:
         outputs = network(picture)
-        for name, (_, axis) in g.probes.items():
-            channels = np.moveaxis(outputs[name], axis - 1, 0)
-            others = tuple(range(1, channels.ndim))
-            extremes[name].append(np.stack([channels.min(axis=others), channels.max(axis=others)]))
+        for name in g.probes:
+            extremes[name].append(np.stack([outputs[name].min(axis=(1, 2)), outputs[name].max(axis=(1, 2))]))
     return {name: np.mean(values, axis=0) for name, values in extremes.items()}

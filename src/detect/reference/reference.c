@@ -6,8 +6,8 @@
 #include "detect/reference/ensemble.h"
 #include "detect/size_fit.h"
 
-/* In tiles. */
-static const double BOX_NET_COST = 2;
+/* A place is not vacant while either network has this much of a suspicion there. */
+static const float SUSPECT_BOX = 0.5F, SUSPECT_HEAD = 0.1F;
 
 /* One run of a network. */
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const ThrongReference *reference;
     const ThrongPicture *picture;
+    const ThrongSearchArea *area;
     Part *parts;
 } Pass;
 
@@ -34,9 +35,9 @@ static void run_part(void *shared, int index) {
     Part *part = &pass->parts[index];
     part->found = throng_look_new();
     if (part->tile)
-        throng_crowd_net_run(pass->reference->crowd, pass->picture, part->tile, &part->found, &part->error);
+        throng_crowd_net_run(pass->reference->crowd, pass->picture, part->tile, pass->area, &part->found, &part->error);
     else
-        throng_box_net_run(pass->reference->boxes, pass->picture, &part->found, &part->error);
+        throng_box_net_run(pass->reference->boxes, pass->picture, pass->area, &part->found, &part->error);
 }
 
 /* Adds what the crowd network sees in the tiles to `crowd` and, unless that is NULL, the box network's to `boxes`. */
@@ -52,6 +53,7 @@ static bool run_networks(Pass pass, const GArray *tiles, int threads, ThrongRefe
         ThrongReferenceLook *look = i < first_tile ? boxes : crowd, *found = &parts[i].found;
         g_array_append_vals(look->boxes, found->boxes->data, found->boxes->len);
         g_array_append_vals(look->masses, found->masses->data, found->masses->len);
+        look->cost += found->cost;
         throng_look_clear(found);
         if (parts[i].error.status) {
             *error = parts[i].error;
@@ -65,10 +67,30 @@ static bool is_same_tiling(const GArray *one, const GArray *other) {
     return one->len == other->len && !memcmp(one->data, other->data, one->len * sizeof(ThrongCrowdTile));
 }
 
+static void add_suspects(GArray *suspects, const GArray *detections, float least) {
+    for (guint i = 0; i < detections->len; i++)
+        if (g_array_index(detections, ThrongDetection, i).confidence > least)
+            g_array_append_val(suspects, g_array_index(detections, ThrongDetection, i).box);
+}
+
+static void vacate(const ThrongSearchArea *area, const ThrongReferenceLook *boxes, const ThrongReferenceLook *crowd,
+                   const ThrongReferenceLook *look, ThrongVacancy *vacancy) {
+    g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(ThrongBox));
+    add_suspects(suspects, boxes->boxes, SUSPECT_BOX);
+    add_suspects(suspects, crowd->boxes, SUSPECT_HEAD);
+    for (guint i = 0; i < look->masses->len; i++) {
+        ThrongBox body = throng_mass_box(g_array_index(look->masses, ThrongMass, i));
+        g_array_append_val(suspects, body);
+    }
+    throng_search_area_vacate(area, suspects, vacancy);
+}
+
 bool throng_reference_look(const ThrongReference *reference, const ThrongPicture *picture,
-                           const ThrongPerspective *sizes, int threads, ThrongReferenceLook *look, ThrongError *error) {
+                           const ThrongPerspective *sizes, ThrongVacancy *vacancy, int threads,
+                           ThrongReferenceLook *look, ThrongError *error) {
     int width = picture->y.width, height = picture->y.height;
-    Pass pass = {reference, picture, NULL};
+    g_auto(ThrongSearchArea) area = throng_search_area(picture, sizes, vacancy);
+    Pass pass = {reference, picture, &area, NULL};
     g_auto(ThrongReferenceLook) boxes = throng_look_new();
     g_auto(ThrongReferenceLook) crowd = throng_look_new();
     g_autoptr(GArray) tiles = throng_crowd_tiles(width, height, sizes);
@@ -78,18 +100,16 @@ bool throng_reference_look(const ThrongReference *reference, const ThrongPicture
     *look = throng_ensemble(boxes.boxes, &crowd, sizes, width, height);
     ThrongSizeFit fit = sizes ? (ThrongSizeFit){0} : throng_size_fit(look->boxes, width, height);
     g_autoptr(GArray) better = fit.agreeing > 0 ? throng_crowd_tiles(width, height, &fit.perspective) : NULL;
-    if (!better || is_same_tiling(better, tiles))
-        return true;
-    throng_look_clear(look);
-    g_array_set_size(crowd.boxes, 0);
-    g_array_set_size(crowd.masses, 0);
-    if (!run_networks(pass, better, threads, NULL, &crowd, error))
-        return false;
-    *look = throng_ensemble(boxes.boxes, &crowd, &fit.perspective, width, height);
+    if (better && !is_same_tiling(better, tiles)) {
+        throng_look_clear(look);
+        g_array_set_size(crowd.boxes, 0);
+        g_array_set_size(crowd.masses, 0);
+        if (!run_networks(pass, better, threads, NULL, &crowd, error))
+            return false;
+        *look = throng_ensemble(boxes.boxes, &crowd, &fit.perspective, width, height);
+    }
+    look->cost = boxes.cost + crowd.cost;
+    if (vacancy)
+        vacate(&area, &boxes, &crowd, look, vacancy);
     return true;
-}
-
-double throng_reference_cost(int width, int height, const ThrongPerspective *sizes) {
-    g_autoptr(GArray) tiles = throng_crowd_tiles(width, height, sizes);
-    return BOX_NET_COST + tiles->len;
 }

@@ -3,7 +3,7 @@
  * also counts those who are small, or hidden but for their head. */
 #pragma once
 
-#include "detect/look.h"
+#include "detect/reference/search_area.h"
 #include "net/net.h"
 #include "scene/perspective.h"
 
@@ -16,8 +16,8 @@ typedef struct {
 bool throng_reference_open(ThrongReference *reference, ThrongProgress progress, bool *unavailable, ThrongError *error);
 
 /* Fills `look`, which the caller clears, in the picture's pixels. `sizes` tells how tall people are in it. If it is
- * NULL, a first pass finds that out, which takes up to twice as long. The result does not depend on `threads`. */
+ * NULL, a first pass finds that out, which takes up to twice as long. `vacancy`, which is brought up to date, spares
+ * the places that are as empty as before; it is NULL for a photograph. The result does not depend on `threads`. */
 bool throng_reference_look(const ThrongReference *reference, const ThrongPicture *picture,
-                           const ThrongPerspective *sizes, int threads, ThrongReferenceLook *look, ThrongError *error);
-/* What such a look costs, in tiles of the crowd network. */
-double throng_reference_cost(int width, int height, const ThrongPerspective *sizes);
+                           const ThrongPerspective *sizes, ThrongVacancy *vacancy, int threads,
+                           ThrongReferenceLook *look, ThrongError *error);

@@ -26,6 +26,7 @@ static const double MOST_MAP_FACTOR = 3;
 /* What the audits have taught so far. It passes from one live stream to the next. */
 typedef struct {
     ThrongAuditSchedule schedule;
+    ThrongVacancy vacancy;
     GArray *anchors; /* the recent ones */
     ThrongCountBias bias;
     ThrongCounter *counter;
@@ -59,11 +60,10 @@ static void refit(Findings *findings) {
 }
 
 static void *audit_open(const ThrongContext *context, G_GNUC_UNUSED ThrongError *error) {
-    ThrongPerspective sizes = throng_perspective_scaled(context->perspective, context->shrink);
-    double cost = throng_reference_cost(context->video_width, context->video_height, sizes_of(context) ? &sizes : NULL);
     Auditor auditor = {
         .context = context,
-        .findings = {.schedule = throng_audit_schedule_new(context->options->effort, cost, context->model->is_stored),
+        .findings = {.schedule = throng_audit_schedule_new(context->options->effort, context->model->is_stored),
+                     .vacancy = throng_vacancy_copy(&context->model->vacancy),
                      .anchors = g_array_new(FALSE, FALSE, sizeof(ThrongAnchor)),
                      .still = throng_still_people_new(),
                      .carried = throng_carried_boxes_new(),
@@ -110,6 +110,7 @@ static void begin_audit(Auditor *auditor, const ThrongPacket *packet, const Thro
                                       .full = throng_picture_clone(&packet->full),
                                       .picture = throng_picture_clone(&packet->picture),
                                       .mask = throng_mask_shrunk(&packet->mask, 1),
+                                      .vacancy = throng_vacancy_copy(&auditor->findings.vacancy),
                                       .shake = packet->shake,
                                       .own = g_array_copy(auditor->own),
                                       .followed = g_array_copy(packet->detections),
@@ -117,7 +118,7 @@ static void begin_audit(Auditor *auditor, const ThrongPacket *packet, const Thro
                                       .look = look ? throng_look_copy(look) : (ThrongReferenceLook){0},
                                       .has_one_floor = context->model->size_uncertainty < SURE_SIZE,
                                       .anchor = {.reading = packet->reading, .frame = packet->frame}};
-    throng_audit_schedule_spend(&auditor->findings.schedule, &packet->reading, !look);
+    throng_audit_schedule_begin(&auditor->findings.schedule, &packet->reading);
     throng_audit_start(auditor->pending, context->live);
 }
 
@@ -134,6 +135,9 @@ static void learn_from(Auditor *auditor, ThrongAudit *audit) {
     Findings *findings = &auditor->findings;
     ThrongAnchor *anchor = &audit->anchor;
     bool is_first = !findings->anchors->len;
+    throng_audit_schedule_pay(&findings->schedule, audit->look.cost);
+    throng_plane_copy(&findings->vacancy.colours, &audit->vacancy.colours);
+    throng_plane_copy(&findings->vacancy.known, &audit->vacancy.known);
     throng_still_people_take(findings->still, &audit->look, &audit->mask);
     float still = (float)throng_still_people_update(findings->still, &audit->mask, 0);
     anchor->newly_still = is_first ? 0 : still - anchor->reading.still;
@@ -244,6 +248,7 @@ static void audit_inherit(void *state, void *earlier, double earlier_s) {
 static void audit_close(void *state) {
     Auditor *auditor = state;
     throng_audit_free(auditor->pending);
+    throng_vacancy_clear(&auditor->findings.vacancy);
     g_array_unref(auditor->findings.anchors);
     throng_counter_free(auditor->findings.counter);
     g_array_unref(auditor->findings.still);

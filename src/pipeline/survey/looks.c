@@ -59,8 +59,8 @@ static bool look_by_reference(Search *search, int index) {
     const ThrongSizeFit *fit = &search->looks->fit;
     ThrongReferenceLook *look = &search->looks->looks[index];
     return throng_reference_look(&search->model->reference, &search->sampler->samples[index].picture,
-                                 fit->agreeing > 0 ? &fit->perspective : NULL, search->options->threads, look,
-                                 search->error);
+                                 fit->agreeing > 0 ? &fit->perspective : NULL, &search->model->vacancy,
+                                 search->options->threads, look, search->error);
 }
 
 /* The busiest sample of the busiest part of the window that has had no look yet; or -1. */
@@ -165,6 +165,7 @@ void throng_survey_looks_copy(const ThrongSurveyLooks *looks, const ThrongSample
         if (looks->looks[i].boxes) {
             ThrongSurveyedLook copy = {sampler->samples[i].time_s, sampler->digests[i],
                                        throng_look_copy(&looks->looks[i])};
+            copy.look.cost = 0;
             g_array_append_val(copies, copy);
         }
     }

@@ -24,19 +24,20 @@ enum {
 };
 
 enum {
-    SURVEY_VERSION = 1,
-    PLANES = 5
+    SURVEY_VERSION = 2,
+    PLANES = 7
 };
 
 /* The share of the picture that may differ from the stored background, beyond what people covered then. */
 static const double MOST_CHANGE = 0.12;
 
 static const ThrongArray FACT_ARRAY = {"facts", "'<f8'", sizeof(double), 1, {FACTS}};
-static const char *const PLANE_NAMES[PLANES] = {"y", "cb", "cr", "spread", "seen"};
+static const char *const PLANE_NAMES[PLANES] = {"y", "cb", "cr", "spread", "seen", "vacant_colours", "vacant"};
 
-static ThrongImagePlane plane_of(const ThrongBackground *background, int index) {
+static ThrongImagePlane plane_of(const ThrongBackground *background, const ThrongVacancy *vacancy, int index) {
     const ThrongImagePlane planes[PLANES] = {background->picture.y, background->picture.cb, background->picture.cr,
-                                             background->spread, background->seen};
+                                             background->spread,    background->seen,       vacancy->colours,
+                                             vacancy->known};
     return planes[index];
 }
 
@@ -64,7 +65,7 @@ bool throng_stored_survey_write(const ThrongModel *model, const ThrongOutput *ou
     throng_npz_begin(npz, &FACT_ARRAY);
     throng_npz_put(npz, facts, sizeof facts);
     for (int i = 0; i < PLANES; i++) {
-        ThrongImagePlane plane = plane_of(&model->background, i);
+        ThrongImagePlane plane = plane_of(&model->background, &model->vacancy, i);
         ThrongArray array = plane_array(plane, i);
         throng_npz_begin(npz, &array);
         for (int y = 0; y < plane.height; y++)
@@ -117,10 +118,11 @@ static bool read_arrays(ThrongNpz *npz, ThrongStoredSurvey *stored) {
          .uncertainty = facts[UNCERTAINTY],
          .usual_foot = {0.5 * width / shrink, 0.7 * height / shrink}},
         throng_background_new(width / shrink, height / shrink),
+        throng_vacancy_new(width, height),
         throng_perceptron_new(random)};
     bool is_whole = true;
     for (int i = 0; i < PLANES; i++) {
-        ThrongImagePlane plane = plane_of(&stored->background, i);
+        ThrongImagePlane plane = plane_of(&stored->background, &stored->vacancy, i);
         is_whole = is_whole && find_exactly(npz, plane_array(plane, i));
         for (int y = 0; y < plane.height; y++)
             is_whole = is_whole && throng_npz_get(npz, throng_row(&plane, y), plane.width);
@@ -165,5 +167,6 @@ bool throng_stored_survey_fits(const ThrongStoredSurvey *stored, const ThrongPic
 
 void throng_stored_survey_clear(ThrongStoredSurvey *stored) {
     throng_background_clear(&stored->background);
+    throng_vacancy_clear(&stored->vacancy);
     throng_perceptron_free(g_steal_pointer(&stored->perceptron));
 }

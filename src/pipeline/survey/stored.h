@@ -11,6 +11,7 @@ typedef struct {
     double picture_frames, covered;
     ThrongSizeFit size;
     ThrongBackground background;
+    ThrongVacancy vacancy;
     ThrongPerceptron *perceptron; /* NULL if nothing is stored */
 } ThrongStoredSurvey;
 

@@ -64,6 +64,7 @@ ThrongSurvey *throng_survey_open(ThrongFootage footage, const ThrongOptions *opt
     footage.name = g_strdup(footage.name);
     ThrongModel *model = g_new(ThrongModel, 1);
     *model = (ThrongModel){.footage = footage,
+                           .vacancy = throng_vacancy_new(footage.width, footage.height),
                            .looks = g_array_new(FALSE, FALSE, sizeof(ThrongSurveyedLook)),
                            .warnings = g_ptr_array_new_with_free_func(g_free)};
     ThrongSurvey *survey = g_new(ThrongSurvey, 1);
@@ -170,6 +171,8 @@ static bool try_stored(ThrongSurvey *survey, const ThrongPicture *frame, ThrongE
     model->covered = stored->covered;
     model->background = stored->background;
     model->perceptron = stored->perceptron;
+    throng_vacancy_clear(&model->vacancy);
+    model->vacancy = stored->vacancy;
     *stored = (ThrongStoredSurvey){0};
     return throng_survey_open_reference(model, error) && read_region(survey, error);
 }

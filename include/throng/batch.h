@@ -35,8 +35,8 @@ typedef struct {
 /* `list` is a CSV file or a folder. Does what `folder` does not hold yet, on "threads" cores, and writes the summary
  * there. Finished runs stay, however the call ends. A bad video is no error: see `bad_files`.
  *
- * Of the options, "scene", "camera", "roi" and "fps" serve files that have none of their own; "model" and the settings
- * serve all; and "force" does finished work again. */
+ * Of the options, "scene", "camera", "roi" and "fps" serve files that have none of their own; "model", "survey" and the
+ * settings serve all; and "force" does finished work again. */
 bool throng_batch(const char *list, const char *folder, ThrongBatchRequest request, const ThrongOptions *options,
                   ThrongProgress progress, ThrongBatchResult *result, ThrongError *error);
 /* Says which cameras, times and scenes the batch would take, and writes nothing. */

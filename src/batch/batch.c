@@ -6,6 +6,7 @@
 #include "batch/summary/words.h"
 #include "batch/work.h"
 #include "pipeline/options.h"
+#include "pipeline/survey/cache.h"
 #include "server/slurm.h"
 
 typedef struct {
@@ -69,7 +70,9 @@ static bool is_finished(const ThrongBatchStore *store, const json_t *unit) {
     return throng_number_at(record, "keep") >= throng_number_at(unit, "keep");
 }
 
+/* Pieces whose surveys others start from come first. */
 static void find_pending(Batch *batch, bool force) {
+    g_autoptr(json_t) others = json_array();
     batch->pending = json_array();
     for (size_t i = 0; i < json_array_size(batch->plan.units); i++) {
         json_t *unit = json_array_get(batch->plan.units, i);
@@ -78,14 +81,15 @@ static void find_pending(Batch *batch, bool force) {
         if (force)
             throng_batch_store_forget(batch->store, unit);
         throng_batch_store_set_failure(batch->store, unit, NULL);
-        json_array_append(batch->pending, unit);
+        json_array_append(json_object_get(unit, "survey_kept") ? batch->pending : others, unit);
     }
+    json_array_extend(batch->pending, others);
     g_clear_pointer(&batch->plan.units, json_decref);
 }
 
 static bool prepare(Batch *batch, const char *list, const char *folder, ThrongBatchRequest request,
                     const ThrongOptions *options, ThrongProgress progress, ThrongError *error) {
-    if (!throng_batch_settings_read(request, &batch->settings, error))
+    if (!throng_batch_settings_read(request, &batch->settings, error) || !throng_survey_option_check(options, error))
         return false;
     if (!g_file_test(list, G_FILE_TEST_EXISTS))
         return throng_fail(error, "%s: there is no such file or folder; give a CSV list or a folder of videos", list);

@@ -10,11 +10,14 @@
 #include "formats/run/run_write.h"
 #include "pipeline/model.h"
 #include "pipeline/options.h"
+#include "pipeline/survey/cache.h"
+#include "pipeline/survey/stored.h"
 #include "report/page.h"
 #include "report/report.h"
 #include "run/wording.h"
 
 typedef struct {
+    const ThrongBatchStore *store;
     const json_t *unit, *task;
     ThrongWorkerStatus *worker_status;
     ThrongError *error; /* the worker status's */
@@ -56,6 +59,7 @@ static bool read_options(Piece *piece) {
     options->camera = decoded(json_object_get(setup_files, "camera"));
     options->roi = decoded(json_object_get(setup_files, "roi"));
     options->model = decoded(json_object_get(setup_files, "model"));
+    options->survey = decoded(json_object_get(setup_files, "survey"));
     for (size_t i = 0; i < json_array_size(settings); i++) {
         g_autofree char *setting = decoded(json_array_get(settings, i));
         g_auto(GStrv) sides = g_strsplit(setting, "=", 2);
@@ -85,12 +89,31 @@ static void read_parts(Piece *piece) {
     }
 }
 
+static Piece piece_of(const ThrongBatchStore *store, const json_t *unit, int threads,
+                      ThrongWorkerStatus *worker_status) {
+    const json_t *task = json_object_get(unit, "task");
+    Piece piece = {.store = store,
+                   .unit = unit,
+                   .task = task,
+                   .worker_status = worker_status,
+                   .error = &worker_status->error,
+                   .options = throng_options_new(),
+                   .from_s = throng_number_at(task, "from_s"),
+                   .to_s = throng_number_at(task, "to_s"),
+                   .frame_times = g_array_new(FALSE, FALSE, sizeof(ThrongFrameTime))};
+    piece.options->threads = threads;
+    piece.name =
+        g_strdup_printf("%s, %s", throng_text_at(unit, "camera"), strrchr(throng_text_at(unit, "run"), '/') + 1);
+    read_parts(&piece);
+    return piece;
+}
+
 static ThrongPlaylist *open_playlist(const Piece *piece) {
     return throng_playlist_open(piece->parts, piece->part_count, throng_number_at(piece->task, "first_s"),
                                 throng_number_at(piece->task, "last_s"), piece->worker_status);
 }
 
-static bool survey_piece(Piece *piece) {
+static bool survey_footage(Piece *piece) {
     double started_s = throng_process_cpu_s(), clock_s = 0;
     g_autoptr(ThrongPlaylist) playlist = open_playlist(piece);
     ThrongFootage footage = throng_playlist_footage(playlist);
@@ -106,6 +129,40 @@ static bool survey_piece(Piece *piece) {
     if (piece->model)
         piece->model->cpu_s = throng_process_cpu_s() - started_s;
     return piece->model;
+}
+
+static bool survey_piece(Piece *piece);
+
+/* The folder of the survey that the piece starts from, or NULL. If no one has made that survey yet, this does: it comes
+ * out the same whoever makes it. */
+static char *earlier_survey(const Piece *piece) {
+    const json_t *source = json_object_get(piece->unit, "survey_from");
+    if (!source)
+        return NULL;
+    g_autofree char *folder = throng_batch_store_path(piece->store, throng_text_at(source, "survey_kept"));
+    if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
+        g_auto(Piece) earlier = piece_of(piece->store, source, piece->options->threads, piece->worker_status);
+        survey_piece(&earlier);
+        *piece->error = (ThrongError){0};
+    }
+    return throng_survey_cache_holds(folder) ? g_steal_pointer(&folder) : NULL;
+}
+
+static bool survey_piece(Piece *piece) {
+    if (!read_options(piece))
+        return false;
+    g_autofree char *earlier = earlier_survey(piece);
+    if ((earlier && !throng_options_set(piece->options, "survey", earlier, piece->error)) || !survey_footage(piece))
+        return false;
+    if (earlier) {
+        throng_survey_cache_excuse(piece->model);
+        g_clear_pointer(&piece->options->survey, g_free);
+    }
+    g_autofree char *kept = throng_batch_store_path(piece->store, throng_text_at(piece->unit, "survey_kept"));
+    if (json_object_get(piece->unit, "survey_kept"))
+        throng_survey_cache_keep(throng_survey_cache_suits(piece->model, piece->options) ? piece->model : NULL, kept,
+                                 false);
+    return true;
 }
 
 static bool stream_piece(Piece *piece) {
@@ -181,7 +238,7 @@ static void prune(const ThrongOutput *output) {
     }
 }
 
-static bool save_piece(const Piece *piece, const ThrongBatchStore *store) {
+static bool save_piece(const Piece *piece) {
     ThrongKeep keep = (ThrongKeep)throng_number_at(piece->unit, "keep");
     json_t *losses = describe_losses(piece);
     g_autoptr(json_t) record = json_pack("{si ss si so}", "format_version", THRONG_BATCH_VERSION, "key",
@@ -190,13 +247,15 @@ static bool save_piece(const Piece *piece, const ThrongBatchStore *store) {
     place_run(piece);
     if (keep == THRONG_KEEP_COUNTS)
         throng_run_skip(piece->run, THRONG_STAGE_REPORT, "It was left out by --keep counts.");
-    g_autofree char *folder = throng_batch_store_path(store, throng_text_at(piece->unit, "run"));
+    g_autofree char *folder = throng_batch_store_path(piece->store, throng_text_at(piece->unit, "run"));
     g_autoptr(ThrongOutput) output = throng_output_folder(folder, THRONG_RUN_FILE, true, piece->error);
     if (!output || (keep != THRONG_KEEP_COUNTS && !throng_report_write(piece->run, output, piece->error)) ||
         !throng_run_write(piece->run, output, piece->error))
         return false;
     if (keep != THRONG_KEEP_ALL)
         prune(output);
+    else if (!piece->run->blur_people && !throng_stored_survey_write(piece->model, output, piece->error))
+        return false;
     g_autofree char *text = json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(12));
     return throng_output_bytes(output, THRONG_PIECE_FILE, text, strlen(text), piece->error) &&
            throng_output_commit(output, piece->error);
@@ -204,21 +263,9 @@ static bool save_piece(const Piece *piece, const ThrongBatchStore *store) {
 
 bool throng_piece_analyze(const ThrongBatchStore *store, const json_t *unit, int threads,
                           ThrongWorkerStatus *worker_status) {
-    const json_t *task = json_object_get(unit, "task");
-    g_auto(Piece) piece = {.unit = unit,
-                           .task = task,
-                           .worker_status = worker_status,
-                           .error = &worker_status->error,
-                           .options = throng_options_new(),
-                           .from_s = throng_number_at(task, "from_s"),
-                           .to_s = throng_number_at(task, "to_s"),
-                           .frame_times = g_array_new(FALSE, FALSE, sizeof(ThrongFrameTime))};
-    piece.options->threads = threads;
-    piece.name =
-        g_strdup_printf("%s, %s", throng_text_at(unit, "camera"), strrchr(throng_text_at(unit, "run"), '/') + 1);
-    read_parts(&piece);
-    if (!read_options(&piece) || !survey_piece(&piece) || !stream_piece(&piece))
+    g_auto(Piece) piece = piece_of(store, unit, threads, worker_status);
+    if (!survey_piece(&piece) || !stream_piece(&piece))
         return false;
-    worker_status->stops_all = !save_piece(&piece, store);
+    worker_status->stops_all = !save_piece(&piece);
     return !worker_status->stops_all;
 }

@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "core/files/scratch.h"
 #include "formats/version.h"
 #include "server/slurm.h"
 
@@ -90,6 +91,17 @@ bool throng_batch_store_write(const ThrongBatchStore *store, const char *name, c
 bool throng_batch_store_save(const ThrongBatchStore *store, const char *name, const json_t *value, ThrongError *error) {
     g_autofree char *text = json_dumps(value, JSON_COMPACT);
     return throng_batch_store_write(store, name, text, error);
+}
+
+void throng_batch_store_drop_surveys(const ThrongBatchStore *store) {
+    g_autofree char *work = throng_batch_store_path(store, "work");
+    g_autofree char *surveys = throng_batch_store_path(store, THRONG_SURVEYS_FOLDER);
+    ThrongScratch scratch = {0};
+    g_autofree char *discarded =
+        throng_scratch_make(&scratch, work) ? g_build_filename(scratch.path, "surveys", NULL) : NULL;
+    if (discarded)
+        g_rename(surveys, discarded);
+    throng_scratch_clear(&scratch);
 }
 
 json_t *throng_batch_store_record(const ThrongBatchStore *store, const json_t *piece) {

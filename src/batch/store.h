@@ -3,6 +3,7 @@
  *     batch.json                     which list it is of
  *     runs/CAMERA/TIME/piece.json    what a finished piece counted, under the key of all that it depends on
  *     work/                          the lock, the plan, the units still to do, failures, and what videos are known
+ *     work/surveys/                  until the summary, the surveys from which later pieces start
  */
 #pragma once
 
@@ -14,6 +15,7 @@
 #define THRONG_PLAN_FILE "work/plan.json"
 #define THRONG_UNITS_FILE "work/tickets.jsonl"
 #define THRONG_VIDEOS_FILE "work/videos.json"
+#define THRONG_SURVEYS_FOLDER "work/surveys"
 
 enum {
     THRONG_BATCH_VERSION = 1
@@ -38,6 +40,8 @@ json_t *throng_batch_store_load(const ThrongBatchStore *store, const char *name)
 /* Whole or not at all. */
 bool throng_batch_store_write(const ThrongBatchStore *store, const char *name, const char *text, ThrongError *error);
 bool throng_batch_store_save(const ThrongBatchStore *store, const char *name, const json_t *value, ThrongError *error);
+
+void throng_batch_store_drop_surveys(const ThrongBatchStore *store);
 
 /* `piece` is a plan's or a unit: both have "run" and "key". NULL unless that very work was finished. */
 json_t *throng_batch_store_record(const ThrongBatchStore *store, const json_t *piece);

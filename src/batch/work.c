@@ -29,9 +29,12 @@ static int count_crash(json_t *object) {
     return crashes;
 }
 
-/* A first crash may be chance. After another in the decoder, the piece is done without the rest of that file. */
+/* A first crash may be chance. It may also lie in the footage of the piece whose survey this one starts from, so it is
+ * then surveyed by itself. After another in the decoder, the piece is done without the rest of that file. */
 static bool may_try_again(json_t *unit, const ThrongWorkerStatus *worker_status) {
     json_t *part = json_array_get(json_object_get(json_object_get(unit, "task"), "parts"), worker_status->part);
+    json_object_del(unit, "survey_from");
+    json_object_del(unit, "survey_kept");
     if (count_crash(unit) == 1)
         return true;
     int crashes = part ? count_crash(part) : G_MAXINT;

@@ -15,6 +15,12 @@ enum {
     MOST_COPIES = 4,
 };
 
+static int most_copies = MOST_COPIES;
+
+void throng_net_allow_copies(bool allows) {
+    g_atomic_int_set(&most_copies, allows ? MOST_COPIES : 1);
+}
+
 struct ThrongNet {
     const ThrongOpenVino *ov;
     char *path;
@@ -112,7 +118,7 @@ ThrongNetInput throng_net_input(const ThrongNet *net) {
 /* If another copy cannot be compiled, the call waits for one of those that there are. */
 static ov_compiled_model_t *take_copy(ThrongNet *net) {
     ov_compiled_model_t *compiled = g_async_queue_try_pop(net->idle);
-    int most = MIN((int)g_get_num_processors(), MOST_COPIES);
+    int most = MIN((int)g_get_num_processors(), g_atomic_int_get(&most_copies));
     ThrongError unheard;
     if (!compiled && g_atomic_int_get(&net->copies) < most && g_atomic_int_add(&net->copies, 1) < most)
         compiled = compile(net, &unheard);

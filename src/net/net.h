@@ -26,6 +26,8 @@ typedef enum {
 
 /* An ONNX file. */
 ThrongNet *throng_net_open(const char *path, ThrongNetOpening opening, ThrongError *error);
+/* For the whole process. Without further copies of a network, calls that overlap take turns, which saves memory. */
+void throng_net_allow_copies(bool allows);
 void throng_net_free(ThrongNet *net);
 
 typedef struct {

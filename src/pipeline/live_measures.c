@@ -85,6 +85,7 @@ void throng_live_measures_count(ThrongLiveMeasures *live, const ThrongPacket *pa
     now->has_moved = packet->has_moved;
     now->shake_px = throng_length(packet->shake);
     live->factor = factor;
+    live->listener.packet(packet, live->listener.user);
     if (packet->unobserved) {
         throng_live_measures_interrupt(live);
         return;

@@ -23,6 +23,8 @@ typedef struct {
     ThrongAlertHandler *alert;
     /* Gets each slice that was observed: its ThrongParcel, with their people as counted. */
     void (*slice)(const ThrongField *field, ThrongPeriod period, const GArray *parcels, void *user);
+    /* Gets each packet, once it has its detections. */
+    void (*packet)(const ThrongPacket *packet, void *user);
     void *user;
 } ThrongLiveListener;
 

@@ -72,6 +72,12 @@ static void log_slice(const ThrongField *field, ThrongPeriod period, const GArra
     }
 }
 
+static void log_people(const ThrongPacket *packet, void *opaque) {
+    const ThrongCameraWorker *worker = opaque;
+    const ThrongLiveRun *live_run = worker->live_run;
+    throng_run_log_people(live_run->log, live_run->lesson->model, packet, worker->listed_s - live_run->origin_s);
+}
+
 static void flush_log(ThrongCameraWorker *worker) {
     if (!worker->live_run || throng_now_s() < worker->flush_s)
         return;
@@ -206,7 +212,7 @@ static void note_failed_stream(ThrongCameraWorker *worker, const ThrongError *er
     const ThrongLiveRun *live_run = worker->live_run;
     if (live_run->stream_origin_s == live_run->origin_s)
         throng_journal_event(worker->setup.archive->journal, "output_failed", worker->setup.source->name, NULL,
-                             "%s; the run %s will have no tracks", error->message, live_run->name);
+                             "%s; the run %s will be made from its log", error->message, live_run->name);
 }
 
 /* A frame's number follows its time, so that those which never came have their rows. `picture` is NULL for such. */
@@ -281,13 +287,9 @@ static bool look_ahead(ThrongCameraWorker *worker) {
     if (!source->is_file || !source->options.settings.watch.look_ahead)
         return true;
     ThrongError error = {0};
-    throng_heavy_work_begin(worker->setup.surveys);
-    ThrongModel *model = throng_survey_file(source->address, &source->options, keep_surveying, worker, &error);
-    throng_heavy_work_end(worker->setup.surveys);
-    if (model)
-        throng_live_survey_teach(worker->live_survey, model, throng_now_s());
+    bool is_surveyed = throng_live_survey_look_ahead(worker->live_survey, keep_surveying, worker, &error);
     set_fault(worker, &error);
-    return model;
+    return is_surveyed;
 }
 
 static void keep_watch(ThrongCameraWorker *worker) {
@@ -302,10 +304,12 @@ static void keep_watch(ThrongCameraWorker *worker) {
             last = frame;
         } else if (last && throng_is_gap(throng_now_s() - last->time_s - POLL_S, last->fps)) {
             miss_until(worker, last, throng_now_s());
+            throng_live_survey_yield(worker->live_survey);
         }
         publish(worker);
         flush_log(worker);
     }
+    throng_live_survey_yield(worker->live_survey);
     if (last && worker->is_in_gap)
         list_frame(worker, NULL, throng_now_s());
     if (!worker->is_stopping && !worker->live_run && !worker->state.fault.status &&
@@ -332,9 +336,9 @@ ThrongCameraWorker *throng_camera_worker_start(ThrongCameraWorkerSetup setup) {
     ThrongCameraWorker *worker = g_new(ThrongCameraWorker, 1);
     *worker = (ThrongCameraWorker){
         .setup = setup,
-        .live_survey = throng_live_survey_new(setup.source, setup.place, setup.surveys),
+        .live_survey = throng_live_survey_new(setup.source, setup.place, setup.archive->folder, setup.surveys),
         .live = throng_live_measures_new(&setup.source->options.settings,
-                                         (ThrongLiveListener){announce_alert, log_slice, worker}),
+                                         (ThrongLiveListener){announce_alert, log_slice, log_people, worker}),
         .id = g_uuid_string_random(),
     };
     throng_lock_init(&worker->lock);

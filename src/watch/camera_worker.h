@@ -25,7 +25,7 @@ typedef struct {
     int place;
     ThrongFeed *feed; /* which the worker starts */
     ThrongRunArchive *archive;
-    ThrongHeavyWork *surveys;
+    ThrongSurveyTurns surveys;
     ThrongAlertHistory *history;
 } ThrongCameraWorkerSetup;
 

@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <malloc.h>
-#include <stdbool.h>
 
 #include "watch/lock.h"
 
@@ -23,6 +22,13 @@ void throng_heavy_work_begin(ThrongHeavyWork *heavy_work) {
     while (!heavy_work->turns)
         throng_lock_wait(&heavy_work->lock, INFINITY);
     heavy_work->turns--;
+}
+
+bool throng_heavy_work_try(ThrongHeavyWork *heavy_work, int spared) {
+    THRONG_LOCKED(&heavy_work->lock);
+    bool is_free = heavy_work->turns > spared;
+    heavy_work->turns -= is_free;
+    return is_free;
 }
 
 void throng_heavy_work_end(ThrongHeavyWork *heavy_work) {

@@ -2,10 +2,12 @@
 
 #include "core/threads.h"
 #include "pipeline/model.h"
-#include "pipeline/survey/file.h"
+#include "pipeline/survey/cache.h"
+#include "watch/archive/run_log.h"
+#include "watch/clock.h"
 
 enum {
-    SURVEYS_AT_ONCE = 4
+    SURVEYS_AT_ONCE = THRONG_SAMPLING_TURNS - 1
 };
 
 /* Surveys that teach nothing new are tried ever more rarely. */
@@ -25,7 +27,10 @@ static const double MOST_SLIP_PX = 1.5;
 typedef struct {
     ThrongOptions options;
     ThrongSurvey *survey;
-    ThrongHeavyWork *heavy_work;
+    ThrongSurveyTurns turns;
+    bool has_sampling_turn;
+    const char *cache;
+    ThrongPicture first; /* if a stored survey is to be tried on it, in place of a new survey */
     int width, height;
     double last_s, seen_s, length_s, fps;
     bool is_brief, is_new_view, is_routine;
@@ -38,7 +43,9 @@ typedef struct {
 struct ThrongLiveSurvey {
     const ThrongLiveSource *source;
     int place;
-    ThrongHeavyWork *heavy_work;
+    ThrongSurveyTurns turns;
+    char *cache;        /* the folder in which its survey is kept for the next watch */
+    const char *stored; /* the survey that is yet to be tried, or NULL */
     ThrongLesson *current, *next;
     bool is_urgent;
     Study *study;
@@ -78,15 +85,36 @@ static bool fits(const ThrongLesson *lesson, int width, int height) {
     return lesson && lesson->model->footage.width == width && lesson->model->footage.height == height;
 }
 
+static void end_sampling_turn(Study *study) {
+    if (study->has_sampling_turn)
+        throng_heavy_work_end(study->turns.sampling);
+    study->has_sampling_turn = false;
+}
+
+static void keep_for_next_watch(const ThrongModel *model, const ThrongOptions *options, const char *cache) {
+    if (model && !model->is_stored && throng_survey_cache_suits(model, options))
+        throng_survey_cache_keep(model, cache, true);
+}
+
+/* A stored survey that fits the frame leaves the survey with nothing more to see. */
+static bool stored_fits(Study *study) {
+    ThrongFrame frame = throng_frame_of(&(ThrongDecoded){study->first, 1, 0});
+    return throng_survey_push(study->survey, &frame, &study->error) && isinf(throng_survey_wants(study->survey));
+}
+
 static void *finish_study(void *opaque) {
     Study *study = opaque;
     if (study->is_routine)
         throng_give_way();
     throng_work_alone();
-    throng_heavy_work_begin(study->heavy_work);
-    study->model = study->is_unwanted ? NULL : throng_survey_finish(study->survey, &study->error);
+    throng_heavy_work_begin(study->turns.finishing);
+    if (!study->is_unwanted && (!study->options.survey || stored_fits(study)))
+        study->model = throng_survey_finish(study->survey, &study->error);
+    if (!study->is_brief)
+        keep_for_next_watch(study->model, &study->options, study->cache);
     throng_survey_close(g_steal_pointer(&study->survey));
-    throng_heavy_work_end(study->heavy_work);
+    throng_heavy_work_end(study->turns.finishing);
+    end_sampling_turn(study);
     study->is_done = true;
     return NULL;
 }
@@ -99,7 +127,9 @@ static void drop_study(ThrongLiveSurvey *live_survey) {
     if (study->thread)
         g_thread_join(study->thread);
     throng_survey_close(study->survey);
+    end_sampling_turn(study);
     throng_model_free(study->model);
+    throng_picture_clear(&study->first);
     g_free(study);
 }
 
@@ -131,15 +161,17 @@ static bool weigh(ThrongLiveSurvey *live_survey, ThrongModel *model, bool is_bri
 static bool collect_study(ThrongLiveSurvey *live_survey, double time_s, ThrongStream *stream, ThrongError *error) {
     Study *study = live_survey->study;
     ThrongModel *model = g_steal_pointer(&study->model);
+    bool has_failed = study->error.status;
     if (model)
         model->footage.fps = study->fps;
-    else
+    else if (has_failed)
         *error = study->error;
     if (model && stream && !study->is_new_view)
         throng_stream_refresh(stream, model);
-    rest(live_survey, time_s, model && weigh(live_survey, model, study->is_brief, study->is_new_view));
+    if (model || has_failed)
+        rest(live_survey, time_s, model && weigh(live_survey, model, study->is_brief, study->is_new_view));
     drop_study(live_survey);
-    return model;
+    return !has_failed;
 }
 
 static bool is_tied_to_view(const ThrongOptions *options) {
@@ -190,14 +222,19 @@ static bool is_due(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame *s
 static bool begin_study(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, const ThrongLiveFigures *now,
                         double roll_s, ThrongError *error) {
     Study study = {.options = live_survey->source->options,
-                   .heavy_work = live_survey->heavy_work,
+                   .turns = live_survey->turns,
+                   .cache = live_survey->cache,
                    .width = shot->picture.y.width,
                    .height = shot->picture.y.height,
                    .last_s = shot->time_s};
     if (live_survey->is_urgent || !is_due(live_survey, shot, now, roll_s, &study))
         return true;
+    study.has_sampling_turn = !live_survey->stored;
+    if (study.has_sampling_turn && !throng_heavy_work_try(live_survey->turns.sampling, !study.is_brief))
+        return true;
     ThrongSettings *settings = &study.options.settings;
-    study.is_brief &= settings->watch.first_survey_s < settings->survey.window_s;
+    study.options.survey = (char *)g_steal_pointer(&live_survey->stored);
+    study.is_brief &= !study.options.survey && settings->watch.first_survey_s < settings->survey.window_s;
     study.length_s = study.is_brief ? settings->watch.first_survey_s : settings->survey.window_s;
     /* A window that filled up would be studied within the push, and hold up the camera. */
     settings->survey.window_s = 2 * study.length_s;
@@ -235,27 +272,55 @@ bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongLiveFra
     Study *study = live_survey->study;
     if (!study)
         return true;
+    study->fps = shot->fps;
+    if (study->options.survey) {
+        study->first = throng_picture_clone(&shot->picture);
+        study->thread = g_thread_new("survey", finish_study, study);
+        return true;
+    }
     study->seen_s += MIN(shot->time_s - study->last_s, MAX(LONGEST_STEP_S, 1.5 / shot->fps));
     study->last_s = shot->time_s;
     ThrongFrame frame = throng_frame_of(&(ThrongDecoded){shot->picture, 1, study->seen_s});
     if (!throng_survey_push(study->survey, &frame, error))
         return false;
-    study->fps = shot->fps;
     if (frame.time_s >= study->length_s)
         study->thread = g_thread_new("survey", finish_study, study);
     return true;
 }
 
-ThrongLiveSurvey *throng_live_survey_new(const ThrongLiveSource *source, int place, ThrongHeavyWork *heavy_work) {
+ThrongLiveSurvey *throng_live_survey_new(const ThrongLiveSource *source, int place, const char *folder,
+                                         ThrongSurveyTurns turns) {
     ThrongLiveSurvey *live_survey = g_new(ThrongLiveSurvey, 1);
-    *live_survey = (ThrongLiveSurvey){.source = source, .place = place, .heavy_work = heavy_work, .ended_s = -INFINITY};
+    char *cache = g_build_filename(folder, THRONG_WATCH_STATE, "surveys", source->name, NULL);
+    const char *stored = source->options.survey             ? source->options.survey
+                         : throng_survey_cache_holds(cache) ? cache
+                                                            : NULL;
+    *live_survey = (ThrongLiveSurvey){
+        .source = source, .place = place, .turns = turns, .cache = cache, .stored = stored, .ended_s = -INFINITY};
     return live_survey;
 }
 
-void throng_live_survey_teach(ThrongLiveSurvey *live_survey, ThrongModel *model, double time_s) {
+bool throng_live_survey_look_ahead(ThrongLiveSurvey *live_survey, ThrongSurveyProgress *progress, void *user,
+                                   ThrongError *error) {
+    ThrongOptions options = live_survey->source->options;
+    options.survey = (char *)g_steal_pointer(&live_survey->stored);
+    throng_heavy_work_begin(live_survey->turns.finishing);
+    ThrongModel *model = throng_survey_file(live_survey->source->address, &options, progress, user, error);
+    throng_heavy_work_end(live_survey->turns.finishing);
+    if (!model)
+        return false;
+    if (options.survey == live_survey->cache)
+        throng_survey_cache_excuse(model);
+    keep_for_next_watch(model, &options, live_survey->cache);
     weigh(live_survey, model, false, true);
-    live_survey->ended_s = time_s;
-    live_survey->retry_s = live_survey->source->options.settings.survey.window_s;
+    live_survey->ended_s = throng_now_s();
+    live_survey->retry_s = options.settings.survey.window_s;
+    return true;
+}
+
+void throng_live_survey_yield(ThrongLiveSurvey *live_survey) {
+    if (live_survey->study && !live_survey->study->thread)
+        end_sampling_turn(live_survey->study);
 }
 
 bool throng_live_survey_is_urgent(const ThrongLiveSurvey *live_survey) {
@@ -279,5 +344,6 @@ void throng_live_survey_free(ThrongLiveSurvey *live_survey) {
     drop_study(live_survey);
     throng_lesson_release(live_survey->current);
     throng_lesson_release(live_survey->next);
+    g_free(live_survey->cache);
     g_free(live_survey);
 }

@@ -1,9 +1,11 @@
-/* The live survey keeps a camera's model right. It surveys the first seconds, so that figures come soon; then for
- * longer, and again as long as it has seen no one; and afresh before each roll. Surveys are
- * finished in the background. A model is never replaced by one that saw less. */
+/* The live survey keeps a camera's model right. It starts from the survey that the last watch kept, if that fits.
+ * Otherwise it surveys the first seconds, so that figures come soon, and then for longer. It surveys again while it has
+ * seen no one, and before each new run. Surveys are finished in the background. A model is never replaced by one that
+ * saw less. */
 #pragma once
 
 #include "pipeline/stream.h"
+#include "pipeline/survey/file.h"
 #include "watch/feed.h"
 #include "watch/heavy_work.h"
 
@@ -19,15 +21,27 @@ void throng_lesson_release(ThrongLesson *lesson);
 /* A static sentence on why its figures are rougher than they may become, or NULL. */
 const char *throng_lesson_caveat(const ThrongLesson *lesson);
 
+/* So many cameras hold the samples of a survey at once. One of these turns is kept for a camera that has no figures. */
+#define THRONG_SAMPLING_TURNS 4
+
+/* The turns that all cameras share. */
+typedef struct {
+    ThrongHeavyWork *sampling, *finishing;
+} ThrongSurveyTurns;
+
 typedef struct ThrongLiveSurvey ThrongLiveSurvey;
 
-/* `place` is the camera's among the others, so that they do not all survey at once. */
-ThrongLiveSurvey *throng_live_survey_new(const ThrongLiveSource *source, int place, ThrongHeavyWork *heavy_work);
-/* Takes over the model of a file that was surveyed beforehand. */
-void throng_live_survey_teach(ThrongLiveSurvey *live_survey, ThrongModel *model, double time_s);
+/* `place` is the camera's among the others, so that they do not all survey at once. `folder` is the watch's. */
+ThrongLiveSurvey *throng_live_survey_new(const ThrongLiveSource *source, int place, const char *folder,
+                                         ThrongSurveyTurns turns);
+/* Surveys a source that is a file, before it is played. */
+bool throng_live_survey_look_ahead(ThrongLiveSurvey *live_survey, ThrongSurveyProgress *progress, void *user,
+                                   ThrongError *error);
 /* Shows it the next frame, after the stream has had it. `stream` may be NULL. Fails if a survey has. */
 bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, ThrongStream *stream,
                               const ThrongLiveFigures *now, double roll_s, ThrongError *error);
+/* The camera is silent, and must not keep the others from their surveys. */
+void throng_live_survey_yield(ThrongLiveSurvey *live_survey);
 /* Whether it has a model that is too much better to wait for the roll. */
 bool throng_live_survey_is_urgent(const ThrongLiveSurvey *live_survey);
 /* The best for a new stream of pictures of that size, or NULL. The caller releases it. */

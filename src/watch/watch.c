@@ -1,11 +1,14 @@
 /* The whole job: a worker for each camera, the journal, and the wall. */
 #include "throng/watch.h"
 
+#include "net/net.h"
+#include "pipeline/survey/cache.h"
 #include "watch/clock.h"
 #include "watch/wall/wall.h"
 
 enum {
-    TICK_MS = 250
+    TICK_MS = 250,
+    MOST_AT_ONCE = 2, /* of the surveys that are being finished, and of the runs */
 };
 
 static const double FIGURES_S = 10;
@@ -80,9 +83,10 @@ static bool close_cameras(const ThrongCameraWall *wall, ThrongError *error) {
 static bool suits_watch(const ThrongOptions *options, ThrongError *error) {
     bool is_for_one_file = options->counts || options->detections || options->start_time || options->frames ||
                            options->start_s > 0 || isfinite(options->end_s) || !options->stages[THRONG_STAGE_MEASURES];
-    return !is_for_one_file ||
-           throng_misuse(error, "a watch takes none of the options counts, detections, start, end, frames and "
-                                "start-time, and needs the stage measures");
+    if (is_for_one_file)
+        return throng_misuse(error, "a watch takes none of the options counts, detections, start, end, frames and "
+                                    "start-time, and needs the stage measures");
+    return throng_survey_option_check(options, error);
 }
 
 bool throng_watch(const ThrongWatchJob *job, const ThrongOptions *options, ThrongError *error) {
@@ -93,8 +97,11 @@ bool throng_watch(const ThrongWatchJob *job, const ThrongOptions *options, Thron
     ThrongJournal *journal = server ? throng_journal_open(job, error) : NULL;
     if (!journal)
         return false;
+    throng_net_allow_copies(false);
     g_autofree ThrongWatchedCamera *cameras = g_new0(ThrongWatchedCamera, sources->len);
-    ThrongHeavyWork *surveys = throng_heavy_work_new(options->threads), *runs = throng_heavy_work_new(options->threads);
+    ThrongSurveyTurns surveys = {throng_heavy_work_new(THRONG_SAMPLING_TURNS),
+                                 throng_heavy_work_new(MIN(options->threads, MOST_AT_ONCE))};
+    ThrongHeavyWork *runs = throng_heavy_work_new(MIN(options->threads, MOST_AT_ONCE));
     ThrongRunArchive archive = {.folder = job->folder, .options = options, .journal = journal, .heavy_work = runs};
     ThrongAlertHistory *history = throng_alert_history_open(job->folder, journal);
     ThrongDayCurves *curves = throng_day_curves_open(job->folder, sources);
@@ -114,8 +121,10 @@ bool throng_watch(const ThrongWatchJob *job, const ThrongOptions *options, Thron
     throng_journal_event(journal, "stopped", NULL, NULL, "the watch has stopped, and writes its last runs");
     bool is_whole = close_cameras(&watch.wall, error);
     is_whole &= throng_run_archive_close(watch.interrupted, error);
+    throng_net_allow_copies(true);
     throng_day_curves_free(curves);
-    throng_heavy_work_free(surveys);
+    throng_heavy_work_free(surveys.sampling);
+    throng_heavy_work_free(surveys.finishing);
     throng_heavy_work_free(runs);
     return throng_journal_close(journal, error) && is_whole;
 }

@@ -122,6 +122,28 @@ def test_no_one_is_lost_or_doubled_where_the_work_is_cut(video, whole, tmp_path)
     assert summary(tmp_path / "out")["observed_share"] == 1
 
 
+def test_later_pieces_start_from_the_first_ones_survey_whoever_is_finished_first(tmp_path):
+    walks = scenes.stream((-9, 9), (9, 11), width_m=3, people_per_s=0.6, duration_s=8)
+    video, camera = recorders.film(tmp_path / "film", walks, 8), tmp_path / "site" / "door"
+    recorders.write_scene(camera / "scene.json")
+    for clock, from_s in ("080000", 0), ("081000", 1), ("140000", 2):
+        cut(video, camera / f"20260501_{clock}.mp4", from_s, 8)
+    recorders.ffmpeg("-i", video, "-vf", "negate", camera / "20260501_141000.mp4")
+
+    def batch(threads):
+        out = tmp_path / f"out-{threads}"
+        done = quickly("batch", camera.parent, "-o", out, *BERLIN, "--keep", "all", "--threads", threads)
+        assert "--survey" not in done.stderr and not (out / "work" / "surveys").exists()
+        return sorted((out / "runs" / "door").iterdir())
+
+    one_by_one, at_once = batch(1), batch(4)
+    first, *later, turned = (run / "survey.npz" for run in one_by_one)
+    assert all((np.load(survey)["layer_1"] == np.load(first)["layer_1"]).all() for survey in later)
+    assert not turned.exists() or (np.load(turned)["y"] != np.load(first)["y"]).any()
+    for name in "counts.csv", "crossings.csv":
+        assert [(run / name).read_bytes() for run in one_by_one] == [(run / name).read_bytes() for run in at_once]
+
+
 def test_bad_files_are_listed_and_their_time_is_unobserved(video, whole, tmp_path):
     site, out = tmp_path / "site", tmp_path / "out"
     _, midway, last = record(video, site, [(0, 10), (10, 30), (52, 60)])

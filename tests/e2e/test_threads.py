@@ -9,6 +9,7 @@ import pytest
 import refilm
 import scenes
 from cameras import Webhook
+from program import quickly
 from served import PATIENCE_S, Served
 
 SAMPLES = Path(__file__).resolve().parents[2] / "data" / "samples"
@@ -20,6 +21,14 @@ def clip(tmp_path_factory):
     walks = scenes.stream((-6, 9), (6, 10), width_m=3, people_per_s=0.8, duration_s=4)
     camera = scenes.Camera(width=256, height=144, focal_px=256)
     return scenes.render(tmp_path_factory.mktemp("clip"), walks, 4, fps=5, camera=camera)
+
+
+@pytest.fixture(scope="module")
+def surveyed(clip, tmp_path_factory):
+    """A survey takes a minute under ThreadSanitizer, so only the test of the survey makes its own."""
+    run = tmp_path_factory.mktemp("surveyed") / "run"
+    quickly("analyze", clip.video, "--scene", clip.scene, "--only", "counts", "-o", run)
+    return "--survey", run
 
 
 def test_the_survey_and_the_stream(throng, clip, tmp_path):
@@ -49,12 +58,12 @@ def test_a_study(throng, tmp_path):
     throng("study", SAMPLES / "study-v1", "-o", tmp_path, *THREADS)
 
 
-def test_a_batch(throng, clip, tmp_path):
+def test_a_batch(throng, clip, surveyed, tmp_path):
     for camera in "east", "west":
         (tmp_path / "site" / camera).mkdir(parents=True)
         shutil.copy(clip.video, tmp_path / "site" / camera / "20260501_080000.mp4")
         shutil.copy(clip.scene, tmp_path / "site" / camera / "scene.json")
-    throng("batch", tmp_path / "site", "-o", tmp_path / "out", *THREADS)
+    throng("batch", tmp_path / "site", "-o", tmp_path / "out", *surveyed, *THREADS)
 
 
 def test_a_watch_with_its_page_and_webhook(binary, clip, tmp_path):

@@ -102,7 +102,7 @@ def assert_every_alert_ended_once(out):
     return {event["id"]: event for event in events if event["event"] == "alert_ended"}
 
 
-def test_kills_at_random_moments_cost_ten_seconds_at_most(watch, tmp_path):
+def test_kills_at_random_moments_cost_ten_seconds_at_most(watch, calm, tmp_path):
     out, rng, lives = tmp_path / "out", random.Random(15), []
     for shortest_s in (14, 0):
         server = watch()
@@ -125,6 +125,9 @@ def test_kills_at_random_moments_cost_ten_seconds_at_most(watch, tmp_path):
     assert "The watch was interrupted" in warnings_of(first)
     assert lines_of(first / "alerts.jsonl")[-1]["cut_short"]
     assert json.loads((first / "flows.json").read_text())["flows"]
+    tracks = np.loadtxt(first / "trajectories.txt")
+    assert np.median(np.bincount(tracks[:, 1].astype(int))) == pytest.approx(np.median(calm.counts), abs=1.5)
+    assert np.percentile(tracks[:, 3], [5, 95]) == pytest.approx([9.5, 9.5], abs=1.8)
     starts = [period_of(run)[0] for run in runs_in(out)]
     assert len(starts) == len(set(starts))
     assert not list((out / STATE).glob("*.runlog"))
@@ -156,6 +159,23 @@ def test_a_power_cut_may_tear_any_file_that_was_being_written(watch, serve, tmp_
         lengths.append(sum(run_json(run)["summary"]["duration_s"] for run in runs_in(out)))
     assert lengths[0] > 3
     assert lengths[0] >= lengths[1] >= lengths[2] == 0
+
+
+def test_a_restart_starts_from_the_last_survey_unless_the_view_has_changed(watch, calm, serve, tmp_path):
+    def learnt(server):
+        wait_for_state(server, "hall", "live")
+        server.stop()
+        last = runs_in(tmp_path / "out")[-1]
+        assert "--survey" not in warnings_of(last)
+        return np.load(last / "survey.npz")["y"].tobytes()
+
+    first = learnt(watch())
+    # Learnt as a camera is, this one would not be live for an hour.
+    slowly = ["--set", "watch.look_ahead=false", "--set", "watch.first_survey_s=3600", "--set", "survey.window_s=3600"]
+    options = ["--scene", calm.scene, "--name", "hall", "--loop", "-o", tmp_path / "out"]
+    assert learnt(serve("watch", calm.video, *options, *slowly)) == first
+    other = render(tmp_path / "other", strollers(4), 4, retouch=lambda picture, _: np.subtract(255, picture, picture))
+    assert learnt(serve("watch", other.video, *options)) != first
 
 
 def test_a_full_disk_costs_no_count_once_there_is_room_again(watch, tmp_path):

@@ -102,7 +102,8 @@ static int check_usage(const Wishes *wishes, guint lists) {
 }
 
 int command_batch(char **arguments) {
-    static const char *const accepted[] = {"scene", "camera", "roi", "model", "fps", "threads", "force", NULL};
+    static const char *const accepted[] = {"scene", "camera",  "roi",   "model", "survey",
+                                           "fps",   "threads", "force", NULL};
     Wishes wishes = {0};
     const GOptionEntry own[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&wishes.folder, "the folder for the runs and the summary",

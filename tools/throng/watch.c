@@ -118,7 +118,7 @@ int command_watch(char **arguments) {
                                  "Watches live cameras: shows them on a wall page, worst first, raises alerts as they\n"
                                  "happen, and writes a run for each camera and hour. A SOURCE is an rtsp:// address,\n"
                                  "or a video file, which is played in real time.",
-                                 all, (const char *const[]){"fps", "threads", "force", NULL}, options);
+                                 all, (const char *const[]){"survey", "fps", "threads", "force", NULL}, options);
     status = status ? status : check_given(&given, g_strv_length(words) - 1);
     status = status ? status : watch(words + 1, &given, &serving.settings, options);
     throng_options_free(options);

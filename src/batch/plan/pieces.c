@@ -6,7 +6,8 @@
 #include "pipeline/options.h"
 
 enum {
-    LONGEST_NAME = 80
+    LONGEST_NAME = 80,
+    HOUR_S = 3600,
 };
 
 typedef struct {
@@ -15,7 +16,9 @@ typedef struct {
     GTimeZone *zone;
     json_t *settings;
     char *model, *model_digest;
-    GHashTable *runs; /* the names that are taken */
+    char *survey, *survey_digest; /* NULL unless one is given */
+    GHashTable *runs;             /* the names that are taken */
+    json_t *firsts;               /* the first unit of each view, and of each of its hours */
     ThrongBatchPlan *plan;
 } Cutter;
 
@@ -75,10 +78,37 @@ static json_t *describe_part(const ThrongRecording *recording, ThrongSpan span) 
 }
 
 static json_t *describe_setup_files(const Cutter *cutter, const ThrongRecording *recording) {
-    json_t *setup_files = json_pack("{so}", "model", encoded(cutter->model));
+    json_t *setup_files = json_pack("{so so}", "model", encoded(cutter->model), "survey", encoded(cutter->survey));
     for (int kind = 0; kind < THRONG_SETUP_COUNT; kind++)
         json_object_set_new(setup_files, throng_setup_option(kind), encoded(recording->setup_files[kind]));
     return setup_files;
+}
+
+/* The unit that came first under that name, or NULL if this one does. */
+static json_t *first_of(const Cutter *cutter, const char *name, json_t *unit) {
+    json_t *first = json_object_get(cutter->firsts, name);
+    if (!first)
+        json_object_set(cutter->firsts, name, unit);
+    return first;
+}
+
+/* A piece starts from the survey of the first piece of its hour, and that one from the first of its view. The plan
+ * decides this, so that no result depends on which piece is finished first. */
+static void choose_survey(const Cutter *cutter, const ThrongRecording *recording, double from_s, json_t *unit) {
+    ThrongRecordingInfo facts = recording->facts;
+    g_autofree char *view =
+        g_strdup_printf("%s/%s/%dx%d/%.0f", recording->camera, recording->setup, facts.width, facts.height, facts.fps);
+    g_autofree char *hour = g_strdup_printf("%s/%s/%.0f", view, isnan(recording->start_s) ? recording->identity : "",
+                                            floor(from_s / HOUR_S));
+    json_t *source = first_of(cutter, hour, unit);
+    source = source ? source : first_of(cutter, view, unit);
+    if (!source)
+        return;
+    g_autofree char *origins =
+        g_strconcat(throng_text_at(source, "key"), throng_text_at(json_object_get(source, "survey_from"), "key"), NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, origins, -1);
+    json_object_set_new(source, "survey_kept", json_sprintf(THRONG_SURVEYS_FOLDER "/%s", digest));
+    json_object_set_new(unit, "survey_from", json_deep_copy(source));
 }
 
 /* The piece is read from `lead_s` before its period until half as long after. `*next` is the first span that it may
@@ -102,15 +132,18 @@ static void add_piece(const Cutter *cutter, const GArray *stretch, guint *next, 
     json_t *task = json_pack("{ss sf sf sf sf ss ss sO so}", "version", THRONG_VERSION, "from_s", from_s, "to_s", to_s,
                              "first_s", first_s, "last_s", last_s, "setup", recording->setup, "model",
                              cutter->model_digest, "settings", cutter->settings, "parts", parts);
+    if (cutter->survey)
+        json_object_set_new(task, "survey", json_string(cutter->survey_digest));
     g_autofree char *text = json_dumps(task, JSON_COMPACT),
                     *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     const char *run = run_name(cutter, recording, from_s);
     bool is_timed = !isnan(recording->start_s);
-    json_array_append_new(cutter->plan->units,
-                          json_pack("{ss ss ss ss? si so so so}", "run", run, "key", key, "camera", recording->camera,
-                                    "time_zone", is_timed ? g_time_zone_get_identifier(cutter->zone) : NULL, "keep",
-                                    cutter->batch->keep, "aids", describe_setup_files(cutter, recording), "paths",
-                                    paths, "task", task));
+    json_t *unit =
+        json_pack("{ss ss ss ss? si so so so}", "run", run, "key", key, "camera", recording->camera, "time_zone",
+                  is_timed ? g_time_zone_get_identifier(cutter->zone) : NULL, "keep", cutter->batch->keep, "aids",
+                  describe_setup_files(cutter, recording), "paths", paths, "task", task);
+    json_array_append_new(cutter->plan->units, unit);
+    choose_survey(cutter, recording, from_s, unit);
     json_array_append_new(json_object_get(cutter->plan->outline, "pieces"),
                           json_pack("{ss ss ss sb sb sf sf so so}", "run", run, "key", key, "camera", recording->camera,
                                     "is_timed", is_timed, "follows", from_s > spans[0].from_s, "from_s", from_s, "to_s",
@@ -137,7 +170,11 @@ void throng_pieces_cut(const GPtrArray *recordings, const GPtrArray *stretches, 
     g_autofree char *model = options->model ? g_canonicalize_filename(options->model, NULL) : NULL;
     g_autofree char *digest = throng_files_digest((const char *[]){model}, 1);
     g_autoptr(GHashTable) runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Cutter cutter = {recordings, batch, zone, settings, model, digest, runs, plan};
+    g_autofree char *survey = options->survey ? g_canonicalize_filename(options->survey, NULL) : NULL;
+    g_autofree char *survey_run = survey ? g_build_filename(survey, THRONG_RUN_FILE, NULL) : NULL;
+    g_autofree char *survey_digest = throng_files_digest((const char *[]){survey_run}, 1);
+    g_autoptr(json_t) firsts = json_object();
+    Cutter cutter = {recordings, batch, zone, settings, model, digest, survey, survey_digest, runs, firsts, plan};
     plan->units = json_array();
     json_object_set_new(plan->outline, "pieces", json_array());
     for (guint i = 0; i < stretches->len; i++)

@@ -288,6 +288,7 @@ bool throng_summary_write(const ThrongBatchStore *store, json_t *outline, Throng
     if (!throng_json_write(summary.output, SUMMARY_FILE, json_incref(site), error) ||
         !write_page(&summary, site, bar_s, error) || !publish(&summary, error))
         return false;
+    throng_batch_store_drop_surveys(store);
     *result = throng_batch_result_of(site);
     return true;
 }

@@ -1,28 +1,14 @@
 #include "watch/archive/recovery.h"
 
 #include <errno.h>
-#include <zlib.h>
 
 #include "formats/scene/scene_shapes.h"
 #include "formats/version.h"
 #include "pipeline/conclude.h"
-
-enum {
-    LONGEST_RECORD_BYTES = 64 << 20
-};
+#include "watch/archive/recovered_tracks.h"
 
 /* Slices follow each other with less than this between them, unless there was a gap. */
 static const double SEAM_S = 0.05;
-
-/* False at the end of what is whole. */
-static bool read_record(FILE *file, ThrongRecordKind *kind, GByteArray *bytes) {
-    ThrongRecordHead head;
-    if (!fread(&head, sizeof head, 1, file) || !head.size || head.size > LONGEST_RECORD_BYTES)
-        return false;
-    *kind = head.kind;
-    g_byte_array_set_size(bytes, head.size);
-    return fread(bytes->data, head.size, 1, file) && crc32(1, bytes->data, head.size) == head.crc;
-}
 
 static void read_reals(const json_t *list, double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -67,16 +53,16 @@ static bool read_head(json_t *head, const char *path, ThrongRecovered *recovered
                                .fps = throng_number_at(head, "fps"),
                                .first_frame = 1};
     read_geometry(json_object_get(head, "geometry"), run);
-    throng_run_warn(run,
-                    "The watch was interrupted, or had no room for its working data, so this run was made from what "
-                    "it had measured live. It has no tracks, and lines are counted from the crowd's motion.");
+    throng_run_warn(
+        run, "The watch was interrupted, or had no room for its working data, so this run was made from what "
+             "it had measured live. People were followed by their motion alone, so more of them may be mixed up.");
     const json_t *warnings = json_object_get(head, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         throng_run_warn(run, "%s", json_string_value(json_array_get(warnings, i)));
     for (int stage = 0; stage < THRONG_STAGE_COUNT; stage++) {
         const char *reason = throng_text_at(json_object_get(head, "skipped"), throng_stage_name(stage));
-        if (*reason || stage == THRONG_STAGE_TRACKS)
-            throng_run_skip(run, stage, "%s", *reason ? reason : "The run was made from the live measures.");
+        if (*reason)
+            throng_run_skip(run, stage, "%s", reason);
     }
     run->count_method = "the live measures";
     return throng_scene_shapes_from_json(throng_node_key(root, "site"), &(ThrongPlacing){0}, &run->site);
@@ -154,7 +140,7 @@ static void read_picture(const GByteArray *bytes, ThrongRun *run) {
 static bool read_records(FILE *file, const char *path, ThrongRecovered *recovered, ThrongError *error) {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     double until_s = 0;
-    for (ThrongRecordKind kind; read_record(file, &kind, bytes);) {
+    for (ThrongRecordKind kind; throng_run_log_read(file, &kind, bytes);) {
         g_autoptr(json_t) value =
             kind <= THRONG_RECORD_GROUND ? json_loadb((const char *)bytes->data, bytes->len, 0, NULL) : NULL;
         if (!recovered->run && !read_head(value, path, recovered, error))
@@ -183,9 +169,12 @@ bool throng_run_recover(const char *path, const ThrongOptions *options, ThrongRe
     if (!file)
         return throng_fail(error, "%s: cannot be read (%s); check its permissions", path, g_strerror(errno));
     bool is_read = read_records(file, path, recovered, error);
-    fclose(file);
     ThrongRun *run = recovered->run;
-    if (!is_read || !run || run->input.last_frame <= run->input.first_frame) {
+    bool has_run = is_read && run && run->input.last_frame > run->input.first_frame;
+    if (has_run && throng_run_has(run, THRONG_STAGE_TRACKS))
+        has_run = is_read = throng_recover_tracks(file, run, options->settings.tracking, error);
+    fclose(file);
+    if (!has_run) {
         g_clear_pointer(&recovered->run, throng_run_free);
         return is_read;
     }

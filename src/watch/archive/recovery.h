@@ -1,5 +1,5 @@
-/* Making a run from its write-ahead log (run_log.h). It has the counts and the field that the camera measured live, and
- * all that follows from those: flows, zones, crossings and alerts. It has no tracks. */
+/* Making a run from its write-ahead log (run_log.h). It has the counts, the field and the detections that the camera
+ * measured live, and all that follows from those: tracks, flows, groups, zones, crossings and alerts. */
 #pragma once
 
 #include "pipeline/options.h"

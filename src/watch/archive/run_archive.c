@@ -4,6 +4,7 @@
 
 #include "core/threads.h"
 #include "pipeline/save.h"
+#include "pipeline/survey/stored.h"
 #include "run/summary.h"
 #include "watch/archive/recovery.h"
 
@@ -41,7 +42,6 @@ static void finish(ThrongLiveRun *live_run) {
                         "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
                         " frames were dropped, because they could not be analysed in time.",
                         live_run->dropped, live_run->frames);
-    throng_lesson_release(g_steal_pointer(&live_run->lesson));
 }
 
 static bool holds_run(const char *folder, const ThrongRun *run) {
@@ -63,29 +63,31 @@ static char *free_path(const ThrongRunArchive *archive, const char *camera, cons
     return g_steal_pointer(&path);
 }
 
+/* `model` is NULL for a run that was made from its log. */
 static bool save(const ThrongRunArchive *archive, const char *camera, const char *name, ThrongRun *run,
-                 bool is_recovered, ThrongError *error) {
+                 const ThrongModel *model, ThrongError *error) {
     g_autofree char *path = free_path(archive, camera, name, run);
     if (!path)
         return true;
     g_autoptr(ThrongOutput) output = throng_output_folder(path, THRONG_RUN_FILE, false, error);
     if (output)
         throng_output_make_durable(output);
-    if (!output || !throng_save(run, output, error))
+    if (!output || (model && !run->blur_people && !throng_stored_survey_write(model, output, error)) ||
+        !throng_save(run, output, error))
         return false;
     ThrongSummary summary = throng_summarize(run);
     throng_journal_event(archive->journal, "run", camera,
                          json_pack("{so so so sb}", "folder", throng_json_text(path), "duration_s",
                                    throng_json_number(summary.duration_s, 3), "observed_share",
-                                   throng_json_number(summary.observed_share, 3), "recovered", is_recovered),
-                         "%s %s", is_recovered ? "recovered" : "wrote", path);
+                                   throng_json_number(summary.observed_share, 3), "recovered", !model),
+                         "%s %s", model ? "wrote" : "recovered", path);
     return true;
 }
 
 static bool recover(const ThrongRunArchive *archive, const char *log_path, ThrongError *error) {
     g_auto(ThrongRecovered) recovered = {0};
     return throng_run_recover(log_path, archive->options, &recovered, error) &&
-           (!recovered.run || save(archive, recovered.camera, recovered.name, recovered.run, true, error));
+           (!recovered.run || save(archive, recovered.camera, recovered.name, recovered.run, NULL, error));
 }
 
 static ThrongDelivery write_run(const ThrongRunArchive *archive, ThrongLiveRun *live_run, ThrongError *error) {
@@ -97,7 +99,7 @@ static ThrongDelivery write_run(const ThrongRunArchive *archive, ThrongLiveRun *
     }
     if (live_run->stream)
         finish(live_run);
-    if (live_run->run ? !save(archive, archive->camera, live_run->name, live_run->run, false, error)
+    if (live_run->run ? !save(archive, archive->camera, live_run->name, live_run->run, live_run->lesson->model, error)
                       : !throng_run_log_flush(live_run->log, error) ||
                             !recover(archive, throng_run_log_path(live_run->log), error))
         return THRONG_TRY_AGAIN;

@@ -17,12 +17,13 @@ enum {
     /* While the disk refuses, this much waits in memory. Later slices are left out, and become a gap. */
     MOST_PENDING_BYTES = 32 << 20,
     WIDEST_PICTURE_PX = 1024,
+    LONGEST_RECORD_BYTES = 64 << 20,
 };
 
 struct ThrongRunLog {
     char *path;
     atomic_int holders;
-    bool has_ground;
+    bool has_ground, has_view;
     ThrongLock pending_lock;
     GByteArray *pending;
     ThrongLock file_lock;
@@ -38,6 +39,15 @@ static void add_record(ThrongRunLog *log, ThrongRecordKind kind, const void *byt
         return;
     g_byte_array_append(log->pending, (const guint8 *)&head, sizeof head);
     g_byte_array_append(log->pending, bytes, (guint)size);
+}
+
+bool throng_run_log_read(FILE *file, ThrongRecordKind *kind, GByteArray *bytes) {
+    ThrongRecordHead head;
+    if (!fread(&head, sizeof head, 1, file) || !head.size || head.size > LONGEST_RECORD_BYTES)
+        return false;
+    *kind = head.kind;
+    g_byte_array_set_size(bytes, head.size);
+    return fread(bytes->data, head.size, 1, file) && crc32(1, bytes->data, head.size) == head.crc;
 }
 
 static void add_json(ThrongRunLog *log, ThrongRecordKind kind, json_t *value) {
@@ -121,6 +131,33 @@ void throng_run_log_slice(ThrongRunLog *log, const ThrongField *field, ThrongPer
     add_record(log, THRONG_RECORD_SLICE, bytes->data, bytes->len);
 }
 
+static void append_plane(GByteArray *bytes, const ThrongImagePlane *plane) {
+    for (int y = 0; y < plane->height; y++)
+        g_byte_array_append(bytes, throng_row(plane, y), (guint)plane->width);
+}
+
+static void add_view(ThrongRunLog *log, const ThrongModel *model) {
+    ThrongLoggedView view = {throng_step_s(model->footage.fps / model->picture_frames), model->region.width,
+                             model->region.height, model->shrink, 0};
+    g_autoptr(GByteArray) bytes = g_byte_array_append(g_byte_array_new(), (const guint8 *)&view, sizeof view);
+    append_plane(bytes, &model->region);
+    add_record(log, THRONG_RECORD_VIEW, bytes->data, bytes->len);
+}
+
+void throng_run_log_people(ThrongRunLog *log, const ThrongModel *model, const ThrongPacket *packet, double time_s) {
+    if (!log->has_view)
+        add_view(log, model);
+    log->has_view = true;
+    ThrongLoggedFrame frame = {time_s, packet->unobserved, packet->after_gap};
+    g_autoptr(GByteArray) bytes = g_byte_array_append(g_byte_array_new(), (const guint8 *)&frame, sizeof frame);
+    for (guint i = 0; i < packet->detections->len; i++) {
+        const ThrongDetection *seen = &g_array_index(packet->detections, ThrongDetection, i);
+        ThrongLoggedPerson person = {seen->box, seen->confidence, (float)seen->velocity.x, (float)seen->velocity.y};
+        g_byte_array_append(bytes, (const guint8 *)&person, sizeof person);
+    }
+    add_record(log, THRONG_RECORD_PEOPLE, bytes->data, bytes->len);
+}
+
 void throng_run_log_time(ThrongRunLog *log, double time_s) {
     add_record(log, THRONG_RECORD_SLICE, &(ThrongLoggedSlice){time_s, time_s, NAN, NAN, NAN},
                sizeof(ThrongLoggedSlice));
@@ -132,10 +169,9 @@ void throng_run_log_picture(ThrongRunLog *log, const ThrongPicture *picture, dou
     ThrongPicture small = throng_picture_new(head.width, head.height);
     throng_picture_shrink(&small, picture, shrink);
     g_autoptr(GByteArray) bytes = g_byte_array_append(g_byte_array_new(), (const guint8 *)&head, sizeof head);
-    const ThrongImagePlane *planes[] = {&small.y, &small.cb, &small.cr};
-    for (size_t i = 0; i < G_N_ELEMENTS(planes); i++)
-        for (int y = 0; y < planes[i]->height; y++)
-            g_byte_array_append(bytes, throng_row(planes[i], y), (guint)planes[i]->width);
+    append_plane(bytes, &small.y);
+    append_plane(bytes, &small.cb);
+    append_plane(bytes, &small.cr);
     add_record(log, THRONG_RECORD_PICTURE, bytes->data, bytes->len);
     throng_picture_clear(&small);
 }

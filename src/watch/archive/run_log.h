@@ -6,7 +6,8 @@
 
 #include "counting/reading.h"
 #include "measure/coverage.h"
-#include "run/run.h"
+#include "pipeline/model.h"
+#include "pipeline/stage.h"
 
 /* In the watch's folder. It also holds the wall's state. No camera's name begins with a dot. */
 #define THRONG_WATCH_STATE ".throng-watch"
@@ -22,6 +23,8 @@ typedef enum {
     THRONG_RECORD_GROUND,  /* JSON: the field's grid. It comes before the first slice that was observed. */
     THRONG_RECORD_SLICE,   /* a ThrongLoggedSlice, and a ThrongLoggedParcel for each parcel */
     THRONG_RECORD_PICTURE, /* a ThrongLoggedPicture, and the rows of its Y, Cb and Cr planes */
+    THRONG_RECORD_VIEW,   /* a ThrongLoggedView, and the rows of the region's mask. It comes before the first people. */
+    THRONG_RECORD_PEOPLE, /* a ThrongLoggedFrame, and a ThrongLoggedPerson for each detection */
 } ThrongRecordKind;
 
 typedef struct {
@@ -45,13 +48,33 @@ typedef struct {
     int32_t width, height;
 } ThrongLoggedPicture;
 
+/* The working picture, in whose pixels people are logged. */
+typedef struct {
+    double step_s;
+    int32_t width, height, shrink, unused;
+} ThrongLoggedView;
+
+typedef struct {
+    double time_s;
+    int32_t unobserved, after_gap;
+} ThrongLoggedFrame;
+
+typedef struct {
+    ThrongBox box;
+    float confidence, vx, vy;
+} ThrongLoggedPerson;
+
+/* Reads the next record. False at the end of what is whole. */
+bool throng_run_log_read(FILE *file, ThrongRecordKind *kind, GByteArray *bytes);
+
 typedef struct ThrongRunLog ThrongRunLog;
 
 /* `run` has its input, camera and site. Nothing touches the disk until the first flush. */
 ThrongRunLog *throng_run_log_new(const char *folder, const char *camera, const char *name, const ThrongRun *run);
-/* These three are for one thread, and never wait for the disk. `parcels` are ThrongParcel. */
+/* These four are for one thread, and never wait for the disk. `parcels` are ThrongParcel. */
 void throng_run_log_slice(ThrongRunLog *log, const ThrongField *field, ThrongPeriod period, ThrongCountEstimate count,
                           const GArray *parcels);
+void throng_run_log_people(ThrongRunLog *log, const ThrongModel *model, const ThrongPacket *packet, double time_s);
 void throng_run_log_time(ThrongRunLog *log, double time_s);
 void throng_run_log_picture(ThrongRunLog *log, const ThrongPicture *picture, double time_s);
 

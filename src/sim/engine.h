@@ -86,6 +86,11 @@ typedef struct {
     bool is_serving;
 } ThrongTurnstile;
 
+/* Those on a stair or about to step onto it. */
+typedef struct {
+    int going[2]; /* indexed by ThrongStairWay */
+} ThrongStairUsers;
+
 typedef struct {
     ThrongGrid grid;
     int *queuing;
@@ -109,6 +114,7 @@ struct ThrongSimulation {
     ThrongForecast *forecast;
     ThrongTurnstile *turnstiles; /* for each target */
     GPtrArray *stair_ends; /* for each piece, an array of int: the targets that lead off it; NULL without levels */
+    ThrongStairUsers *stair_users; /* for each stair; NULL without levels */
     ThrongCongestionMeter congestion;
     ThrongNeighbours *onlookers; /* where those present stand; made when a review first needs it */
     bool *doors_shut;
@@ -196,7 +202,14 @@ void throng_passing_hold(ThrongSimulation *simulation, int index);
 void throng_passing_review(ThrongSimulation *simulation);
 /* Counts someone who takes a stair or a gate. */
 void throng_passing_count(ThrongSimulation *simulation, const ThrongTarget *target);
+/* The shifts with which they are seen from the other pieces of the sheet, across a stair's edge. Returns how many. */
+int throng_passing_images(const ThrongSimulation *simulation, int index, ThrongPoint shifts[THRONG_MOST_IMAGES]);
 void throng_passing_list_images(ThrongSimulation *simulation);
+
+/* stair_lanes.c */
+void throng_stair_lanes_count(ThrongSimulation *simulation);
+/* The point to make for in order to keep right. False unless their stair is in use in both directions. */
+bool throng_stair_lane(const ThrongSimulation *simulation, int index, ThrongPoint *aim);
 
 /* gates.c */
 bool throng_gate_serves(const ThrongScenario *scenario, int gate, const ThrongWaypoint *waypoint);

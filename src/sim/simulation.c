@@ -29,6 +29,7 @@ static void set_targets(ThrongSimulation *simulation) {
     world->targets = throng_targets_new(world->scenario, &world->settings, simulation->walkable, simulation->openings);
     simulation->turnstiles = g_new0(ThrongTurnstile, world->targets->len);
     simulation->stair_ends = levels ? g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref) : NULL;
+    simulation->stair_users = levels ? g_new0(ThrongStairUsers, levels->stairs->len + 1) : NULL;
     for (guint i = 0; levels && i < levels->pieces->len; i++)
         g_ptr_array_add(simulation->stair_ends, g_array_new(FALSE, FALSE, sizeof(int)));
     for (int i = 0; i < (int)world->targets->len; i++) {
@@ -291,6 +292,7 @@ void throng_sim_close(ThrongSimulation *simulation) {
     g_clear_pointer(&world->targets, g_array_unref);
     g_clear_pointer(&simulation->openings, g_array_unref);
     g_clear_pointer(&simulation->stair_ends, g_ptr_array_unref);
+    g_free(simulation->stair_users);
     g_array_unref(world->images);
     throng_forecast_free(simulation->forecast);
     throng_congestion_clear(&simulation->congestion);

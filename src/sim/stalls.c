@@ -24,12 +24,23 @@ static bool is_stuck(const ThrongSimulation *simulation, int index) {
            simulation->world.settings.simulation.stall_s;
 }
 
-static bool waits_for(const ThrongSimulation *simulation, int index, ThrongPoint other) {
+/* Someone across a stair's edge may be off this piece's mesh, and is in sight all the same. */
+static bool waits_for(const ThrongSimulation *simulation, int index, ThrongPoint other, bool is_across) {
     const ThrongAgent *agent = &simulation->world.agents[index];
     const ThrongMind *mind = &simulation->minds[index];
     bool is_ahead = throng_dot(throng_direction(throng_subtract(other, agent->at)), agent->wish) > AHEAD;
     return mind->phase != THRONG_PHASE_TRAPPED && (is_ahead || throng_length(agent->wish) == 0) &&
-           throng_mesh_sight(throng_floor_of(simulation, index)->mesh, throng_spot_of(simulation, index), other) >= 0;
+           (is_across ||
+            throng_mesh_sight(throng_floor_of(simulation, index)->mesh, throng_spot_of(simulation, index), other) >= 0);
+}
+
+static void excuse_behind(Search *search, ThrongPoint ahead, bool is_across, GArray *excused) {
+    throng_neighbours_within(search->grid, ahead, LINK_M, search->found);
+    for (guint k = 0; k < search->found->len; k++) {
+        int other = g_array_index(search->found, int, k), index = g_array_index(search->wanting, int, other);
+        if (!search->seen[other] && (search->seen[other] = waits_for(search->simulation, index, ahead, is_across)))
+            g_array_append_val(excused, other);
+    }
 }
 
 /* Marks as seen those who move, then whoever waits for one of them, and so on back through each queue. */
@@ -40,13 +51,11 @@ static void excuse_queues(Search *search) {
         if ((search->seen[i] = !is_stuck(search->simulation, wanting[i])))
             g_array_append_val(excused, i);
     for (guint i = 0; i < excused->len; i++) {
-        ThrongPoint ahead = search->simulation->minds[wanting[g_array_index(excused, int, i)]].before;
-        throng_neighbours_within(search->grid, ahead, LINK_M, search->found);
-        for (guint k = 0; k < search->found->len; k++) {
-            int other = g_array_index(search->found, int, k);
-            if (!search->seen[other] && (search->seen[other] = waits_for(search->simulation, wanting[other], ahead)))
-                g_array_append_val(excused, other);
-        }
+        int index = wanting[g_array_index(excused, int, i)];
+        ThrongPoint ahead = search->simulation->minds[index].before, shifts[THRONG_MOST_IMAGES];
+        excuse_behind(search, ahead, false, excused);
+        for (int k = throng_passing_images(search->simulation, index, shifts); k-- > 0;)
+            excuse_behind(search, throng_add(ahead, shifts[k]), true, excused);
     }
 }
 

@@ -116,20 +116,26 @@ void throng_passing_review(ThrongSimulation *simulation) {
             serve(simulation, i);
 }
 
+int throng_passing_images(const ThrongSimulation *simulation, int index, ThrongPoint shifts[THRONG_MOST_IMAGES]) {
+    const ThrongWorld *world = &simulation->world;
+    const GArray *ends = simulation->stair_ends ? simulation->stair_ends->pdata[simulation->minds[index].piece] : NULL;
+    int count = 0;
+    for (guint k = 0; ends && k < ends->len && count < THRONG_MOST_IMAGES; k++) {
+        const ThrongTarget *end = throng_target(world, g_array_index(ends, int, k));
+        double beyond_m = throng_target_beyond_m(end, world->agents[index].at);
+        double share = throng_segment_share(end->from, end->to, world->agents[index].at);
+        if (beyond_m >= -SEEN_ACROSS_M && beyond_m <= THRONG_APRON_M && share > 0 && share < 1)
+            shifts[count++] = end->shift;
+    }
+    return count;
+}
+
 void throng_passing_list_images(ThrongSimulation *simulation) {
     ThrongWorld *world = &simulation->world;
     g_array_set_size(world->images, 0);
     for (int i = 0; i < world->present_count; i++) {
-        int index = world->present[i], images = 0;
-        const GArray *ends = simulation->stair_ends->pdata[simulation->minds[index].piece];
-        for (guint k = 0; k < ends->len && images < THRONG_MOST_IMAGES; k++) {
-            const ThrongTarget *end = throng_target(world, g_array_index(ends, int, k));
-            double beyond_m = throng_target_beyond_m(end, world->agents[index].at);
-            double share = throng_segment_share(end->from, end->to, world->agents[index].at);
-            if (beyond_m < -SEEN_ACROSS_M || beyond_m > THRONG_APRON_M || share <= 0 || share >= 1)
-                continue;
-            g_array_append_vals(world->images, &(ThrongAgentImage){index, end->shift}, 1);
-            images++;
-        }
+        ThrongPoint shifts[THRONG_MOST_IMAGES];
+        for (int k = 0, count = throng_passing_images(simulation, world->present[i], shifts); k < count; k++)
+            g_array_append_vals(world->images, &(ThrongAgentImage){world->present[i], shifts[k]}, 1);
     }
 }

@@ -25,6 +25,8 @@ static const double STOP_M = 0.25, PASS_M = 0.7, CROWDED_M = 1.2, CROWDED_S = 3;
 /* A detour ends this far along the line from the point before its door to the point beyond, or after this long
  * without headway. */
 static const double THROUGH_SHARE = 0.8, GIVING_UP_S = 12;
+/* No one goes further out of their way than this to keep right on a stair. */
+static const double LANE_DETOUR_M = 3;
 static const double STEP_CLEAR_M_S = 1, HEADWAY_M = 1, TURNING_M_S = 0.2;
 /* Companions walk at their mean pace. Those further than this from their middle change it, and turn, by this much a
  * metre. */
@@ -98,6 +100,21 @@ static void look_along_flow(const ThrongSimulation *simulation, int index) {
         mind->bearing.gone_m = mind->bearing.goal_m;
 }
 
+static void keep_right(const ThrongSimulation *simulation, int index) {
+    ThrongMind *mind = &simulation->minds[index];
+    ThrongPoint aim;
+    if (!simulation->stair_users || !throng_stair_lane(simulation, index, &aim))
+        return;
+    const ThrongFloorPlan *floor = throng_floor_of(simulation, index);
+    ThrongLeg leg = throng_ways_to_spot(floor->ways, throng_spot_of(simulation, index),
+                                        throng_mesh_nearest(floor->mesh, aim, NULL));
+    if (!(leg.length_m < mind->way_m + LANE_DETOUR_M))
+        return;
+    mind->next = (ThrongBend){leg.to, 0, leg.corner};
+    mind->last.radius_m = 0;
+    mind->stride_m = (float)(STRIDE_SHARE * throng_distance(mind->before, leg.to));
+}
+
 static void look(const ThrongSimulation *simulation, int index) {
     const ThrongAgent *agent = &simulation->world.agents[index];
     const ThrongWays *ways = throng_floor_of(simulation, index)->ways;
@@ -110,6 +127,7 @@ static void look(const ThrongSimulation *simulation, int index) {
         take_leg(simulation, index,
                  agent->goal == THRONG_GOAL_TARGET ? throng_ways_onwards(ways, spot, agent->target, mind->next.corner)
                                                    : throng_ways_to_spot(ways, spot, mind->target));
+    keep_right(simulation, index);
 }
 
 static void keep_company(const ThrongSimulation *simulation, int index) {
@@ -215,6 +233,8 @@ static void count_loads(ThrongSimulation *simulation) {
 void throng_steering_wish(ThrongSimulation *simulation) {
     if (throng_every(&simulation->world, LOADS_EVERY_S))
         count_loads(simulation);
+    if (simulation->stair_users && throng_every(&simulation->world, LOADS_EVERY_S))
+        throng_stair_lanes_count(simulation);
     if (simulation->parties)
         gather_parties(simulation);
     throng_for_each(simulation->world.threads, (simulation->world.present_count + BLOCK - 1) / BLOCK, wish_block,

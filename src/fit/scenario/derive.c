@@ -1,5 +1,6 @@
 #include "fit/scenario/demand.h"
 #include "fit/scenario/marked_exits.h"
+#include "fit/validate/tracked_trips.h"
 #include "run/wording.h"
 
 /* After the last arrival, a simulation gets this long, or this share of the period, to empty. */
@@ -9,8 +10,9 @@ static const double SHORTEST_PERIOD_S = 1;
 const ThrongSetting throng_scenario_settings[] = {
     THRONG_CHOICE(ThrongScenarioSettings, arrivals, "observed|resampled",
                   "list each tracked person as they came, or only how many came in each interval"),
-    THRONG_CHOICE(ThrongScenarioSettings, demand, "best|tracks|flows",
-                  "what the demand is taken from; best is the tracks, if they hold most of the people"),
+    THRONG_CHOICE(
+        ThrongScenarioSettings, demand, "best|tracks|flows",
+        "what the demand is taken from; best is the tracks, if they hold 85 % of a crowd that does not circle"),
     THRONG_NUMBER(ThrongScenarioSettings, interval_s, 10, 1, 86400,
                   "the length of the intervals in which arrivals are counted; longer ones even out bursts"),
     THRONG_NUMBER(ThrongScenarioSettings, gate_m, 6, 1, 100,
@@ -34,9 +36,7 @@ static bool choose_basis(const ThrongRun *run, ThrongDemandBasis *basis, ThrongE
                            why ? why : "No one was seen.");
     }
     if (*basis == THRONG_DEMAND_BEST)
-        *basis = !has_flows || (has_tracks && throng_tracks_account_for(run->trajectories, run->field))
-                     ? THRONG_DEMAND_TRACKS
-                     : THRONG_DEMAND_FLOWS;
+        *basis = !has_flows || throng_tracks_give_trips(run) ? THRONG_DEMAND_TRACKS : THRONG_DEMAND_FLOWS;
     return (*basis == THRONG_DEMAND_TRACKS ? has_tracks : has_flows) ||
            throng_fail(error, "has no %s; leave scenario.demand as it was",
                        *basis == THRONG_DEMAND_TRACKS ? "tracks" : "flows");

@@ -84,7 +84,8 @@ static void note_window(const ThrongWindow *window, GPtrArray *notes) {
     if (window->partial && window->people_share < NEARLY_ALL)
         NOTE("The shared area holds only %s of the people.", throng_words_share(window->people_share).text);
     if (!window->by_tracks)
-        NOTE("Not every run follows its people singly, so all are measured by their density and motion, and travel "
+        NOTE("Not every run follows its people singly from a source to an exit, so all are measured by their density "
+             "and motion, and travel "
              "times and the shares of exits are unknown.");
     if (window->by_tracks && window->finished_share > 0 && window->finished_share < NEARLY_ALL)
         NOTE("Travel times and shares are of the first %s of each run's people to get out, because the others were "

@@ -2,6 +2,7 @@
 
 #include "core/levels.h"
 #include "fit/validate/shared_area.h"
+#include "fit/validate/tracked_trips.h"
 #include "run/wording.h"
 
 /* Runs must share this much of the reference's period, and this long. */
@@ -103,7 +104,7 @@ ThrongWindow *throng_window_new(const ThrongSubject *subjects, int count, Throng
             return NULL;
         }
         window->levels_moved |= have_levels_moved(subjects->run->site.levels, run->site.levels);
-        window->by_tracks &= !run->input.is_video || throng_tracks_account_for(run->trajectories, run->field);
+        window->by_tracks &= !run->input.is_video || throng_tracks_give_trips(run);
     }
     if (window->levels_moved && rules.same_place) {
         throng_fail(error,

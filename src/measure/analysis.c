@@ -31,6 +31,8 @@ static ThrongAlerts sweep_field(const ThrongMeasureInput *input, ThrongMeasures 
     g_autoptr(ThrongWalkable) floor = throng_walkable_new(input->site->walkable_wkt);
     g_autoptr(ThrongLocality) locality =
         throng_locality_new(field->grid, field->slice_s, input->through_camera ? field->in_view : NULL, floor);
+    if (input->most_per_m2 > 0)
+        throng_locality_limit(locality, input->most_per_m2);
     if (!floor)
         throng_locality_infer_floor(locality, field);
     g_autoptr(ThrongViewMeter) view = throng_view_meter_new(input, locality, measures);

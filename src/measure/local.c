@@ -50,6 +50,7 @@ typedef struct {
 struct ThrongLocality {
     ThrongGrid grid, padded;
     int margin, window, slice;
+    float most_per_m2;
     const bool *in_view;
     const ThrongWalkable *floor;
     Kernel density, motion, surrounding;
@@ -102,6 +103,7 @@ ThrongLocality *throng_locality_new(ThrongGrid grid, double slice_s, const bool 
         .window = (int)lround(PRESSURE_WINDOW_S / slice_s),
         .in_view = in_view,
         .floor = floor,
+        .most_per_m2 = INFINITY,
         .density = kernel_new(DENSITY_RADIUS_M, &padded),
         .motion = kernel_new(MOTION_RADIUS_M, &padded),
         .surrounding = kernel_new(SURROUNDING_RADIUS_M, &padded),
@@ -144,6 +146,10 @@ void throng_locality_free(ThrongLocality *locality) {
     g_free(locality->touched);
     g_array_unref(locality->results);
     g_free(locality);
+}
+
+void throng_locality_limit(ThrongLocality *locality, double most_per_m2) {
+    locality->most_per_m2 = (float)most_per_m2;
 }
 
 static int place_of(const ThrongLocality *locality, int cell) {
@@ -307,7 +313,7 @@ static ThrongLocal conclude(ThrongLocality *locality, int place, int cell) {
     Moment now = {sums[VX] * per_person, sums[VY] * per_person, sums[PEOPLE] * scale};
     ThrongLocal result = {
         .cell = cell,
-        .density = locality->near[place] * scale_at(locality, &locality->density, place),
+        .density = fminf(locality->near[place] * scale_at(locality, &locality->density, place), locality->most_per_m2),
         .speed = sums[SPEED] * per_person,
         .drift = sqrtf(now.vx * now.vx + now.vy * now.vy),
         .walkers = sums[WALKERS] * scale,

@@ -27,6 +27,8 @@ ThrongLocality *throng_locality_new(ThrongGrid grid, double slice_s, const bool 
 /* For a site without a walkable area, before the first slice: throng_locality_surrounding then leaves out the ground
  * that the whole field shows to be wall (used_floor.h). The narrower kernels, and so the alerts, use no hindsight. */
 void throng_locality_infer_floor(ThrongLocality *locality, const ThrongField *field);
+/* Where no more than this can stand on a square metre, a higher local density is only the error of the estimate. */
+void throng_locality_limit(ThrongLocality *locality, double most_per_m2);
 /* Takes the next slice. Returns an array of ThrongLocal for the cells near anyone, valid until the next call. After a
  * slice that was not observed, which is passed as empty, pressure is unknown for some seconds. */
 const GArray *throng_locality_push(ThrongLocality *locality, const ThrongParcel *parcels, int count);

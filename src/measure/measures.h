@@ -140,6 +140,7 @@ typedef struct {
     const ThrongSite *site;
     double start_s, end_s; /* from the first frame until the last is over */
     bool through_camera;   /* only the field's cells in view were observed; otherwise the whole site was */
+    double most_per_m2;    /* that the floor is known to hold; 0 if nothing is known */
     ThrongMeasureSettings settings;
     ThrongAlertSettings alert_settings;
     const struct ThrongTrackCoverage *track_coverage; /* leave it NULL: throng_measure finds it */

@@ -26,6 +26,8 @@ bool throng_conclude_measures(ThrongRun *run, const ThrongOptions *options, Thro
         throng_run_skip(run, THRONG_STAGE_MEASURES, "No one was observed.");
         return true;
     }
+    ThrongModelLimits limits =
+        run->simulated ? throng_simulated_outcome(run->simulated, 0)->limits : (ThrongModelLimits){0};
     ThrongMeasureInput input = {
         .field = run->field,
         .trajectories = run->trajectories,
@@ -33,9 +35,11 @@ bool throng_conclude_measures(ThrongRun *run, const ThrongOptions *options, Thro
         .start_s = run->input.start_s,
         .end_s = run->input.end_s + 1 / run->input.fps,
         .through_camera = run->input.is_video,
+        .most_per_m2 = limits.most_per_m2,
         .settings = options->settings.measures,
         .alert_settings = options->settings.alerts,
     };
+    input.alert_settings.pressure_per_s2 += limits.pressure_noise_per_s2;
     run->measures = throng_measure(&input, &run->alerts, run->warnings, error);
     return run->measures;
 }

@@ -1,6 +1,7 @@
 /* A model of how people get round each other. Its results must not depend on the world's `threads`. */
 #pragma once
 
+#include "sim/outcome.h"
 #include "sim/world.h"
 
 /* A setting that calibration may vary, and between which values. */
@@ -32,6 +33,8 @@ typedef struct {
     void (*exchange)(void *state, int first, int second, ThrongPoint shift);
     /* May be NULL. The floors have changed. */
     void (*refloor)(void *state);
+    /* May be NULL. */
+    ThrongModelLimits (*limits)(const ThrongSimSettings *settings);
     /* Moves those present on by `step_s`. */
     void (*step)(void *state);
     void (*close)(void *state);

@@ -43,6 +43,12 @@ typedef struct {
     double queued_s;                     /* the time for which they were held to well under their own speed */
 } ThrongTrip;
 
+/* What the measures need to know of the model. Both are 0 for one whose people can stand anywhere. */
+typedef struct {
+    double most_per_m2;
+    double pressure_noise_per_s2; /* the crowd pressure that its steps can cause by chance, in an even flow */
+} ThrongModelLimits;
+
 /* Owns everything that it points to. */
 typedef struct {
     const char *model;
@@ -56,6 +62,7 @@ typedef struct {
     int in_refuges;                      /* among those who left */
     double queued_mean_s, queued_most_s; /* over those who came in */
     int not_yet_due;                     /* their time lay past the end */
+    ThrongModelLimits limits;
     int64_t agent_steps;
     double step_cpu_s;  /* of the model's steps alone */
     GArray *exits;      /* of ThrongExitUse, as in the scenario */

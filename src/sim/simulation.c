@@ -72,6 +72,7 @@ static void open_books(ThrongSimulation *simulation) {
     simulation->outcome = (ThrongOutcome){
         .model = simulation->model->name,
         .seed = world->settings.simulation.seed,
+        .limits = simulation->model->limits ? simulation->model->limits(&world->settings) : (ThrongModelLimits){0},
         .exits = g_array_new(FALSE, FALSE, sizeof(ThrongExitUse)),
         .passages = g_array_new(FALSE, FALSE, sizeof(ThrongExitUse)),
         .stalls = g_array_new(FALSE, FALSE, sizeof(ThrongStall)),

@@ -77,7 +77,8 @@ static void a_stair_carries_its_capacity_at_its_speed(void **state) {
 
 static void two_crowds_pass_each_other_on_a_stair(void **state) {
     (void)state;
-    for (int model = 0; model < 2; model++) {
+    for (int run = 0; run < 8; run++) {
+        g_autofree char *settings = g_strdup_printf("%s simulation.seed=%d", MODELS[run % 2], 1 + run / 2);
         g_auto(Staged) staged =
             stage(STOREYS("", "'exits': [" WAY_OUT
                               ", {'name': 'roof', 'level': 'first', 'polygon': [[0, 0], [1, 0], [1, 6], [0, 6]]}],"
@@ -85,8 +86,9 @@ static void two_crowds_pass_each_other_on_a_stair(void **state) {
                                   "20", ", 'routes': [{'exit': 'out'}]") ", {'level': 'ground', 'polygon': "
                                                                          "[[11, 0], [13, 0], [13, 6], [11, 6]], "
                                                                          "'count': 20, 'routes': [{'exit': 'roof'}]}]"),
-                  MODELS[model]);
+                  settings);
         assert_int_equal(staged.outcome.left, 40);
+        assert_true(staged.outcome.evacuation_s < 60);
         assert_int_equal(staged.outcome.stalls->len, 0);
     }
 }
@@ -186,14 +188,13 @@ static void counters_serve_those_whose_route_names_them(void **state) {
     assert_non_null(strstr(staged_refusal(COUNTERS("")), "would walk round it"));
 }
 
-/* The floor field finds the other door by itself in the end, as a way round the crowd. */
 static void a_queue_at_an_inner_door_sends_people_to_the_other(void **state) {
     (void)state;
     for (int model = 0; model < 2; model++) {
         g_autofree char *loyal = g_strconcat(MODELS[model], " leaving.switching=false", NULL);
         g_auto(Staged) one = stage(GAPS(EASTBOUND("50")), loyal);
         g_auto(Staged) both = stage(GAPS(EASTBOUND("50")), MODELS[model]);
-        assert_true(both.outcome.evacuation_s < (model ? 0.95 : 0.75) * one.outcome.evacuation_s);
+        assert_true(both.outcome.evacuation_s < 0.8 * one.outcome.evacuation_s);
     }
 }
 

@@ -6,6 +6,9 @@
 #include "sim/floor_field/trace.h"
 #include "sim/world.h"
 
+/* No one comes within this distance of a visitor. */
+#define THRONG_VISITOR_M 0.38
+
 /* One of the world's floors, in cells. */
 typedef struct {
     ThrongLattice *lattice;
@@ -30,6 +33,7 @@ typedef struct {
     float drift_m;            /* how far steps along the grid have taken them to the left of their line */
     float bow_m;              /* how far they swing to the right, half way through the step */
     ThrongHeading heading;
+    ThrongPoint shown, trailing; /* the second leads from their place on the step to the first */
 } ThrongCellWalker;
 
 /* A step that someone would take. */
@@ -64,6 +68,7 @@ typedef struct {
     const float *field;
     ThrongPoint heading;
     double steepness; /* of the field */
+    double fullness;  /* of the floor ahead */
 } ThrongPull;
 
 ThrongPull throng_automaton_pull(ThrongAutomaton *automaton, int agent);
@@ -81,8 +86,17 @@ bool throng_automaton_cuts_across(const ThrongAutomaton *automaton, int cell, in
 /* Whether it opens soon enough to start on. */
 bool throng_automaton_is_near(const ThrongAutomaton *automaton, const ThrongMove *move);
 
+/* The share of the floor that people take up, in a square of five cells a side that reaches ahead from `cell`. */
+double throng_automaton_fullness(const ThrongAutomaton *automaton, int cell, ThrongPoint heading);
+/* The cost of the line from `cell` in the direction of `step`: of those on it, and of the trace of oncoming people. */
+double throng_automaton_line_cost(const ThrongAutomaton *automaton, const ThrongPull *pull, int cell, int step);
+/* Whether the cell lies behind someone who goes the same way, with no free cell to either side. */
+bool throng_automaton_is_last_gap(const ThrongAutomaton *automaton, const ThrongPull *pull, int cell);
+
 /* One parallel update, from `start_s` to `end_s`. */
 void throng_automaton_tick(ThrongAutomaton *automaton);
+/* Gives the agents their places and velocities at `end_s`. */
+void throng_automaton_show(ThrongAutomaton *automaton);
 
 /* The nearest cell, by links on `lattice` and among the first `most`, that is on the floor `wanted` and, if `vacant`,
  * has no one in it. `first_step` is the step that leads there. -1 if there is none. */

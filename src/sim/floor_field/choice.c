@@ -7,13 +7,22 @@ static const double USUAL_M_S = THRONG_USUAL_M_S;
 /* A step that gains less than this share of its length takes as long as if it gained that. */
 static const double LEAST_GAIN = M_SQRT1_2;
 /* As shares of the pull of a step straight ahead: what any step costs, and the pull back from a cell off one's line. */
-static const double EFFORT = 0.1, STRAIGHTNESS = 0.6;
+static const double EFFORT = 0.25, STRAIGHTNESS = 0.6;
 /* By a door, cells must be able to carry more than it does, however few fall in it. */
 static const double DOOR_GAP_SHARE = 0.3;
 /* Cells along a wall are of uneven sizes, and fewer steps lead to them. This makes up for what they lose by it. */
 static const double WALL_ALLOWANCE = 1.25;
 /* No one goes round a crowd this close to their exit, or for a turn of under 25°: that would only break up lanes. */
 static const double NO_DETOUR_M = 1, DETOUR_COSINE = 0.906;
+/* The floor ahead is loose up to the first fullness, and jammed from the second on. People follow more closely in time
+ * while they can stride than when they shuffle, by these shares of the time gap. */
+static const double LOOSE = 0.26, JAMMED = 0.5, STRIDING_GAP = 0.6, SHUFFLING_GAP = 1.38;
+/* People keep to their own lane round corners while it is within this cosine of the shortest way. */
+static const double LANE_COSINE = 0.6;
+/* A step to a clearer line must gain this many cells, and its weight grows by no more than this logarithm. */
+static const double OVERTAKING_GAIN = 0.25, MOST_ANTICIPATION = 12;
+/* A step that is not open yet pulls less, by this power of the share of its time that is spent walking. */
+static const double IMPATIENCE = 0.7;
 /* People think again this often, however short the time step is. */
 static const double THOUGHT_S = 0.1;
 
@@ -27,7 +36,7 @@ static ThrongPull pull_to_exit(ThrongAutomaton *automaton, const ThrongAgent *ag
     if (isinf((*field)[cell]))
         return (ThrongPull){.lattice = storey->lattice, .heading = agent->wish};
     ThrongPoint descent = throng_static_descent(storey->lattice, *field, cell);
-    return (ThrongPull){storey->lattice, *field, throng_direction(descent), MAX(throng_length(descent), 1)};
+    return (ThrongPull){storey->lattice, *field, throng_direction(descent), MAX(throng_length(descent), 1), 0};
 }
 
 /* The way off an obstacle that has fallen on them. */
@@ -53,7 +62,16 @@ static bool gets_nearer(ThrongCellWalker *walker, float way_m, double now_s) {
     return now_s - walker->marked_s < WITHIN_S;
 }
 
-ThrongPull throng_automaton_pull(ThrongAutomaton *automaton, int agent) {
+/* The shortest ways all meet at a corner, where a stream would narrow to a file. The engine's wish takes it in lanes.
+ */
+static ThrongPull keep_lane(const ThrongAutomaton *automaton, const ThrongAgent *person, int cell,
+                            ThrongPull shortest) {
+    bool has_lane = throng_dot(person->wish, shortest.heading) > LANE_COSINE &&
+                    throng_automaton_fullness(automaton, cell, shortest.heading) < JAMMED;
+    return has_lane ? (ThrongPull){.lattice = shortest.lattice, .heading = person->wish} : shortest;
+}
+
+static ThrongPull find_pull(ThrongAutomaton *automaton, int agent) {
     const ThrongAgent *person = &automaton->world->agents[agent];
     int cell = automaton->walkers[agent].cell;
     ThrongPull pull = {.lattice = automaton->storeys[person->mask].lattice};
@@ -64,13 +82,19 @@ ThrongPull throng_automaton_pull(ThrongAutomaton *automaton, int agent) {
     if (person->goal != THRONG_GOAL_TARGET)
         return (ThrongPull){.lattice = pull.lattice, .heading = person->wish};
     pull = pull_to_exit(automaton, person, cell, false);
-    if (!pull.field || !automaton->crowding.any || pull.field[cell] < NO_DETOUR_M ||
+    if (!pull.field || pull.field[cell] < NO_DETOUR_M ||
         !gets_nearer(&automaton->walkers[agent], pull.field[cell], automaton->end_s))
         return pull;
-    ThrongPull detour = pull_to_exit(automaton, person, cell, true);
+    ThrongPull detour = automaton->crowding.any ? pull_to_exit(automaton, person, cell, true) : pull;
     double cosine = throng_dot(detour.heading, pull.heading);
     /* They skirt a crowd, but do not turn their backs on a queue to try some other way round the building. */
-    return cosine > 0 && cosine < DETOUR_COSINE ? detour : pull;
+    return cosine > 0 && cosine < DETOUR_COSINE ? detour : keep_lane(automaton, person, cell, pull);
+}
+
+ThrongPull throng_automaton_pull(ThrongAutomaton *automaton, int agent) {
+    ThrongPull pull = find_pull(automaton, agent);
+    pull.fullness = throng_automaton_fullness(automaton, automaton->walkers[agent].cell, pull.heading);
+    return pull;
 }
 
 double throng_pull_gain(const ThrongPull *pull, int cell, int step) {
@@ -130,6 +154,7 @@ ThrongMove throng_automaton_move(const ThrongAutomaton *automaton, int agent, co
     const ThrongSeat *seat = &automaton->seats[move.cell];
     bool by_door = automaton->site->tiles[move.cell].by_door;
     double gap_s = time_gap_s(settings, room_of(settings, &pull->lattice->tiles[move.cell]));
+    gap_s *= STRIDING_GAP + (SHUFFLING_GAP - STRIDING_GAP) * CLAMP((pull->fullness - LOOSE) / (JAMMED - LOOSE), 0, 1);
     gap_s *= (seat->heading.x * pull->heading.x + seat->heading.y * pull->heading.y) * MAX(move.gain_m, paid_m / 2) /
              settings->cell_m;
     double clearing_s = fmin(settings->cell_m / USUAL_M_S / 2, time_gap_s(settings, 1));
@@ -168,8 +193,8 @@ static double appeal(const ThrongAutomaton *automaton, const ThrongPull *pull, c
     double length_m = throng_length(throng_lattice_step(pull->lattice, walker->cell, move->step));
     double slope = (move->gain_m - STRAIGHTNESS * move->aside_m * walker->drift_m / settings->cell_m) / length_m;
     double wait_s = MAX(move->opens_s - automaton->end_s, 0);
-    if (slope > 0)
-        slope *= sqrt(move->lasts_s / (move->lasts_s + wait_s));
+    if (slope > 0 && wait_s > 0)
+        slope *= pow(move->lasts_s / (move->lasts_s + wait_s), IMPATIENCE);
     double trace = throng_trace_along(&automaton->trace, move->cell, pull->heading) -
                    throng_trace_along(&automaton->trace, walker->cell, pull->heading);
     double wall_m = pull->lattice->tiles[move->cell].wall_m - pull->lattice->tiles[walker->cell].wall_m;
@@ -177,19 +202,39 @@ static double appeal(const ThrongAutomaton *automaton, const ThrongPull *pull, c
            settings->wall_weight * wall_m;
 }
 
+/* The anticipation field: how much clearer the line ahead is after the move than `own_cost`. A jam has no clear line.
+ */
+static double anticipation(const ThrongAutomaton *automaton, const ThrongPull *pull, const ThrongMove *move, int ahead,
+                           double own_cost) {
+    if (move->step == ahead || pull->fullness > JAMMED || move->gain_m < OVERTAKING_GAIN * automaton->settings->cell_m)
+        return 0;
+    double saved = own_cost - throng_automaton_line_cost(automaton, pull, move->cell, ahead);
+    return CLAMP(saved, -MOST_ANTICIPATION, MOST_ANTICIPATION);
+}
+
+/* Except at a door, people leave the last gap of a jam's row open, so that a jam is less dense than the cells. */
+static bool is_free(const ThrongAutomaton *automaton, const ThrongPull *pull, int cell, int step) {
+    int next = cell + pull->lattice->stride[step];
+    return throng_lattice_linked(pull->lattice, cell, step) && is_vacant(automaton, next) &&
+           !throng_automaton_cuts_across(automaton, cell, step) &&
+           (pull->fullness < JAMMED || automaton->site->tiles[next].by_door ||
+            !throng_automaton_is_last_gap(automaton, pull, next));
+}
+
 bool throng_automaton_choose(ThrongAutomaton *automaton, int agent, const ThrongPull *pull, ThrongMove *move) {
     int cell = automaton->walkers[agent].cell, count = 0;
+    int ahead = throng_step_turned((int)lrint(atan2(pull->heading.y, pull->heading.x) / M_PI_4), 0);
+    double own_cost = pull->fullness > JAMMED ? 0 : throng_automaton_line_cost(automaton, pull, cell, ahead);
     ThrongMove moves[THRONG_STEPS];
     double sums[THRONG_STEPS], sum = 0;
     for (int step = 0; step < THRONG_STEPS; step++) {
-        if (!throng_lattice_linked(pull->lattice, cell, step) ||
-            !is_vacant(automaton, cell + pull->lattice->stride[step]) ||
-            throng_automaton_cuts_across(automaton, cell, step))
+        if (!is_free(automaton, pull, cell, step))
             continue;
         moves[count] = throng_automaton_move(automaton, agent, pull, step);
         if (!throng_automaton_is_near(automaton, &moves[count]))
             continue;
-        sum += exp(appeal(automaton, pull, &moves[count]));
+        sum +=
+            exp(appeal(automaton, pull, &moves[count]) + anticipation(automaton, pull, &moves[count], ahead, own_cost));
         sums[count++] = sum;
     }
     if (!count)

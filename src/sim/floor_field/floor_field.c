@@ -8,8 +8,12 @@ static const double FADE_S = 0.2, LONG_AGO_S = -1e3;
 /* The crowd is counted this often, or less where that would mean marching over more cells a second than its
  * size warrants. */
 static const double COUNT_S = 2, MARCHED_A_PERSON = 30, FEWEST_MARCHED = 2e4, MOST_MARCHED = 3e5;
-/* No one steps to within this distance of where a visitor is, or will be in this time. */
-static const double VISITOR_M = 0.38, VISITOR_AHEAD_S = 0.6;
+/* People also keep their distance from where a visitor will be in this time. */
+static const double VISITOR_AHEAD_S = 0.6;
+
+/* In two minutes of an even flow of 3 people/m² at 1 m/s, random steps raise the crowd pressure this high in a few
+ * places of a hundred. */
+static const double PRESSURE_NOISE_PER_S2 = 0.05;
 
 enum {
     /* How many cells are tried for someone whose own is taken: one of the first crowd, and one who comes later. */
@@ -170,6 +174,7 @@ static void steer(void *state, int agent) {
     if (cell >= 0 && automaton->seats[cell].occupant != THRONG_NONE)
         cell = throng_automaton_search(automaton, floor, cell, floor, true, LATER_SEARCH, &step);
     walker->cell = cell >= 0 ? cell : walker->cell;
+    walker->came_from = walker->cell;
     walker->from = walker->to = person->at;
     walker->ready_s = INFINITY;
     automaton->seats[walker->cell].occupant = agent;
@@ -177,22 +182,10 @@ static void steer(void *state, int agent) {
     for (step = 0; step < THRONG_STEPS; step++) {
         int beside = walker->cell + floor->stride[step];
         if (throng_lattice_linked(floor, walker->cell, step) &&
-            throng_segment_distance(person->at, ahead, throng_lattice_point(floor, beside)) < VISITOR_M)
+            throng_segment_distance(person->at, ahead, throng_lattice_point(floor, beside)) < THRONG_VISITOR_M)
             automaton->seats[beside].left_s =
                 fmax(automaton->seats[beside].left_s, automaton->world->time_s + 2 * automaton->world->step_s);
     }
-}
-
-static ThrongPoint position(const ThrongCellWalker *walker, double time_s) {
-    if (time_s >= walker->ready_s)
-        return walker->to;
-    double share = (time_s - walker->start_s) / (walker->ready_s - walker->start_s);
-    ThrongPoint at = throng_between(walker->from, walker->to, share);
-    if (!walker->bow_m)
-        return at;
-    ThrongPoint along = throng_subtract(walker->to, walker->from);
-    double bow = walker->bow_m * 4 * share * (1 - share) / throng_length(along);
-    return throng_add(at, throng_scale((ThrongPoint){along.y, -along.x}, bow));
 }
 
 /* So many that the quickest need not wait for the next tick after a step. */
@@ -220,7 +213,8 @@ static void step(void *state) {
     ThrongAutomaton *automaton = state;
     const ThrongWorld *world = automaton->world;
     const ThrongFloorFieldSettings *settings = automaton->settings;
-    if (settings->crowding_weight > 0 && world->time_s >= automaton->next_count_s)
+    /* Going round a crowd leads to other doors, which people who know only one way do not take. */
+    if (settings->crowding_weight > 0 && world->settings.leaving.switching && world->time_s >= automaton->next_count_s)
         count_crowd(automaton);
     int ticks = ticks_a_step(automaton);
     for (int tick = 0; tick < ticks; tick++) {
@@ -231,12 +225,7 @@ static void step(void *state) {
     for (; settings->dynamic_weight > 0 && automaton->faded_s < automaton->end_s; automaton->faded_s += FADE_S)
         throng_trace_fade(&automaton->trace, automaton->site, exp(-FADE_S / settings->trace_life_s),
                           4 * settings->trace_spread_m2_s * FADE_S / throng_square(settings->cell_m));
-    for (int i = 0; i < world->present_count; i++) {
-        ThrongAgent *person = &world->agents[world->present[i]];
-        ThrongPoint at = position(&automaton->walkers[world->present[i]], automaton->end_s);
-        person->velocity = throng_scale(throng_subtract(at, person->at), 1 / world->step_s);
-        person->at = at;
-    }
+    throng_automaton_show(automaton);
 }
 
 static void close_automaton(void *state) {
@@ -253,6 +242,10 @@ static void close_automaton(void *state) {
     g_free(automaton->seats);
     g_free(automaton->walkers);
     g_free(automaton);
+}
+
+static ThrongModelLimits limits(const ThrongSimSettings *settings) {
+    return (ThrongModelLimits){1 / throng_square(settings->floor_field.cell_m), PRESSURE_NOISE_PER_S2};
 }
 
 static const ThrongFitRange FITTED[] = {
@@ -275,6 +268,7 @@ const ThrongSimModel throng_floor_field_model = {
     .carry = carry,
     .exchange = exchange,
     .refloor = refloor,
+    .limits = limits,
     .step = step,
     .close = close_automaton,
 };

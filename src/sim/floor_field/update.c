@@ -2,8 +2,8 @@
 #include "sim/floor_field/automaton.h"
 #include "sim/floor_field/static_field.h"
 
-/* What a conflict costs when friction holds everyone. */
-static const double HESITATION_S = 0.3;
+/* What a conflict at a door costs when friction holds everyone. In the open, one of them just goes first. */
+static const double HESITATION_S = 0.6;
 /* Someone who stands still is asked to make way only after this many times the patience. */
 static const double COURTESY = 5;
 /* In cells. */
@@ -70,7 +70,8 @@ static void settle_bids(ThrongAutomaton *automaton) {
         ThrongSeat *seat = &automaton->seats[move->cell];
         if (seat->bid != i)
             continue;
-        if (seat->bidders > 1 && throng_random_unit(&automaton->world->random) < automaton->settings->friction)
+        if (seat->bidders > 1 && automaton->site->tiles[move->cell].by_door &&
+            throng_random_unit(&automaton->world->random) < automaton->settings->friction)
             seat->left_s = fmax(seat->left_s, automaton->start_s) + HESITATION_S;
         else if (!throng_automaton_cuts_across(automaton, automaton->walkers[move->agent].cell, move->step))
             set_off(automaton, move);
@@ -89,6 +90,13 @@ static void change_places(ThrongAutomaton *automaton, ThrongMove moves[2], const
     }
 }
 
+/* Their lanes may cross, but neither is in the other's way for long. */
+static bool follow_one_flow(const ThrongWorld *world, int first, int second) {
+    const ThrongAgent *one = &world->agents[first], *other = &world->agents[second];
+    return one->goal == THRONG_GOAL_FLOW && other->goal == THRONG_GOAL_FLOW &&
+           world->plans[first].flow == world->plans[second].flow && throng_dot(one->wish, other->wish) > 0;
+}
+
 /* Two change places only if together they gain by it. Those in one queue never do, and every exchange brings the end of
  * a gridlock nearer. */
 static bool squeeze_past(ThrongAutomaton *automaton, int agent, const ThrongPull *pull, int step) {
@@ -103,6 +111,8 @@ static bool squeeze_past(ThrongAutomaton *automaton, int agent, const ThrongPull
     /* Most neighbours in a jam are bound the same way, which is quick to see. */
     if (throng_dot(apart, throng_lattice_step(pull->lattice, walker->cell, step)) <= 0 ||
         (!heading.x && !heading.y && automaton->end_s - walker->advanced_s < COURTESY * settings->patience_s))
+        return false;
+    if (follow_one_flow(automaton->world, agent, other))
         return false;
     ThrongPull theirs = throng_automaton_pull(automaton, other);
     if (!throng_lattice_linked(theirs.lattice, cell, back) || automaton->world->agents[other].arrived ||

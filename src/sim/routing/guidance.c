@@ -111,11 +111,16 @@ ThrongPoint throng_guidance_follow(const ThrongGuidance *course, ThrongBearing *
     double lane_m = bearing->lane_m;
     if (bearing->deepest_m != 0 && bearing->goal_m > 0)
         lane_m += bearing->deepest_m * sin(M_PI * bearing->gone_m / bearing->goal_m);
-    double slope = CLAMP((lane_m - bearing->offset_m) / RETURN_M, -STEEPEST, STEEPEST);
+    double slope = bearing->gone_m < bearing->free_until_m
+                       ? 0
+                       : CLAMP((lane_m - bearing->offset_m) / RETURN_M, -STEEPEST, STEEPEST);
     ThrongPoint along = throng_direction(value_ahead(course, bearing, course->tangents, ANTICIPATION_M));
     return throng_direction((ThrongPoint){along.x - slope * along.y, along.y + slope * along.x});
 }
 
-ThrongPoint throng_guidance_ahead(const ThrongGuidance *course, const ThrongBearing *bearing, double ahead_m) {
-    return value_ahead(course, bearing, course->path.points, ahead_m);
+ThrongPoint throng_guidance_ahead(const ThrongGuidance *course, const ThrongBearing *bearing, double ahead_m,
+                                  double offset_m) {
+    ThrongPoint along = throng_direction(value_ahead(course, bearing, course->tangents, ahead_m));
+    return throng_add(value_ahead(course, bearing, course->path.points, ahead_m),
+                      throng_scale((ThrongPoint){-along.y, along.x}, offset_m));
 }

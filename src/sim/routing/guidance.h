@@ -19,6 +19,7 @@ typedef struct {
     int segment;
     float along_m, gone_m, goal_m; /* the goal is infinite for those who circle for ever */
     float offset_m, lane_m, deepest_m;
+    float free_until_m; /* until they have gone this far, they do not make for their lane */
 } ThrongBearing;
 
 /* Its length is 0 if the guide's path has none. */
@@ -29,5 +30,6 @@ void throng_guidance_clear(ThrongGuidance *course);
 ThrongBearing throng_guidance_join(const ThrongGuidance *course, ThrongPoint at, double laps, ThrongRandom *random);
 /* Brings the bearing up to date, and returns the direction in which to go. */
 ThrongPoint throng_guidance_follow(const ThrongGuidance *course, ThrongBearing *bearing, ThrongPoint at);
-/* The middle of the course, that much further on. */
-ThrongPoint throng_guidance_ahead(const ThrongGuidance *course, const ThrongBearing *bearing, double ahead_m);
+/* The point that much further along the course, and that far to the left of its middle. */
+ThrongPoint throng_guidance_ahead(const ThrongGuidance *course, const ThrongBearing *bearing, double ahead_m,
+                                  double offset_m);

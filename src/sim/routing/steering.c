@@ -20,6 +20,8 @@ static const double CORRIDOR_LANES = 1.6;
 static const double LOAD_A_LANE = 12, LOAD_WITHIN_M = 25, LOADS_EVERY_S = 1;
 /* A flow is followed while this much of a probe of this length gets anywhere; else its middle is made for. */
 static const double PROBE_M = 1.5, LEAST_HEADWAY = 0.6, REJOIN_M = 3;
+/* A barrier is seen this far along the flow, if the way round it is this many times the straight one. */
+static const double FORESIGHT_M = 6, LEAST_WAY_ROUND = 1.05, WALL_MARGIN_M = 0.3;
 /* How near counts as at a waypoint: to stop, to pass, and if someone else is in the way. */
 static const double STOP_M = 0.25, PASS_M = 0.7, CROWDED_M = 1.2, CROWDED_S = 3;
 /* A detour ends this far along the line from the point before its door to the point beyond, or after this long
@@ -79,12 +81,38 @@ static void take_leg(const ThrongSimulation *simulation, int index, ThrongLeg le
     mind->stride_m = (float)fmin(STRIDE_SHARE * distance_m, LONGEST_STRIDE_M);
 }
 
+/* People see from afar that something stands across their line, and make for its end rather than walk up to it. A lane
+ * that merely runs into the wall at the side is moved inwards. */
+static bool go_round_barrier(const ThrongSimulation *simulation, int index, const ThrongGuidance *course) {
+    ThrongBearing *bearing = &simulation->minds[index].bearing;
+    const ThrongFloorPlan *floor = throng_floor_of(simulation, index);
+    ThrongSpot spot = throng_spot_of(simulation, index);
+    ThrongPoint ahead = throng_guidance_ahead(course, bearing, FORESIGHT_M, bearing->offset_m);
+    if (bearing->goal_m - bearing->gone_m < FORESIGHT_M || throng_mesh_sight(floor->mesh, spot, ahead) >= 0)
+        return false;
+    ThrongSpot beyond = throng_mesh_nearest(floor->mesh, ahead, NULL);
+    ThrongLeg leg = throng_ways_to_spot(floor->ways, spot, beyond);
+    if (!isfinite(leg.length_m) || (leg.corner && leg.length_m < LEAST_WAY_ROUND * throng_distance(spot.at, beyond.at)))
+        return false;
+    double fitting_m = fabsf(bearing->offset_m) - throng_distance(ahead, beyond.at) - WALL_MARGIN_M;
+    if (!leg.corner && bearing->lane_m * bearing->offset_m > 0)
+        bearing->lane_m = (float)copysign(CLAMP(fitting_m, 0, fabsf(bearing->lane_m)), bearing->lane_m);
+    take_leg(simulation, index, leg);
+    return true;
+}
+
+/* Whoever goes round a barrier, or is held up, gives up their lane for a while. */
 static void look_along_flow(const ThrongSimulation *simulation, int index) {
     ThrongMind *mind = &simulation->minds[index];
     const ThrongFloorPlan *floor = throng_floor_of(simulation, index);
     const ThrongGuidance *course = &simulation->courses[simulation->world.plans[index].flow];
     ThrongSpot spot = throng_spot_of(simulation, index);
     ThrongPoint probe = throng_scale(throng_guidance_follow(course, &mind->bearing, spot.at), PROBE_M);
+    bool goes_round = go_round_barrier(simulation, index, course);
+    if (goes_round || simulation->world.time_s - mind->anchored_s > CROWDED_S)
+        mind->bearing.free_until_m = mind->bearing.gone_m + (float)FORESIGHT_M;
+    if (goes_round)
+        return;
     ThrongPoint reached = throng_mesh_slide(floor->mesh, spot, throng_add(spot.at, probe)).at;
     if (throng_dot(throng_subtract(reached, spot.at), probe) >= LEAST_HEADWAY * PROBE_M * PROBE_M) {
         mind->next = (ThrongBend){reached, 0, NULL};
@@ -92,7 +120,8 @@ static void look_along_flow(const ThrongSimulation *simulation, int index) {
         mind->stride_m = (float)FLOW_STRIDE_M;
         return;
     }
-    ThrongSpot middle = throng_mesh_nearest(floor->mesh, throng_guidance_ahead(course, &mind->bearing, REJOIN_M), NULL);
+    ThrongSpot middle =
+        throng_mesh_nearest(floor->mesh, throng_guidance_ahead(course, &mind->bearing, REJOIN_M, 0), NULL);
     ThrongLeg leg = throng_ways_to_spot(floor->ways, spot, middle);
     take_leg(simulation, index, leg);
     /* A flow that ends at a wall, or runs on beyond one, has been followed as far as it can be. */

@@ -210,9 +210,10 @@ THRONG_INLINE void rule(Ruling *ruling, float first, float step, int limit) {
     }
 }
 
-THRONG_KERNEL void throng_cues_pool(const ThrongCues *cues, ThrongPlace place, float features[THRONG_FEATURES]) {
+THRONG_KERNEL void throng_cues_pool(const ThrongCues *cues, ThrongPlace place, int16_t features[THRONG_FEATURES]) {
     /* Edges and colour are sparse, and are raised to count as much as the foreground. */
-    const Means gains = (Means){1, 1, 2, 2, 2, 2, 1, 1.5F} / cues->full, unseen = {0, -1};
+    const Means gains = (Means){1, 1, 2, 2, 2, 2, 1, 1.5F} * (THRONG_FEATURE_UNIT / cues->full),
+                unseen = {0, -THRONG_FEATURE_UNIT};
     Ruling across, down;
     rule(&across, place.x - CELL_WIDTH * place.span * THRONG_CUE_COLUMNS / 2, CELL_WIDTH * place.span, cues->width);
     rule(&down, place.y - GRID_TOP * place.height, CELL_HEIGHT * place.height, cues->height);
@@ -225,7 +226,8 @@ THRONG_KERNEL void throng_cues_pool(const ThrongCues *cues, ThrongPlace place, f
             Means means = __builtin_convertvector(__builtin_convertvector(sums, Wholes), Means) * row_gains *
                               across.per_length[column] +
                           unseen * (1 - across.inside[column] * down.inside[row]);
-            memcpy(features, &means, sizeof means);
+            Sums rounded = __builtin_convertvector(__builtin_convertvector(means + 0.5F, Wholes), Sums);
+            memcpy(features, &rounded, sizeof rounded);
         }
     }
 }

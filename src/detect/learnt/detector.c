@@ -35,21 +35,20 @@ typedef struct {
 } Vote;
 
 struct ThrongDetector {
-    const ThrongPerceptron *perceptron;
+    ThrongRoundedPerceptron perceptron;
     ThrongBodySizes bodies;
     const ThrongImagePlane *region;
     ThrongCues *cues;
     ThrongImagePlane vehicles; /* a pixel for each cell of the map of people */
     int cell_px;
-    ThrongBatch batch;
     GArray *places, *finer, *votes, *feet, *around;
     int runs;
 };
 
 ThrongDetector *throng_detector_new(const ThrongPerceptron *perceptron, const ThrongBodySizes *bodies,
                                     const ThrongImagePlane *region) {
-    ThrongDetector *detector = g_new0(ThrongDetector, 1);
-    detector->perceptron = perceptron;
+    ThrongDetector *detector = g_aligned_alloc0(1, sizeof(ThrongDetector), 64);
+    throng_perceptron_round(perceptron, &detector->perceptron);
     detector->bodies = *bodies;
     detector->region = region;
     detector->cues = throng_cues_new(region->width, region->height, bodies);
@@ -69,7 +68,7 @@ void throng_detector_free(ThrongDetector *detector) {
     GArray *arrays[] = {detector->places, detector->finer, detector->votes, detector->feet, detector->around};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
-    g_free(detector);
+    g_aligned_free(detector);
 }
 
 /* The verdicts on the places, which are asked for in order. */
@@ -78,10 +77,10 @@ static const float *judge(ThrongDetector *detector, const GArray *places, guint 
         int count = (int)MIN(places->len - index, THRONG_BATCH);
         for (int i = 0; i < count; i++)
             throng_cues_pool(detector->cues, g_array_index(places, ThrongPlace, index + i),
-                             detector->batch.features[i]);
-        throng_perceptron_run(detector->perceptron, &detector->batch, count);
+                             detector->perceptron.features[i]);
+        throng_rounded_perceptron_run(&detector->perceptron, count);
     }
-    return detector->batch.outputs[index % THRONG_BATCH];
+    return detector->perceptron.values.outputs[index % THRONG_BATCH];
 }
 
 /* The nearest point of the picture to that share of the way up the body. */

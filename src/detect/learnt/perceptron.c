@@ -1,5 +1,6 @@
 #include "detect/learnt/perceptron.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "core/kernel.h"
@@ -90,22 +91,27 @@ void throng_perceptron_free(ThrongPerceptron *perceptron) {
     g_free(perceptron);
 }
 
-/* The values that enter a layer, which are those that leave the one before. */
-static float *values_of(ThrongBatch *batch, int layer) {
-    return layer == 0 ? batch->features[0] : layer == THRONG_LAYERS ? batch->outputs[0] : batch->hidden[layer - 1];
+static float *values_leaving(ThrongLayerValues *values, int layer) {
+    return layer + 1 == THRONG_LAYERS ? values->outputs[0] : values->hidden[layer];
+}
+
+static float *values_entering(ThrongBatch *batch, int layer) {
+    return layer == 0 ? batch->features[0] : values_leaving(&batch->values, layer - 1);
 }
 
 /* A unit below zero still leaks a little, so that it can come back. */
 static const float LEAK = 0.05F;
 
-THRONG_KERNEL void throng_perceptron_run(const ThrongPerceptron *perceptron, ThrongBatch *batch, int count) {
+/* Goes on from the first layer's weighted sums, which are in its values. */
+THRONG_KERNEL static void run_from_sums(const ThrongPerceptron *perceptron, ThrongLayerValues *all, int count) {
     for (int i = 0; i < THRONG_LAYERS; i++) {
         const Layer *layer = &perceptron->layers[i];
-        float *restrict values = values_of(batch, i + 1), leak = i + 1 < THRONG_LAYERS ? LEAK : 1;
+        float *restrict values = values_leaving(all, i), leak = i + 1 < THRONG_LAYERS ? LEAK : 1;
         const float *restrict biases = layer->weights + (ptrdiff_t)layer->inputs * layer->outputs;
         int outputs = layer->outputs;
-        multiply(values, (Matrix){values_of(batch, i), layer->inputs, 1}, layer->weights, count, layer->inputs,
-                 outputs);
+        if (i > 0)
+            multiply(values, (Matrix){values_leaving(all, i - 1), layer->inputs, 1}, layer->weights, count,
+                     layer->inputs, outputs);
         for (int row = 0; row < count; row++, values += outputs) {
             for (int k = 0; k < outputs; k++) {
                 float value = values[k] + biases[k];
@@ -113,6 +119,49 @@ THRONG_KERNEL void throng_perceptron_run(const ThrongPerceptron *perceptron, Thr
             }
         }
     }
+}
+
+void throng_perceptron_run(const ThrongPerceptron *perceptron, ThrongBatch *batch) {
+    multiply(batch->values.hidden[0], (Matrix){batch->features[0], THRONG_FEATURES, 1}, perceptron->layers[0].weights,
+             THRONG_BATCH, THRONG_FEATURES, THRONG_WIDEST);
+    run_from_sums(perceptron, &batch->values, THRONG_BATCH);
+}
+
+void throng_perceptron_round(const ThrongPerceptron *perceptron, ThrongRoundedPerceptron *rounded) {
+    /* With features of 8 bits, no sum of products can overflow. */
+    const float largest_weight = 8191, *weights = perceptron->layers[0].weights;
+    float largest = FLT_EPSILON;
+    for (int k = 0; k < THRONG_FEATURES * THRONG_WIDEST; k++)
+        largest = fmaxf(largest, fabsf(weights[k]));
+    for (int k = 0; k < THRONG_FEATURES * THRONG_WIDEST; k++)
+        rounded->weights[k % THRONG_WIDEST][k / THRONG_WIDEST] =
+            (int16_t)lroundf(weights[k] / largest * largest_weight);
+    rounded->unit = largest / largest_weight / THRONG_FEATURE_UNIT;
+    rounded->perceptron = perceptron;
+}
+
+/* Rows are rounded up to whole tiles. The compiler makes each sum a chain of 16-bit multiply-adds. */
+__attribute__((no_sanitize("undefined"))) THRONG_KERNEL static void multiply_rounded(ThrongRoundedPerceptron *rounded,
+                                                                                     int rows) {
+    for (int top = 0; top < rows; top += 2) {
+        for (int first = 0; first < THRONG_WIDEST; first += 4) {
+            int32_t sums[2][4] = {0};
+            for (int k = 0; k < THRONG_FEATURES; k++) {
+#pragma GCC unroll 8
+                for (int i = 0; i < 8; i++)
+                    sums[i / 4][i % 4] += rounded->features[top + i / 4][k] * rounded->weights[first + i % 4][k];
+            }
+#pragma GCC unroll 8
+            for (int i = 0; i < 8; i++)
+                rounded->values.hidden[0][(top + i / 4) * THRONG_WIDEST + first + i % 4] =
+                    rounded->unit * (float)sums[i / 4][i % 4];
+        }
+    }
+}
+
+void throng_rounded_perceptron_run(ThrongRoundedPerceptron *rounded, int count) {
+    multiply_rounded(rounded, count);
+    run_from_sums(rounded->perceptron, &rounded->values, count);
 }
 
 /* Replaces the layer's inputs by the slopes of the loss there. */
@@ -143,17 +192,17 @@ THRONG_KERNEL void throng_perceptron_learn(ThrongPerceptron *perceptron, ThrongB
     perceptron->square_weight += (1 - PAST_SQUARE) * (1 - perceptron->square_weight);
     for (int i = THRONG_LAYERS - 1; i >= 0; i--) {
         const Layer *layer = &perceptron->layers[i];
-        const float *restrict errors = values_of(batch, i + 1);
+        const float *restrict errors = values_leaving(&batch->values, i);
         int outputs = layer->outputs;
-        multiply(layer->slopes, (Matrix){values_of(batch, i), 1, layer->inputs}, errors, layer->inputs, THRONG_BATCH,
-                 outputs);
+        multiply(layer->slopes, (Matrix){values_entering(batch, i), 1, layer->inputs}, errors, layer->inputs,
+                 THRONG_BATCH, outputs);
         float *restrict bias_slopes = layer->slopes + (ptrdiff_t)layer->inputs * outputs;
         memset(bias_slopes, 0, outputs * sizeof(float));
         for (int row = 0; row < THRONG_BATCH; row++)
             for (int k = 0; k < outputs; k++)
                 bias_slopes[k] += errors[row * outputs + k];
         if (i > 0)
-            pass_back(layer, errors, values_of(batch, i));
+            pass_back(layer, errors, values_entering(batch, i));
         step_down(layer, rate, rate / perceptron->slope_weight, 1 / perceptron->square_weight);
     }
 }

@@ -11,7 +11,6 @@ enum {
     STEPS = 2000,
     LEAST_SYNTHETIC_FRAMES = 12,
     MOST_SYNTHETIC_FRAMES = 400,
-    FEATURE_UNIT = 63, /* a stored feature of 1 */
 };
 
 static const float PEAK_RATE = 0.004F, CROWD_WEIGHT = 2;
@@ -68,10 +67,10 @@ static bool set_targets(Lesson *lesson, ThrongPlace place, const GArray *actors,
 }
 
 THRONG_KERNEL static void store_features(Lesson *lesson, const ThrongCues *cues, ThrongPlace place) {
-    float features[THRONG_FEATURES];
+    int16_t features[THRONG_FEATURES];
     throng_cues_pool(cues, place, features);
     for (int k = 0; k < THRONG_FEATURES; k++)
-        lesson->features[k] = (int8_t)(int)(features[k] * FEATURE_UNIT + 0.5F);
+        lesson->features[k] = (int8_t)features[k];
 }
 
 static ThrongNeighbours *index_actors(const GArray *actors) {
@@ -114,14 +113,14 @@ THRONG_KERNEL static void load_features(float *restrict features, const Lesson *
     static const int MIRRORED_CUES[THRONG_CUES] = {0, 1, 2, 3, 5, 4, 6, 7};
     if (!mirrored) {
         for (int k = 0; k < THRONG_FEATURES; k++)
-            features[k] = (float)lesson->features[k] * (1.0F / FEATURE_UNIT);
+            features[k] = (float)lesson->features[k] * (1.0F / THRONG_FEATURE_UNIT);
         return;
     }
     for (int row = 0; row < THRONG_CUE_ROWS; row++) {
         const int8_t *stored = &lesson->features[(ptrdiff_t)row * THRONG_CUE_COLUMNS * THRONG_CUES];
         for (int column = THRONG_CUE_COLUMNS - 1; column >= 0; column--)
             for (int cue = 0; cue < THRONG_CUES; cue++)
-                *features++ = (float)stored[column * THRONG_CUES + MIRRORED_CUES[cue]] * (1.0F / FEATURE_UNIT);
+                *features++ = (float)stored[column * THRONG_CUES + MIRRORED_CUES[cue]] * (1.0F / THRONG_FEATURE_UNIT);
     }
 }
 
@@ -150,9 +149,9 @@ static ThrongPerceptron *teach(const GPtrArray *lessons) {
         }
         for (int i = 0; i < THRONG_BATCH; i++)
             load_features(batch->features[i], taken[i], i % 2);
-        throng_perceptron_run(perceptron, batch, THRONG_BATCH);
+        throng_perceptron_run(perceptron, batch);
         for (int i = 0; i < THRONG_BATCH; i++)
-            grade(batch->outputs[i], taken[i], i % 2);
+            grade(batch->values.outputs[i], taken[i], i % 2);
         double done = (step + 0.5) / STEPS;
         throng_perceptron_learn(perceptron, batch, (float)(PEAK_RATE * MIN(20 * done, 1 - done)));
     }

@@ -13,6 +13,7 @@ enum {
 static const double TRUNK_TOP = 0.1;
 static const double TRUNK_HEIGHT = 0.45;
 static const double TRUNK_WIDTH = 0.18;
+static const double LEAST_WALKING_SPEED = 0.13; /* in a second */
 
 ThrongNeighbours *throng_detection_neighbours(const ThrongDetection *detections, int count) {
     g_autofree ThrongPoint *middles = g_new(ThrongPoint, count);
@@ -22,6 +23,28 @@ ThrongNeighbours *throng_detection_neighbours(const ThrongDetection *detections,
         heights += detections[i].box.height;
     }
     return throng_neighbours_new(middles, count, heights / MAX(count, 1));
+}
+
+int throng_surest_first(const void *a, const void *b) {
+    float one = ((const ThrongDetection *)a)->confidence, other = ((const ThrongDetection *)b)->confidence;
+    return (one < other) - (one > other);
+}
+
+const ThrongDetection *throng_claim_partner(ThrongBox box, const GArray *people, double least_overlap, bool *taken) {
+    int best = -1;
+    for (guint i = 0; i < people->len; i++) {
+        double overlap = taken[i] ? 0 : throng_box_overlap(box, g_array_index(people, ThrongDetection, i).box);
+        best = overlap > least_overlap ? (int)i : best;
+        least_overlap = MAX(least_overlap, overlap);
+    }
+    if (best < 0)
+        return NULL;
+    taken[best] = true;
+    return &g_array_index(people, ThrongDetection, best);
+}
+
+bool throng_detection_stands(const ThrongDetection *detection) {
+    return throng_length(detection->velocity) < LEAST_WALKING_SPEED * detection->box.height;
 }
 
 /* The middle of a cell of a grid over a strip as wide as the trunk. */

@@ -8,6 +8,14 @@
 /* A grid of the boxes' middles. */
 ThrongNeighbours *throng_detection_neighbours(const ThrongDetection *detections, int count);
 
+/* Orders ThrongDetection by falling confidence. */
+int throng_surest_first(const void *a, const void *b);
+/* The one of `people`, an array of ThrongDetection, that the box overlaps most, by more than `least_overlap`; or NULL.
+ * Those that are `taken` are passed over, and the one that is found becomes so. */
+const ThrongDetection *throng_claim_partner(ThrongBox box, const GArray *people, double least_overlap, bool *taken);
+
+/* Whether its velocity is known, and too low for a walk. */
+bool throng_detection_stands(const ThrongDetection *detection);
 /* The flow at the trunk of the person in the box, in pixels a second. */
 ThrongPoint throng_trunk_velocity(const ThrongMotion *motion, ThrongBox box);
 /* The velocity of someone whose box is from `elapsed_s` before the flow. */

@@ -4,13 +4,13 @@
 
 /* The confidence of a box over no foreground is raised to this power. It may hold someone who has always stood there,
  * but only if the network is sure. */
-static const double BARE_POWER = 3;
+static const double BARE_POWER = 2.8;
 static const double FULL_COVER = 0.5;
 /* Boxes of the two detectors that overlap this much hold the same person. */
 static const double SAME_OVERLAP = 0.5;
 /* How much the foreground detector's say counts, when it is sure, in the box and in the confidence. */
-static const double OWN_BOX_SHARE = 0.3;
-static const double OWN_SUPPORT = 0.5;
+static const double OWN_BOX_SHARE = 0.45;
+static const double OWN_SUPPORT = 0.8;
 /* What the foreground detector finds clear of the network's boxes keeps this share of its confidence. Among them, the
  * network tells people apart better. */
 static const double TOUCHING_OVERLAP = 0.05;

@@ -1,5 +1,7 @@
 #include "detect/reliability.h"
 
+#include "detect/evidence.h"
+
 /* Boxes that overlap this much hold the same person. */
 static const double SAME_OVERLAP = 0.45;
 /* The share of what earlier audits found that is kept at each new one. */
@@ -16,20 +18,6 @@ static ThrongMatches *cell_at(ThrongReliability *reliability, ThrongPoint at) {
     return &reliability->cells[cell_of(at.y, reliability->height)][cell_of(at.x, reliability->width)];
 }
 
-/* Takes the free one of the people whom the box overlaps most. */
-static bool claim(ThrongBox box, const GArray *people, bool *taken) {
-    int best = -1;
-    double most = SAME_OVERLAP;
-    for (guint i = 0; i < people->len; i++) {
-        double overlap = taken[i] ? 0 : throng_box_overlap(box, g_array_index(people, ThrongDetection, i).box);
-        best = overlap > most ? (int)i : best;
-        most = MAX(most, overlap);
-    }
-    if (best >= 0)
-        taken[best] = true;
-    return best >= 0;
-}
-
 /* `reliability` may be NULL. */
 static ThrongMatches match(const GArray *people, const GArray *followed, ThrongReliability *reliability) {
     g_autofree bool *taken = g_new0(bool, people->len + 1);
@@ -39,7 +27,7 @@ static ThrongMatches match(const GArray *people, const GArray *followed, ThrongR
         ThrongMatches *cell = reliability ? cell_at(reliability, throng_box_chest(one->box)) : &unused;
         if (one->confidence < THRONG_LIKELY)
             continue;
-        float is_matched = claim(one->box, people, taken);
+        float is_matched = throng_claim_partner(one->box, people, SAME_OVERLAP, taken) != NULL;
         all.matched += is_matched;
         all.followed++;
         cell->matched += is_matched;

@@ -4,9 +4,9 @@
 
 /* Standard deviations, in body heights and seconds. */
 static const double ERROR_ACROSS = 0.055;
-static const double ERROR_DOWN = 0.065;
+static const double ERROR_DOWN = 0.07;
 static const double ERROR_OF_HEIGHT = 0.09;
-static const double ERROR_OF_FLOW = 0.5;
+static const double ERROR_OF_FLOW = 0.4;
 static const double USUAL_SPEED = 0.7;
 static const double USUAL_GROWTH = 0.06;
 static const double SPEED_CHANGE = 0.28; /* in a second */
@@ -15,7 +15,7 @@ static const double GROWTH_CHANGE = 0.04;
 static const double DETOUR = 0.6;
 static const double DETOUR_SPEED = 0.4;
 /* Errors grow by these shares as confidence falls from 1 to 0, and as crowding rises from 0 to 1. */
-static const double WEAK_ERROR = 1.0;
+static const double WEAK_ERROR = 1.25;
 static const double CROWDED_ERROR = 0.5;
 /* People stop and turn far more often than a Gaussian allows: departures follow Student's t with these degrees. */
 static const double TAIL_DEGREES = 8;
@@ -52,7 +52,7 @@ static void measure_robustly(ThrongAxis *axis, float at, float variance) {
     throng_axis_measure(axis, at, MAX(variance, excess));
 }
 
-static void measure_velocity(ThrongAxis *axis, float velocity, float variance) {
+void throng_axis_measure_velocity(ThrongAxis *axis, float velocity, float variance) {
     float weight = 1 / (axis->velocity_variance + variance), surprise = velocity - axis->velocity;
     axis->at += axis->covariance * weight * surprise;
     axis->velocity += axis->velocity_variance * weight * surprise;
@@ -103,8 +103,8 @@ void throng_course_observe(ThrongCourse *course, const ThrongObservation *observ
     course->height = expf(course->log_height.at);
     if (!isnan(detection->velocity.x)) {
         float variance = squared(ERROR_OF_FLOW * weakness(observation) * course->height);
-        measure_velocity(&course->x, detection->velocity.x, variance);
-        measure_velocity(&course->y, detection->velocity.y, variance * squared(foreshortening));
+        throng_axis_measure_velocity(&course->x, detection->velocity.x, variance);
+        throng_axis_measure_velocity(&course->y, detection->velocity.y, variance * squared(foreshortening));
     }
 }
 

@@ -28,6 +28,7 @@ typedef struct {
 /* Moves on by `elapsed_s`, which may be negative. `agility` is the variance that velocity gains in a second. */
 ThrongAxis throng_axis_predict(ThrongAxis axis, float elapsed_s, float agility);
 void throng_axis_measure(ThrongAxis *axis, float at, float variance);
+void throng_axis_measure_velocity(ThrongAxis *axis, float velocity, float variance);
 
 /* One standard deviation of the middle of a detection, in body heights. */
 ThrongPoint throng_observation_error(const ThrongObservation *observation);

@@ -1,16 +1,16 @@
 #include "tracking/link_cost.h"
 
-static const double LINK_COST = 2;
-static const double HIDDEN_COST_PER_S = 2.5;
-static const double EDGE_END_COST = 1, LOOSE_END_COST = 7;
+static const double LINK_COST = 2.5;
+static const double HIDDEN_COST_PER_S = 2.7;
+static const double EDGE_END_COST = 1, LOOSE_END_COST = 6.4;
 /* A partial track with little in it may well be no one, so its end costs no more than its evidence: how far its
  * confidences have stood above an even one, and for how long. */
-static const double EVIDENCE_PER_S = 10, EVEN_CONFIDENCE = 0.3;
+static const double EVIDENCE_PER_S = 10, EVEN_CONFIDENCE = 0.33;
 /* The depth of an end is judged where the person would be this much later. */
 static const double LEAVING_S = 0.3;
 
 /* Looks cost this much for each unit by which their similarity falls short of an even one. */
-static const double LOOK_COST = 10, EVEN_SIMILARITY = 0.3, MOST_LOOK_COST = 5;
+static const double LOOK_COST = 10, EVEN_SIMILARITY = 0.33, MOST_LOOK_COST = 5;
 /* Looks count half when the poorer one rests on this many clear views. */
 static const double HALF_VIEWS = 1;
 static const double LOOK_MEMORY_S = 12;

@@ -1,10 +1,10 @@
 #include "tracking/overlap.h"
 
 /* A detection that shares this much of its box with a surer one is the same person found twice. */
-static const double TWIN_OVERLAP = 0.7;
+static const double TWIN_OVERLAP = 0.68;
 /* A confidence is raised to a power, which is 1 in the open. It falls to HIDDEN_POWER as surer boxes come to cover
  * FULL_COVER of the box, and is higher by REPEAT_POWER if the box seems to repeat a surer one. */
-static const double HIDDEN_POWER = 0.5, FULL_COVER = 0.6, REPEAT_POWER = 1;
+static const double HIDDEN_POWER = 0.6, FULL_COVER = 0.6, REPEAT_POWER = 1;
 /* Body heights by which the feet of someone who stands in front are lower. */
 static const double PLAINLY_NEARER = 0.2;
 /* Body heights between the tops of two boxes: up to the first they have one head, and from the second two. */

@@ -5,17 +5,19 @@
 /* Mean confidences below which a track is no one: if it walks, and if it never moves by STILL_HEIGHTS. A thing that is
  * taken for a person is weakly detected for as long as it is there, so the second limit only holds for long tracks;
  * one of DOUBTFUL_S is about two thirds of the way to it. */
-static const double LEAST_WALKING_CONFIDENCE = 0.38, LEAST_STILL_CONFIDENCE = 0.5;
+static const double LEAST_WALKING_CONFIDENCE = 0.4, LEAST_STILL_CONFIDENCE = 0.5;
 static const double STILL_HEIGHTS = 0.5;
 /* What appears without walking in is mostly a door, a shadow or a thing put down, unless it is surely seen this long.
  */
 static const double DOUBTFUL_S = 5;
 /* A detection weaker than this speaks against its track. So does each second unseen, by this much, up to a limit. */
 static const double EVEN_CONFIDENCE = 0.25;
-static const double HIDDEN_WORTH = 0.2, LONGEST_COUNTED_GAP_S = 3;
+static const double HIDDEN_WORTH = 0.25, LONGEST_COUNTED_GAP_S = 3;
 /* Someone found this soon after the scene came into view, or lost this shortly before it went, was there all along. */
 static const double PRESENT_WITHIN_S = 0.7;
 static const double LOOSE_DEPTH = 0.5;
+/* Someone has come into the picture, or has not yet left it, while this share of their box is inside. */
+static const double LEAST_SHOWN = 0.5;
 
 typedef struct {
     const ThrongObservation *observations;
@@ -129,6 +131,24 @@ static End find_end(Person person, int direction, const ThrongTrackerView *view,
     return (End){end->frame + direction * frames, depth > LOOSE_DEPTH};
 }
 
+static bool is_in_picture(ThrongBox box, const ThrongTrackerView *view) {
+    ThrongBox picture = {0, 0, (float)view->width, (float)view->height};
+    return throng_box_shared_area(box, picture) >=
+           LEAST_SHOWN * MIN(box.width, picture.width) * MIN(box.height, picture.height);
+}
+
+/* The result shares the track's samples. Someone who is never well inside keeps their whole track. */
+static ThrongTrack part_in_picture(ThrongTrack track, const ThrongTrackerView *view) {
+    ThrongTrack part = track;
+    while (part.count > 0 && !is_in_picture(part.seen[part.count - 1].box, view))
+        part.count--;
+    for (; part.count > 0 && !is_in_picture(part.seen->box, view); part.count--) {
+        part.seen++;
+        part.first_frame++;
+    }
+    return part.count > 1 ? part : track;
+}
+
 ThrongTrackQuality throng_review_tracks(ThrongArchive *archive, const ThrongTrackerView *view,
                                         const ThrongObservedTime *footage, double least_seen_s, float scale,
                                         ThrongTracks *boxes) {
@@ -146,9 +166,10 @@ ThrongTrackQuality throng_review_tracks(ThrongArchive *archive, const ThrongTrac
         ThrongTrack track = {.id = ++quality.tracks, .first_frame = start.frame, .count = end.frame - start.frame + 1};
         track.seen = g_new(ThrongSighting, track.count);
         throng_smooth_track(person.observations, person.count, view, &track);
-        for (int i = 0; i < track.count; i++)
-            track.seen[i].box = throng_box_scaled(track.seen[i].box, scale);
-        throng_tracks_add(boxes, &track);
+        ThrongTrack shown = part_in_picture(track, view);
+        for (int i = 0; i < shown.count; i++)
+            shown.seen[i].box = throng_box_scaled(shown.seen[i].box, scale);
+        throng_tracks_add(boxes, &shown);
         throng_track_clear(&track);
         quality.loose_ends += start.loose + end.loose;
         quality.person_s += person.observations[person.count - 1].time_s - person.observations[0].time_s + view->step_s;

@@ -9,41 +9,53 @@ typedef enum {
 } Channel;
 
 /* Standard deviations, in body heights and seconds. */
-static const double SWERVE = 0.2; /* the change of velocity in a second */
-static const double RESIZE = 0.02;
+static const double SWERVE = 0.15; /* the change of velocity in a second */
+static const double RESIZE = 0.03;
 static const double RESHAPE = 0.1;
 static const double SIZE_ERROR_RATIO = 1.6;
 static const double SHAPE_ERROR_RATIO = 4;
+static const double FLOW_ERROR_RATIO_ACROSS = 3.2, FLOW_ERROR_RATIO_DOWN = 2;
 static const double FIRST_SPEED = 1;
 static const double FIRST_GROWTH = 0.05;
 /* A detection this many standard deviations off has half its weight. */
-static const double HALF_WEIGHT_DEVIATIONS = 1.2;
+static const double HALF_WEIGHT_DEVIATIONS = 1;
 /* Detectors differ in how loosely they draw a box, so its shape is drawn this far towards a person's usual one. */
-static const double USUAL_SHAPE_SHARE = 0.6;
-/* The perspective's shape is that of detectors' boxes, which are a little wider than the person. */
-static const double TIGHTNESS = 0.9;
+static const double USUAL_SHAPE_SHARE = 0.75;
+/* The usual shape is that of a walker who is seen from the level, unless the perspective's is clearly wider, as from
+ * above. That comes from a few boxes, in which people may all be in mid-stride. */
+static const double LEVEL_ASPECT = 0.38, TIGHTNESS = 0.85;
 static const double SPLINE_SHARE = 0.5;
 
 typedef struct {
     float value, error;
-    float agility; /* as throng_axis_predict takes it */
-    float doubt;   /* multiplies the variance */
+    float agility;                      /* as throng_axis_predict takes it */
+    float doubt;                        /* multiplies the variance */
+    float flow, flow_error, flow_doubt; /* the same for the velocity; `flow` is NaN if it is unknown */
     ThrongAxis axis;
 } Sample;
 
 static Sample new_sample(double value, double error, double change) {
-    return (Sample){.value = value, .error = error, .agility = change * change, .doubt = 1};
+    return (Sample){
+        .value = value, .error = error, .agility = change * change, .doubt = 1, .flow = NAN, .flow_doubt = 1};
+}
+
+static Sample with_flow(Sample sample, double flow, double error_ratio) {
+    sample.flow = (float)flow;
+    sample.flow_error = (float)error_ratio * sample.error;
+    return sample;
 }
 
 static Sample sample_of(const ThrongObservation *observation, Channel channel, const ThrongTrackerView *view) {
     ThrongBox box = observation->detection.box;
     ThrongPoint middle = throng_box_middle(box), error = throng_observation_error(observation);
+    ThrongPoint flow = observation->detection.velocity;
     double swerve = SWERVE * box.height;
     switch (channel) {
     case ACROSS:
-        return new_sample(middle.x, error.x * box.height, swerve);
+        return with_flow(new_sample(middle.x, error.x * box.height, swerve), flow.x, FLOW_ERROR_RATIO_ACROSS);
     case DOWN:
-        return new_sample(middle.y, error.y * box.height, swerve * view->foreshortening);
+        return with_flow(new_sample(middle.y, error.y * box.height, swerve * view->foreshortening), flow.y,
+                         FLOW_ERROR_RATIO_DOWN);
     case LOG_HEIGHT:
         return new_sample(logf(box.height), SIZE_ERROR_RATIO * error.y, RESIZE);
     default:
@@ -73,6 +85,9 @@ static void smooth(Sample *samples, const ThrongObservation *observations, int c
         sample->axis = throng_axis_predict(samples[i - 1].axis, observations[i].time_s - observations[i - 1].time_s,
                                            sample->agility);
         throng_axis_measure(&sample->axis, sample->value, variance);
+        if (!isnan(sample->flow))
+            throng_axis_measure_velocity(&sample->axis, sample->flow,
+                                         sample->flow_error * sample->flow_error * sample->flow_doubt);
     }
     for (int i = count - 2; i >= 0; i--)
         look_back(&samples[i], &samples[i + 1], observations[i + 1].time_s - observations[i].time_s);
@@ -83,8 +98,11 @@ static void doubt_outliers(Sample *const *samples, int count) {
     for (int i = 0; i < count; i++) {
         double deviations = 0;
         for (Channel channel = 0; channel < CHANNELS; channel++) {
-            const Sample *sample = &samples[channel][i];
+            Sample *sample = &samples[channel][i];
             deviations += throng_square((sample->value - sample->axis.at) / sample->error);
+            /* While someone passes in front, the flow is theirs. */
+            if (!isnan(sample->flow))
+                sample->flow_doubt = 1 + throng_square((sample->flow - sample->axis.velocity) / sample->flow_error);
         }
         for (Channel channel = 0; channel < CHANNELS; channel++)
             samples[channel][i].doubt = 1 + deviations / throng_square(HALF_WEIGHT_DEVIATIONS);
@@ -101,7 +119,8 @@ static double interpolate(const ThrongAxis *from, const ThrongAxis *to, double s
 static ThrongBox box_of(const double *values, const ThrongTrackerView *view) {
     double height = exp(values[LOG_HEIGHT]);
     double aspect = exp(values[LOG_ASPECT]);
-    double width = height * (aspect + USUAL_SHAPE_SHARE * (TIGHTNESS * view->perspective.aspect - aspect));
+    double width =
+        height * (aspect + USUAL_SHAPE_SHARE * (MAX(LEVEL_ASPECT, TIGHTNESS * view->perspective.aspect) - aspect));
     return (ThrongBox){values[ACROSS] - width / 2, values[DOWN] - height / 2, width, height};
 }
 

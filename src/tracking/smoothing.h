@@ -1,5 +1,6 @@
 /* From one person's detections to a box for every frame. The middle, the height and the shape of the box each go
- * through a Rauch-Tung-Striebel smoother, and then through it again with outliers weighed down. */
+ * through a Rauch-Tung-Striebel smoother, and then through it again with outliers weighed down. The optical flow
+ * tells the smoother the velocity of the middle. */
 #pragma once
 
 #include "core/tracks.h"

@@ -6,13 +6,13 @@
 #include "tracking/review.h"
 
 const ThrongSetting throng_tracker_settings[] = {
-    THRONG_NUMBER(ThrongTrackerSettings, window_s, 0.6, 0, 2,
+    THRONG_NUMBER(ThrongTrackerSettings, window_s, 0.4, 0, 2,
                   "the time over which a person is taken to walk straight; longer resists noise and misses turns"),
     THRONG_NUMBER(ThrongTrackerSettings, look_ahead_s, 6, 0, 30,
                   "how long a link between tracklets can still be changed; longer is slower and mends more mistakes"),
     THRONG_NUMBER(ThrongTrackerSettings, occlusion_s, 20, 0, 600,
                   "the longest time that a person may be hidden and keep their id; longer joins more strangers"),
-    THRONG_NUMBER(ThrongTrackerSettings, least_seen_s, 0.6, 0, 60,
+    THRONG_NUMBER(ThrongTrackerSettings, least_seen_s, 0.8, 0, 60,
                   "a track needs this much time of sure detections; more drops false tracks and brief visitors"),
     THRONG_NUMBER(ThrongTrackerSettings, appearance_weight, 1, 0, 10,
                   "how much clothing counts beside motion; lower it where everyone dresses alike"),

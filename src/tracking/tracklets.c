@@ -10,14 +10,14 @@ enum {
 };
 
 /* Costs are negative log likelihoods. Lengths are in body heights. */
-static const double HYPOTHETICAL_COST = 6;
+static const double HYPOTHETICAL_COST = 5.8;
 static const double WEAK_NODE_COST = 2; /* at no confidence */
-static const double LOOK_COST = 6;      /* for each unit of distance */
+static const double LOOK_COST = 7;      /* for each unit of distance */
 static const double USUAL_LOOK_DISTANCE = 0.25;
 static const double LINE_SLACK = 1.3; /* a walk is not quite straight, which widens the detections' errors */
 static const double SIZE_ERROR = 0.14;
 static const double SPEED_SPREAD = 0.8;
-static const double FLOW_SPREAD = 0.5;
+static const double FLOW_SPREAD = 0.42;
 static const double GATE = 0.3;
 static const double GATE_SPEED = 2;
 

@@ -342,6 +342,23 @@ static void the_assignment_gains_as_much_as_trying_every_one(void **state) {
     }
 }
 
+/* Their middle is in the picture from 0.95 s to 8.95 s. */
+static float passing_through(int person, double time_s, ThrongPoint *middle) {
+    (void)person;
+    *middle = (ThrongPoint){80 * (time_s - 0.95), 120};
+    return middle->x > -15 && middle->x < WIDTH + 15 ? 0.9F : 0;
+}
+
+static void a_track_holds_only_the_time_in_which_half_the_person_shows(void **state) {
+    (void)state;
+    ThrongTrackQuality quality;
+    ThrongTracks *boxes = follow((Play){.script = passing_through, .people = 1, .duration_s = 11}, &quality);
+    assert_int_equal(throng_tracks_count(boxes), 1);
+    assert_int_equal(throng_tracks_first_frame(boxes), 11);
+    assert_int_equal(throng_tracks_last_frame(boxes), 90);
+    throng_tracks_free(boxes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(people_who_cross_keep_their_ids_by_motion_alone),
@@ -360,6 +377,7 @@ int main(void) {
         cmocka_unit_test(a_person_found_twice_has_one_track),
         cmocka_unit_test(a_doubtful_box_that_goes_along_inside_a_sure_one_is_no_second_person),
         cmocka_unit_test(one_wrong_box_hardly_bends_the_track),
+        cmocka_unit_test(a_track_holds_only_the_time_in_which_half_the_person_shows),
         cmocka_unit_test(the_assignment_gains_as_much_as_trying_every_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

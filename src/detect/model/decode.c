@@ -215,11 +215,6 @@ void throng_decode_candidates(ThrongOutputLayout layout, const ThrongNetResult *
     }
 }
 
-static int by_falling_confidence(const void *a, const void *b) {
-    float first = ((const ThrongDetection *)a)->confidence, second = ((const ThrongDetection *)b)->confidence;
-    return (first < second) - (first > second);
-}
-
 /* Takes the confidence of those that it outvotes. */
 static ThrongBox vote(ThrongDetection *candidates, ThrongBox winner, const GArray *near) {
     ThrongBox sum = {0};
@@ -238,7 +233,7 @@ static ThrongBox vote(ThrongDetection *candidates, ThrongBox winner, const GArra
 }
 
 void throng_merge_candidates(GArray *candidates) {
-    g_array_sort(candidates, by_falling_confidence);
+    g_array_sort(candidates, throng_surest_first);
     ThrongDetection *all = (ThrongDetection *)candidates->data;
     g_autoptr(ThrongNeighbours) neighbours = throng_detection_neighbours(all, (int)candidates->len);
     g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(int));

@@ -3,7 +3,9 @@
 #include "counting/audit_schedule.h"
 #include "counting/counter.h"
 #include "counting/still_people.h"
+#include "detect/box_bias.h"
 #include "detect/carried_boxes.h"
+#include "detect/confidence_curve.h"
 #include "detect/reliability.h"
 #include "detect/supplied_boxes.h"
 #include "foreground/masks.h"
@@ -32,7 +34,8 @@ typedef struct {
     ThrongCounter *counter;
     GArray *still, *carried;
     ThrongReliability reliability;
-    ThrongMatches own;        /* of the follower's boxes, or the supplied ones, over all audits */
+    ThrongConfidenceCurve confidence; /* of the follower's boxes, or the supplied ones */
+    ThrongBoxBias box_bias;
     ThrongCountReading usual; /* over the last moments */
 } Findings;
 
@@ -74,15 +77,15 @@ static void *audit_open(const ThrongContext *context, G_GNUC_UNUSED ThrongError 
     return g_memdup2(&auditor, sizeof auditor);
 }
 
-/* The packet's detections become the follower's and the carried ones together. */
+/* The packet's detections become the follower's, as the audits correct them, and the carried ones together. */
 static void merge_boxes(Auditor *auditor, ThrongPacket *packet) {
     Findings *findings = &auditor->findings;
-    if (has_supplied_boxes(auditor->context))
-        return;
-    double precision = (findings->own.matched + 1) / (findings->own.followed + 1);
+    bool are_supplied = has_supplied_boxes(auditor->context);
     g_array_append_vals(g_array_set_size(packet->detections, 0), auditor->own->data, auditor->own->len);
-    throng_carried_boxes_merge(findings->carried, packet->detections, MIN(precision / AGREEING_SHARE, 1),
-                               findings->schedule.waited_s);
+    throng_confidence_curve_apply(&findings->confidence, packet->detections, !are_supplied);
+    throng_box_bias_remove(&findings->box_bias, packet->detections);
+    if (!are_supplied)
+        throng_carried_boxes_merge(findings->carried, packet->detections, findings->schedule.waited_s);
 }
 
 /* The survey's look at this very frame, or NULL. */
@@ -143,13 +146,12 @@ static void learn_from(Auditor *auditor, ThrongAudit *audit) {
     anchor->newly_still = is_first ? 0 : still - anchor->reading.still;
     anchor->reading.still = still;
 
-    ThrongMatches own = throng_boxes_match(audit->look.boxes, audit->own);
-    findings->own.matched += own.matched;
-    findings->own.followed += own.followed;
+    throng_confidence_curve_learn(&findings->confidence, audit->own, audit->look.boxes);
+    throng_box_bias_learn(&findings->box_bias, audit->own, audit->look.boxes);
     /* Until the first audit nothing was carried, so the reference's own boxes show who can be told apart. */
     const GArray *followed = is_first && !has_supplied_boxes(auditor->context) ? audit->look.boxes : audit->followed;
     ThrongMatches boxes = throng_reliability_audit(&findings->reliability, &audit->look, followed);
-    throng_carried_boxes_take(findings->carried, &audit->look, audit->own, &audit->picture);
+    throng_carried_boxes_take(findings->carried, &audit->look, audit->own, &audit->picture, &audit->mask);
     if (!is_first)
         throng_audit_schedule_judge(&findings->schedule, agrees(auditor, audit, boxes));
 

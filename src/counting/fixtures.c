@@ -52,9 +52,10 @@ static bool is_doubtful(const ThrongReferenceLook *look, guint index, const GArr
     ThrongDetection person = g_array_index(look->boxes, ThrongDetection, index);
     /* A part of someone near, or a figure behind them, passes for foreground: off the floor, it must be sure. */
     bool is_off = !is_on_floor(person.box, sizes);
-    bool is_person = throng_box_is_background(backdrop, person.box)
-                         ? !is_off && g_array_index(look->masses, ThrongMass, index).is_confirmed
-                         : !is_off || person.confidence >= THRONG_SURE;
+    ThrongMass mass = g_array_index(look->masses, ThrongMass, index);
+    ThrongBox shown = {person.box.left, person.box.top, person.box.width, mass.shown * person.box.height};
+    bool is_person = throng_box_is_background(backdrop, shown) ? !is_off && mass.is_confirmed && mass.shown > LEAST_SIZE
+                                                               : !is_off || person.confidence >= THRONG_SURE;
     return !is_person && people_near(is_off ? look->masses : still, person.box) < CROWD;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     ThrongPoint at;
     float people;
     float height;      /* of one of them */
+    float shown;       /* the share of that height, from the top, that the networks saw; the rest is a guess */
     bool is_confirmed; /* both networks of the reference see this person clearly */
 } ThrongMass;
 
@@ -48,7 +49,7 @@ static inline ThrongPoint throng_box_chest(ThrongBox box) {
 }
 
 static inline ThrongMass throng_box_mass(ThrongBox box, float people) {
-    return (ThrongMass){throng_box_chest(box), people, box.height, false};
+    return (ThrongMass){throng_box_chest(box), people, box.height, 1, false};
 }
 
 /* The box of one of its people, at the usual width. */

@@ -17,6 +17,8 @@ static const Ramp HEAD_IF_THIN = {0.5F, 0.9F}, HEAD_IN_CROWD = {0.02F, 0.1F}, TH
 /* A box with this share inside a surer one, and no head of its own, is a part of the same person. */
 static const float PART_SHARE = 0.7F;
 static const float CONFIRMED = 0.6F;
+/* Of a body's height: a head and shoulders. */
+static const float HEAD_SHOWN = 0.25F;
 
 static float chance(Ramp ramp, float score) {
     return throng_unit((score - ramp.none) / (ramp.all - ramp.none));
@@ -70,11 +72,13 @@ static ThrongBox whole_body(ThrongBox box, const ThrongPerspective *sizes) {
     return (ThrongBox){(float)top.x - factor * box.width / 2, box.top, factor * box.width, factor * box.height};
 }
 
-static void add_person(ThrongReferenceLook *look, ThrongBox box, float confidence, float people, bool is_confirmed) {
+static void add_person(ThrongReferenceLook *look, ThrongBox box, float confidence, float people, float shown,
+                       bool is_confirmed) {
     if (people <= 0)
         return;
     g_array_append_val(look->boxes, ((ThrongDetection){box, confidence, {NAN, NAN}}));
     ThrongMass mass = throng_box_mass(box, people);
+    mass.shown = shown;
     mass.is_confirmed = is_confirmed;
     g_array_append_val(look->masses, mass);
 }
@@ -120,7 +124,7 @@ ThrongReferenceLook throng_ensemble(const GArray *boxes, const ThrongReferenceLo
         float alone = chance(BOX_ALONE, person.confidence), with_head = chance(BOX_WITH_HEAD, person.confidence);
         int index = head_of(person.box, crowd->boxes, taken);
         if (index < 0) {
-            add_person(&look, person.box, 0.95F * alone, is_part(person.box, look.boxes) ? 0 : alone, false);
+            add_person(&look, person.box, 0.95F * alone, is_part(person.box, look.boxes) ? 0 : alone, 1, false);
             continue;
         }
         taken[index] = true;
@@ -130,12 +134,14 @@ ThrongReferenceLook throng_ensemble(const GArray *boxes, const ThrongReferenceLo
                                (1 - fmaxf(chance(HEAD_WITH_BOX, head.confidence), chance(head_alone, head.confidence)));
         bool is_whole = alone > 0 && person.box.height > 0.75F * body.height;
         add_person(&look, is_whole ? person.box : body, people * (is_whole ? 0.98F : 0.75F), people,
+                   is_whole ? 1 : CLAMP(person.box.height / body.height, HEAD_SHOWN, 1),
                    with_head > CONFIRMED && head.confidence > CONFIRMED);
     }
     for (guint i = 0; i < crowd->boxes->len; i++) {
         ThrongDetection head = g_array_index(crowd->boxes, ThrongDetection, i);
         float people = taken[i] ? 0 : chance(head_alone, head.confidence);
-        add_person(&look, whole_body(head.box, sizes), people * MIN(0.5F + head.confidence / 2, 0.75F), people, false);
+        add_person(&look, whole_body(head.box, sizes), people * MIN(0.5F + head.confidence / 2, 0.75F), people,
+                   HEAD_SHOWN, false);
     }
     add_unresolved(&look, crowd->masses, width, height);
     return look;

@@ -132,7 +132,9 @@ ThrongReferenceLook throng_ensemble(const GArray *boxes, const ThrongReferenceLo
         ThrongBox body = whole_body(head.box, sizes);
         float people = 1 - (1 - with_head) *
                                (1 - fmaxf(chance(HEAD_WITH_BOX, head.confidence), chance(head_alone, head.confidence)));
-        bool is_whole = alone > 0 && person.box.height > 0.75F * body.height;
+        /* A box that is short but slim holds a child, and not the top of an adult. */
+        bool is_whole =
+            alone > 0 && person.box.height > (person.box.height > 2 * person.box.width ? 0.55F : 0.75F) * body.height;
         add_person(&look, is_whole ? person.box : body, people * (is_whole ? 0.98F : 0.75F), people,
                    is_whole ? 1 : CLAMP(person.box.height / body.height, HEAD_SHOWN, 1),
                    with_head > CONFIRMED && head.confidence > CONFIRMED);

@@ -91,6 +91,16 @@ void throng_picture_shrink(ThrongPicture *to, const ThrongPicture *from, int fac
     throng_plane_shrink(&to->cr, &from->cr, factor);
 }
 
+static ThrongImagePlane cropped(const ThrongImagePlane *plane, ThrongCrop crop, int halvings) {
+    return (ThrongImagePlane){throng_row(plane, crop.top >> halvings) + (crop.left >> halvings),
+                              (crop.width + halvings) >> halvings, (crop.height + halvings) >> halvings, plane->stride};
+}
+
+ThrongPicture throng_picture_cropped(const ThrongPicture *picture, ThrongCrop crop) {
+    return (ThrongPicture){cropped(&picture->y, crop, 0), cropped(&picture->cb, crop, 1),
+                           cropped(&picture->cr, crop, 1)};
+}
+
 void throng_picture_clear(ThrongPicture *picture) {
     throng_plane_clear(&picture->y);
     throng_plane_clear(&picture->cb);

@@ -17,6 +17,11 @@ typedef struct {
     ThrongImagePlane y, cb, cr;
 } ThrongPicture;
 
+/* A part of a picture, in its pixels. */
+typedef struct {
+    int left, top, width, height;
+} ThrongCrop;
+
 /* A value for each square of `cell_px` pixels, row by row; a value stands at the centre of its square. */
 typedef struct {
     float *values;
@@ -48,6 +53,8 @@ ThrongPicture throng_picture_new(int width, int height);
 ThrongPicture throng_picture_clone(const ThrongPicture *from);
 /* A factor of 1 copies. */
 void throng_picture_shrink(ThrongPicture *to, const ThrongPicture *from, int factor);
+/* A view of the same pixels. The crop's corner is at even coordinates. */
+ThrongPicture throng_picture_cropped(const ThrongPicture *picture, ThrongCrop crop);
 void throng_picture_clear(ThrongPicture *picture);
 
 /* Zeroed, and large enough to cover a picture of that size. */

@@ -6,7 +6,7 @@
 static const double EFFORTS[] = {[THRONG_EFFORT_NORMAL] = 1, [THRONG_EFFORT_QUICK] = 0.25, [THRONG_EFFORT_BEST] = 6};
 static const double SHORTEST_WAIT_S = 0.3, FIRST_WAIT_S = 1, KNOWN_WAIT_S = 20, LONGEST_WAIT_S = 240;
 /* The allowance, in tiles: the most that can be saved up, and what each second of footage adds. */
-static const double MOST_CREDIT = 100, CREDIT_A_S = 0.6;
+static const double MOST_CREDIT = 100, CREDIT_A_S = 0.12;
 /* A count has changed when it has grown or fallen by this factor and by so many people more. */
 static const double CHANGE = 1.3, FEW_PEOPLE = 3;
 /* People walk out of view no faster than this halves their number. */
@@ -27,15 +27,16 @@ static double followed(const ThrongCountReading *reading) {
 bool throng_audit_schedule_step(ThrongAuditSchedule *schedule, const ThrongCountReading *reading, double people,
                                 double elapsed_s) {
     double most_credit = MOST_CREDIT * schedule->effort;
-    schedule->credit = MIN(schedule->credit + CREDIT_A_S * schedule->effort * elapsed_s, most_credit);
+    schedule->credit = CLAMP(schedule->credit + CREDIT_A_S * schedule->effort * elapsed_s, -most_credit, most_credit);
     schedule->waited_s += elapsed_s;
     schedule->fading = fmax(schedule->fading * exp2(-elapsed_s / HALVING_S), people);
     bool is_new = followed(reading) > CHANGE * schedule->most_audited + 0.7;
     bool has_vanished = schedule->fading > CHANGE * people + FEW_PEOPLE;
-    /* What cannot wait may run into debt. Routine audits slow down as the credit runs low, so that it lasts. */
+    /* What cannot wait may run into debt, and is only slowed by the deepest. Routine audits slow down as the credit
+     * runs low, so that it lasts. */
     if ((is_new || has_vanished || isinf(schedule->waited_s)) && schedule->waited_s >= SHORTEST_WAIT_S)
-        return schedule->credit > -most_credit;
-    double affordable_s = schedule->cost / (CREDIT_A_S * schedule->effort) * pow(1 - schedule->credit / most_credit, 4);
+        return schedule->credit > -most_credit || schedule->waited_s > HALVING_S;
+    double affordable_s = schedule->cost / (CREDIT_A_S * schedule->effort) * pow(1 - schedule->credit / most_credit, 6);
     double wait_s = MAX(schedule->wait_s / sqrt(schedule->effort), affordable_s);
     /* On a grid of the footage's time, so that one audit more or less does not move all the later ones. */
     double grid_s = SHORTEST_WAIT_S * exp2(round(log2(wait_s / SHORTEST_WAIT_S)));

@@ -1,6 +1,7 @@
 #include "counting/counter.h"
 
-#include "counting/blob_size.h"
+#include "core/geometry.h"
+#include "counting/count_curve.h"
 
 static const double DEVIATIONS_90 = 1.645;
 /* Standard deviations of the bias on a new camera, as shares: the reference's, and a follower's that works well. */
@@ -22,7 +23,7 @@ typedef struct {
 
 struct ThrongCounter {
     ThrongCountBias bias;
-    ThrongBlobSize sizes[THRONG_SOURCE_COUNT];
+    ThrongCountCurve curves[THRONG_SOURCE_COUNT];
     double weights[THRONG_SOURCE_COUNT];
     double variance, lasting_s; /* of the remaining error */
     int count;
@@ -42,8 +43,10 @@ ThrongCountBias throng_bias_of_audits(const ThrongAnchor *anchors, int count) {
     for (const ThrongAnchor *anchor = anchors; anchor < anchors + count; anchor++) {
         const float *people = anchor->reading.people;
         double found = fmaxf(people[THRONG_SOURCE_TRACKS], people[THRONG_SOURCE_LEARNT] + anchor->reading.still);
-        followed += anchor->is_users || isnan(found) ? 0 : found;
-        audited += anchor->is_users || isnan(found) ? 0 : anchor->people;
+        if (anchor->is_users || isnan(found))
+            continue;
+        followed += found;
+        audited += anchor->people;
     }
     double people = audited / (count + 1), crowded = people / (people + CROWD);
     double hidden = HIDDEN_SHARE * crowded, own2 = throng_square(REFERENCE_BIAS * (1 + crowded));
@@ -66,7 +69,7 @@ static double people_at(const ThrongCounter *counter, const ThrongAnchor *anchor
 }
 
 static double by_source(const ThrongCounter *counter, const ThrongCountReading *reading, ThrongCountSource source) {
-    return throng_blob_size_people(&counter->sizes[source], reading->people[source]) +
+    return throng_count_curve_people(&counter->curves[source], reading->people[source]) +
            exp(counter->bias.log_ratio) * still_beside(reading, source);
 }
 
@@ -102,9 +105,9 @@ static void fit_source(ThrongCounter *counter, const ThrongAnchor *anchors, Thro
     for (const ThrongAnchor *anchor = anchors; anchor < anchors + counter->count; anchor++) {
         double people = people_at(counter, anchor), found = anchor->reading.people[source];
         if (!isnan(found))
-            throng_blob_size_add(&counter->sizes[source], found,
-                                 people - ratio * still_beside(&anchor->reading, source),
-                                 (noise2_of(anchor) + prior) * throng_count_unit2(people));
+            throng_count_curve_add(&counter->curves[source], found,
+                                   people - ratio * still_beside(&anchor->reading, source),
+                                   (noise2_of(anchor) + prior) * throng_count_unit2(people));
     }
     Scatter scatter = {0};
     for (const ThrongAnchor *anchor = anchors; anchor < anchors + counter->count; anchor++)

@@ -2,7 +2,7 @@
  *
  * 1. The reference has a bias of its own on each camera. It is estimated from how far the follower disagrees with it
  *    on the whole and, far more surely, from the frames that the user counted.
- * 2. Each source is calibrated to the anchors (blob_size.h), and weighted by the inverse of its variance about them.
+ * 2. Each source is calibrated to the anchors (count_curve.h), and weighted by the inverse of its variance about them.
  * 3. What error remains at an anchor lasts a while. It is taken as a Gauss-Markov process and estimated by a Kalman
  *    smoother, so that a frame which the user counted gets exactly that count.
  *

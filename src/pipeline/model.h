@@ -5,6 +5,7 @@
 #include "detect/reference/reference.h"
 #include "foreground/background.h"
 #include "formats/scene/scene_file.h"
+#include "scene/split_screen.h"
 #include "throng/stream.h"
 
 /* A look of the survey's. If the stream meets the same frame, it has an audit for nothing. */
@@ -21,6 +22,7 @@ struct ThrongModel {
     int shrink;
     ThrongBackground background;
     ThrongImagePlane region;
+    ThrongPanes panes;
     ThrongPerspective perspective;
     double size_uncertainty; /* of the perspective, as a share */
     bool is_sized;           /* false if neither people nor the user's files told their size: it is then a guess */

@@ -53,6 +53,9 @@ struct ThrongOptions {
     int frames;            /* 0: all */
     int threads;
     int effort; /* a ThrongAuditEffort */
+    /* For a further view of the footage (views.h), and otherwise zero. */
+    ThrongCrop pane;
+    double survey_end_s; /* the camera turns away then */
     bool stages[THRONG_STAGE_COUNT];
     bool save_flow, save_masks, overlay, force;
     ThrongSettings settings;

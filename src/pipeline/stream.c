@@ -100,6 +100,7 @@ static ThrongRun *run_of(const ThrongModel *model, const ThrongOptions *options)
                                .fps = model->footage.fps};
     throng_options_record(options, run);
     run->camera = model->camera;
+    run->panes = model->panes;
     run->perspective = throng_perspective_scaled(model->perspective, model->shrink);
     run->stages[THRONG_STAGE_SURVEY].cpu_s = model->cpu_s;
     for (guint i = 0; i < model->warnings->len; i++)

@@ -14,6 +14,7 @@ ThrongRun *throng_run_new(void) {
     run->warnings = g_ptr_array_new_with_free_func(g_free);
     run->counts = throng_spill_new();
     run->spotted = g_array_new(FALSE, FALSE, sizeof(ThrongSpotted));
+    run->absences = g_array_new(FALSE, FALSE, sizeof(ThrongAbsence));
     return run;
 }
 
@@ -93,6 +94,7 @@ void throng_run_free(ThrongRun *run) {
     throng_tracks_free(run->trajectories);
     throng_spill_free(run->counts);
     g_array_unref(run->spotted);
+    g_array_unref(run->absences);
     throng_field_free(run->field);
     throng_segments_free(run->segments);
     throng_flows_clear(&run->flows);

@@ -14,6 +14,7 @@
 #include "run/simulated.h"
 #include "run/stills.h"
 #include "scene/camera.h"
+#include "scene/split_screen.h"
 #include "throng/results.h"
 #include "tracking/quality.h"
 
@@ -60,6 +61,12 @@ typedef struct {
     GArray *heads;     /* of ThrongPoint: one for each person counted */
 } ThrongAuditedFrame;
 
+/* A period in which the camera showed something other than the run's view, for at least THRONG_LEAST_VIEW_S. */
+typedef struct {
+    double from_s, to_s;
+} ThrongAbsence;
+#define THRONG_LEAST_VIEW_S 5.0
+
 typedef struct {
     char *path;
     char *format; /* the codec, or the trajectory format */
@@ -99,6 +106,8 @@ typedef struct ThrongRun {
     ThrongAlerts alerts;
     ThrongSimulated *simulated; /* NULL unless the people are the simulator's */
 
+    ThrongPanes panes;   /* of a split screen */
+    GArray *absences;    /* of ThrongAbsence, rising */
     ThrongBox kept_view; /* if the camera was knocked aside, the part of the first view that it still shows */
     ThrongAuditedFrame audited[THRONG_AUDITED_FRAMES]; /* the first, the fullest, and the last */
     ThrongStill busiest;

@@ -124,8 +124,10 @@ static bool start(ThrongReader *reader, const char *path, ThrongError *error) {
         return throng_reader_check(reader, error) &&
                throng_fail(error, "%s: not one frame of it can be decoded; check that it plays", path);
     reader->info.codec = avcodec_get_name(reader->source.stream->codecpar->codec_id);
-    reader->info.width = reader->upright.width;
-    reader->info.height = reader->upright.height;
+    ThrongCrop *pane = &reader->settings.pane;
+    *pane = pane->width ? *pane : (ThrongCrop){0, 0, reader->upright.width, reader->upright.height};
+    reader->info.width = pane->width;
+    reader->info.height = pane->height;
     if (MIN(reader->info.width, reader->info.height) < LEAST_SIDE)
         return throng_fail(error, "%s: %dx%d is too small to show people; give footage of at least %dx%d", path,
                            reader->info.width, reader->info.height, LEAST_SIDE, LEAST_SIDE);
@@ -215,14 +217,10 @@ bool throng_reader_next(ThrongReader *reader, ThrongDecoded *frame) {
     reader->has_skipped = false;
     note_damage(reader, reader->time_s - before_s);
     const AVFrame *decoded = reader->current.frame;
-    int width = decoded->width, height = decoded->height;
-    *frame = (ThrongDecoded){
-        .picture.y = {decoded->data[0], width, height, decoded->linesize[0]},
-        .picture.cb = {decoded->data[1], (width + 1) / 2, (height + 1) / 2, decoded->linesize[1]},
-        .picture.cr = {decoded->data[2], (width + 1) / 2, (height + 1) / 2, decoded->linesize[2]},
-        .number = reader->number,
-        .time_s = reader->time_s,
-    };
+    ThrongPicture whole = {.y = {.pixels = decoded->data[0], .stride = decoded->linesize[0]},
+                           .cb = {.pixels = decoded->data[1], .stride = decoded->linesize[1]},
+                           .cr = {.pixels = decoded->data[2], .stride = decoded->linesize[2]}};
+    *frame = (ThrongDecoded){throng_picture_cropped(&whole, reader->settings.pane), reader->number, reader->time_s};
     return true;
 }
 

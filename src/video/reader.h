@@ -22,8 +22,9 @@ typedef struct {
 } ThrongDecoded;
 
 typedef struct {
-    double fps;  /* overrides the file's timing; 0 for none */
-    int threads; /* for the decoder; 0 is 1 */
+    double fps;      /* overrides the file's timing; 0 for none */
+    int threads;     /* for the decoder; 0 is 1 */
+    ThrongCrop pane; /* the part of each picture that is wanted; zero for all of it */
 } ThrongReaderSettings;
 
 ThrongReader *throng_reader_open(const char *path, ThrongReaderSettings settings, ThrongError *error);

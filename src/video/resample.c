@@ -10,9 +10,8 @@ enum {
 
 uint8_t *throng_resample_rgb(const ThrongPicture *picture, ThrongCrop crop, int width, int height, int canvas_width,
                              int canvas_height) {
-    const uint8_t *const from[4] = {throng_row(&picture->y, crop.top) + crop.left,
-                                    throng_row(&picture->cb, crop.top / 2) + crop.left / 2,
-                                    throng_row(&picture->cr, crop.top / 2) + crop.left / 2};
+    ThrongPicture part = throng_picture_cropped(picture, crop);
+    const uint8_t *const from[4] = {part.y.pixels, part.cb.pixels, part.cr.pixels};
     const int from_strides[4] = {picture->y.stride, picture->cb.stride, picture->cr.stride};
     const int strides[4] = {(3 * width / OVERRUN + 2) * OVERRUN};
     uint8_t *const scaled[4] = {g_aligned_alloc0(height, strides[0], OVERRUN)};

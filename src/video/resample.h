@@ -3,11 +3,6 @@
 
 #include "core/image.h"
 
-/* In a picture's pixels. */
-typedef struct {
-    int left, top, width, height;
-} ThrongCrop;
-
 /* Scales the crop, whose corner is at even coordinates, to `width` by `height` pixels at the top left of a new
  * picture of `canvas_width` by `canvas_height`, which is grey elsewhere. Returns its rows of RGB bytes, without gaps.
  * The caller frees them. */

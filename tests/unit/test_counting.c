@@ -1,5 +1,5 @@
 #include "counting/audit_schedule.h"
-#include "counting/blob_size.h"
+#include "counting/count_curve.h"
 #include "counting/count_series.h"
 #include "counting/fixtures.h"
 #include "counting/still_people.h"
@@ -39,13 +39,13 @@ static void what_the_audits_find_no_one_in_is_no_one(G_GNUC_UNUSED void **state)
 }
 
 static void the_blob_size_follows_the_crowding(G_GNUC_UNUSED void **state) {
-    ThrongBlobSize size = {0};
+    ThrongCountCurve size = {0};
     for (int i = 0; i < 8; i++) {
-        throng_blob_size_add(&size, 7, 7, 0.3);
-        throng_blob_size_add(&size, 255, 500, 200);
+        throng_count_curve_add(&size, 7, 7, 0.3);
+        throng_count_curve_add(&size, 255, 500, 200);
     }
-    assert_near(throng_blob_size_people(&size, 7), 7, 0.3);
-    assert_near(throng_blob_size_people(&size, 255), 500, 5);
+    assert_near(throng_count_curve_people(&size, 7), 7, 0.3);
+    assert_near(throng_count_curve_people(&size, 255), 500, 5);
 }
 
 static void a_counted_frame_has_the_count_that_the_user_gave(G_GNUC_UNUSED void **state) {
@@ -132,6 +132,19 @@ static void a_doubtful_still_figure_is_dropped_alone_and_kept_in_a_crowd(G_GNUC_
     throng_plane_clear(&mask);
 }
 
+static void a_head_in_the_background_is_no_one_even_if_its_guessed_body_covers_a_walker(G_GNUC_UNUSED void **state) {
+    const ThrongDetection head = {{20, 10, 15, 40}, 0.75F, {0, 0}};
+    g_auto(ThrongReferenceLook) look = look_of(&head, 1);
+    g_array_index(look.masses, ThrongMass, 0).shown = 0.25F;
+    g_array_index(look.masses, ThrongMass, 0).is_confirmed = true;
+    ThrongImagePlane mask = throng_plane_new(60, 60), empty = throng_plane_new(60, 60);
+    throng_mask_paint(&mask, (ThrongBox){15, 22, 25, 38}, 255);
+    throng_drop_fixtures(&look, (ThrongBackdrop){&mask, &mask, &empty}, &(ThrongPerspective){40, 0, 0, 10, 0.4});
+    assert_int_equal(look.masses->len, 0);
+    throng_plane_clear(&mask);
+    throng_plane_clear(&empty);
+}
+
 /* The number of audits in that time, at ten frames a second. */
 static int audits_in(ThrongAuditSchedule *schedule, int from_s, int to_s, float people, bool agrees) {
     int audits = 0;
@@ -152,7 +165,10 @@ static void audits_grow_rare_while_they_agree_and_come_at_once_on_a_change(G_GNU
     assert_in_range(audits_in(&schedule, 0, 3600, 100, true), 20, 40);
     assert_in_range(audits_in(&schedule, 3600, 3601, 10, true), 1, 1);
     assert_in_range(audits_in(&schedule, 3601, 3602, 300, true), 1, 1);
-    assert_in_range(audits_in(&schedule, 3602, 7200, 300, false), 150, 400);
+    assert_in_range(audits_in(&schedule, 3602, 7200, 300, false), 40, 100);
+    /* With the allowance spent, a crowd that vanishes is still looked for within seconds. */
+    schedule.credit = -1000;
+    assert_in_range(audits_in(&schedule, 7200, 7210, 20, false), 1, 2);
 }
 
 static void smoothing_evens_out_flicker_and_does_not_bridge_a_lost_view(G_GNUC_UNUSED void **state) {
@@ -183,6 +199,7 @@ int main(void) {
         cmocka_unit_test(a_slip_of_the_hand_is_refused_and_a_common_surprise_is_not),
         cmocka_unit_test(someone_still_outlasts_a_passer_by_but_not_leaving),
         cmocka_unit_test(a_doubtful_still_figure_is_dropped_alone_and_kept_in_a_crowd),
+        cmocka_unit_test(a_head_in_the_background_is_no_one_even_if_its_guessed_body_covers_a_walker),
         cmocka_unit_test(audits_grow_rare_while_they_agree_and_come_at_once_on_a_change),
         cmocka_unit_test(smoothing_evens_out_flicker_and_does_not_bridge_a_lost_view),
     };

@@ -215,9 +215,7 @@ static void rescale_field(const Counts *counts, const ThrongCounter *counter, Th
 }
 
 /* People can be counted without knowing their size, but not placed in metres. */
-static void give_up_metres(ThrongRun *run) {
-    const char *reason = "The survey saw no one whose height it could measure, so nothing can be told in metres; give "
-                         "ground points with --scene.";
+static void give_up_metres(ThrongRun *run, const char *reason) {
     throng_run_skip_tracks(run, reason);
     throng_field_free(g_steal_pointer(&run->field));
     throng_segments_free(g_steal_pointer(&run->segments));
@@ -246,9 +244,13 @@ static bool count_finish(void *state, ThrongRun *run, ThrongError *error) {
     cursor_clear(&cursor);
     throng_spill_free(run->counts);
     run->counts = rows;
-    if (!counts->context->model->is_sized && !isnan(first_s)) {
+    if (throng_is_split(run->panes)) {
+        give_up_metres(run, "The picture is split into the views of several cameras, which share no scale; `throng "
+                            "analyze` measures each by itself.");
+    } else if (!counts->context->model->is_sized && !isnan(first_s)) {
         run->unsized_s = first_s;
-        give_up_metres(run);
+        give_up_metres(run, "The survey saw no one whose height it could measure, so nothing can be told in metres; "
+                            "give ground points with --scene.");
     }
     return throng_spill_check(rows, error);
 }

@@ -14,12 +14,15 @@ typedef struct {
     int packets, shaken, lost;
     ThrongPoint slip, furthest; /* where the camera has rested of late, and the furthest that it has */
     double largest_px, first_lost_s, lost_s;
+    GArray *absences; /* of ThrongAbsence; the last may be a short one */
 } State;
 
 static void *open_steady(const ThrongContext *context, G_GNUC_UNUSED ThrongError *error) {
     State *state = g_new(State, 1);
-    *state =
-        (State){.context = context, .steady = throng_steady_new(&context->background.y), .shrink = context->shrink};
+    *state = (State){.context = context,
+                     .steady = throng_steady_new(&context->background.y),
+                     .shrink = context->shrink,
+                     .absences = g_array_new(FALSE, FALSE, sizeof(ThrongAbsence))};
     return state;
 }
 
@@ -50,6 +53,22 @@ static void undo_shake(State *state, ThrongPacket *packet) {
     state->largest_px = MAX(state->largest_px, throng_length(packet->shake) * state->shrink);
 }
 
+static void drop_if_short(GArray *absences) {
+    const ThrongAbsence *last = absences->len ? &g_array_index(absences, ThrongAbsence, absences->len - 1) : NULL;
+    if (last && last->to_s - last->from_s < THRONG_LEAST_VIEW_S)
+        g_array_set_size(absences, absences->len - 1);
+}
+
+static void note_absence(GArray *absences, const ThrongPacket *packet) {
+    ThrongAbsence *last = absences->len ? &g_array_index(absences, ThrongAbsence, absences->len - 1) : NULL;
+    if (last && packet->time_s - last->to_s < 1.5 * packet->elapsed_s) {
+        last->to_s = packet->time_s;
+        return;
+    }
+    drop_if_short(absences);
+    g_array_append_val(absences, ((ThrongAbsence){packet->time_s, packet->time_s}));
+}
+
 static bool push_steady(void *opaque, ThrongPacket *packet, G_GNUC_UNUSED ThrongError *error) {
     State *state = opaque;
     if (packet->after_gap)
@@ -66,17 +85,20 @@ static bool push_steady(void *opaque, ThrongPacket *packet, G_GNUC_UNUSED Throng
         packet->unobserved = packet->has_moved = true;
         state->first_lost_s = state->lost++ ? state->first_lost_s : packet->time_s;
         state->lost_s += packet->elapsed_s;
+        note_absence(state->absences, packet);
     }
     return true;
 }
 
 static bool finish_steady(void *opaque, ThrongRun *run, G_GNUC_UNUSED ThrongError *error) {
     const State *state = opaque;
+    drop_if_short(state->absences);
+    g_array_append_vals(run->absences, state->absences->data, state->absences->len);
     if (state->lost)
-        throng_run_warn(run,
-                        "The camera moved away or was blocked for %ld s in all, first at %ld s. Nothing was measured "
-                        "then. If it came to rest on another view, analyse that part by itself with --start and --end.",
-                        MAX(1, lround(state->lost_s)), lround(state->first_lost_s));
+        throng_run_warn(
+            run,
+            "The camera moved away or was blocked for %ld s in all, first at %ld s. This view was not measured then.",
+            MAX(1, lround(state->lost_s)), lround(state->first_lost_s));
     if (throng_length(state->furthest) > KNOCKED_SHARE * state->context->width) {
         run->kept_view =
             throng_box_scaled(still_shown(&state->context->background.y, state->furthest), (float)state->shrink);
@@ -101,6 +123,7 @@ static void inherit_steady(void *opaque, void *earlier, G_GNUC_UNUSED double ear
 static void close_steady(void *opaque) {
     State *state = opaque;
     throng_steady_free(state->steady);
+    g_array_unref(state->absences);
     g_free(state);
 }
 

@@ -48,7 +48,8 @@ ThrongFrame throng_frame_of(const ThrongDecoded *decoded) {
 
 static bool playlist_open(Playlist *playlist, const Job *job) {
     const ThrongOptions *options = job->options;
-    ThrongReaderSettings settings = {.fps = options->fps, .threads = job->needs_care ? 1 : options->threads};
+    ThrongReaderSettings settings = {
+        .fps = options->fps, .threads = job->needs_care ? 1 : options->threads, .pane = options->pane};
     *playlist = (Playlist){.reader = throng_reader_open(job->path, settings, job->error),
                            .start_s = job->needs_care ? options->start_s : INFINITY};
     if (playlist->reader)

@@ -51,7 +51,7 @@ static ThrongArray layer_array(int layer, size_t count) {
 }
 
 bool throng_stored_survey_write(const ThrongModel *model, const ThrongOutput *output, ThrongError *error) {
-    if (!model->saw_people)
+    if (!model->saw_people || throng_is_split(model->panes))
         return true;
     FILE *file = throng_output_open(output, SURVEY_FILE, error);
     if (!file)

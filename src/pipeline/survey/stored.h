@@ -15,7 +15,7 @@ typedef struct {
     ThrongPerceptron *perceptron; /* NULL if nothing is stored */
 } ThrongStoredSurvey;
 
-/* Writes nothing for a model that saw no one. */
+/* Writes nothing for a model that saw no one, or a split screen. */
 bool throng_stored_survey_write(const ThrongModel *model, const ThrongOutput *output, ThrongError *error);
 /* A run without a survey, or with another release's, has nothing stored. Fails if `folder` is no run, or is damaged. */
 bool throng_stored_survey_read(const char *folder, ThrongStoredSurvey *stored, ThrongError *error);

@@ -71,6 +71,10 @@ ThrongSurvey *throng_survey_open(ThrongFootage footage, const ThrongOptions *opt
     /* A short period is surveyed with what follows it, since a few frames cannot tell floor from people. */
     double end_s = footage.duration_s > 0 ? footage.duration_s : INFINITY, window_s = options->settings.survey.window_s;
     double start_s = MAX(MIN(options->start_s, end_s - LEAST_WINDOW_S), 0);
+    if (options->survey_end_s > 0) {
+        start_s = options->start_s;
+        end_s = options->survey_end_s;
+    }
     *survey = (ThrongSurvey){
         .options = options,
         .model = model,
@@ -145,6 +149,9 @@ static bool study_window(ThrongSurvey *survey, ThrongError *error) {
     drop_other_lights(survey);
     if (!model->background.seen.pixels) {
         model->background = throng_background_shrunk(&survey->background, 1);
+        /* The user's own files say which part of the picture is meant, and what its scale is. */
+        if (!options->roi && !options->pane.width && model->camera.source == THRONG_SCALE_NONE)
+            model->panes = throng_split_screen(&model->background.picture.y);
         for (int i = 0; i < sampler->count; i++)
             model->covered += survey->covered[i] / sampler->count;
     }

@@ -11,6 +11,7 @@ typedef struct {
     bool given;
     ThrongPoint at;
     double heading_deg; /* anticlockwise from +x; NaN if it is not given */
+    int level;          /* 0 without levels */
 } ThrongStance;
 
 typedef struct {
@@ -52,7 +53,8 @@ typedef struct {
     char *instructions;
 } ThrongTraining;
 
-/* Owns everything that it points to. All zero is no staging. */
+/* Owns everything that it points to. All zero is no staging. Places are in the building's coordinates, not the
+ * sheet's, and the height of a sign or a sound includes that of its level. */
 typedef struct {
     json_t *source;  /* as it was read, to be written again */
     double height_m; /* of the ceiling; 0 is open air */

@@ -11,6 +11,7 @@ enum {
 static void put(ThrongSimulation *simulation, int index, ThrongSpot spot) {
     simulation->world.agents[index].triangle = spot.triangle;
     simulation->minds[index].before = simulation->minds[index].anchor = spot.at;
+    simulation->minds[index].piece = throng_levels_piece_at(simulation->world.scenario->site.levels, spot.at);
 }
 
 /* In a crowd with no gap, they stay. */

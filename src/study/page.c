@@ -3,7 +3,7 @@
 
 #include "core/shape.h"
 #include "core/statistics.h"
-#include "formats/scene/site_json.h"
+#include "formats/room_layout.h"
 #include "run/wording.h"
 #include "study/findings.h"
 
@@ -123,21 +123,24 @@ static json_t *pooled_drawing_of(const ThrongStudy *study, const ThrongCondition
                      "histograms", histograms_of(study, condition));
 }
 
+/* Takes the reference to `more`. */
+static void extend(json_t *list, json_t *more) {
+    json_array_extend(list, more);
+    json_decref(more);
+}
+
+/* The levels of a building are drawn on top of each other. */
 static json_t *plan_of(const ThrongScenario *scenario) {
     if (!scenario || !scenario->site.walkable_wkt)
         return json_null();
     g_autoptr(ThrongShape) floor = throng_shape_read(scenario->site.walkable_wkt);
-    g_autoptr(GArray) rings = throng_shape_rings(floor);
+    g_auto(ThrongRoomLayout) layout = throng_room_layout(floor, scenario->site.levels, scenario);
     json_t *walls = json_array(), *doors = json_array(), *exits = json_array();
-    for (guint i = 0; i < rings->len; i++)
-        json_array_append_new(walls, throng_json_points(g_array_index(rings, ThrongPoints, i)));
-    for (guint i = 0; i < scenario->doors->len; i++) {
-        const ThrongDoor *door = &g_array_index(scenario->doors, ThrongDoor, i);
-        json_array_append_new(doors, json_pack("{so so so}", "name", throng_json_text(door->name), "from",
-                                               throng_json_point(door->from), "to", throng_json_point(door->to)));
+    for (int i = 0; i < layout.storey_count; i++) {
+        extend(walls, throng_room_rings_json(layout.storeys[i].rings));
+        extend(doors, throng_room_edges_json(layout.storeys[i].edges[THRONG_EDGE_DOOR]));
+        extend(exits, throng_room_exits_json(&layout.storeys[i]));
     }
-    for (guint i = 0; i < scenario->exits->len; i++)
-        json_array_append_new(exits, throng_zone_to_json(&g_array_index(scenario->exits, ThrongZone, i)));
     return json_pack("{so so so so}", "walls", walls, "doors", doors, "exits", exits, "stage",
                      throng_json_points(scenario->staging.stage));
 }

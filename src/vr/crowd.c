@@ -106,7 +106,7 @@ static void show_replayed(ThrongLiveCrowd *crowd, double time_s) {
         const ThrongTrack *track = &crowd->sweep.present[i];
         int sample = whole - track->first_frame, slot = crowd->slot_of[crowd->sweep.indices[i]];
         ThrongLocomotion motion = {
-            .id = track->id,
+            .id = crowd->setup.simulation.scenario->site.levels ? track->id % THRONG_PART_ID_STRIDE : track->id,
             .at = throng_between(track->at[sample], track->at[MIN(sample + 1, track->count - 1)], frame - whole),
             .velocity =
                 track->count > 1 ? throng_track_velocity(track, whole, half_window, clock.fps) : (ThrongPoint){0},
@@ -172,8 +172,9 @@ static bool make_frame(ThrongLiveCrowd *crowd, ThrongError *error) {
 
 bool throng_crowd_join(ThrongLiveCrowd *crowd, ThrongPoint at, ThrongError *error) {
     crowd->visitor = throng_sim_visit(crowd->simulation, at);
+    g_autofree char *place = throng_levels_describe(crowd->setup.simulation.scenario->site.levels, at);
     if (crowd->visitor == THRONG_NONE)
-        return throng_fail(error, "the participant finds no room at (%.2f, %.2f); move staging.start", at.x, at.y);
+        return throng_fail(error, "the participant finds no room at %s; move staging.start", place);
     const ThrongTracks *replay = crowd->setup.replay;
     crowd->participant_id = replay ? throng_tracks_peek(replay, throng_tracks_count(replay) - 1).id + 1
                                    : throng_crowd_world(crowd)->agents[crowd->visitor].id;

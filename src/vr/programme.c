@@ -17,7 +17,7 @@ static const char PLAIN_INSTRUCTIONS[] = "Practise walking and turning: go to ea
 
 static ThrongScenario *make_training(const ThrongTraining *given) {
     ThrongTraining plain = {
-        (char *)PLAIN_ROOM, {true, {2, 2}, 0}, {(ThrongPoint *)PLAIN_TARGETS, G_N_ELEMENTS(PLAIN_TARGETS)}, NULL};
+        (char *)PLAIN_ROOM, {true, {2, 2}, 0, 0}, {(ThrongPoint *)PLAIN_TARGETS, G_N_ELEMENTS(PLAIN_TARGETS)}, NULL};
     const ThrongTraining *scene = given->walkable_wkt ? given : &plain;
     ThrongScenario *training = throng_scenario_new();
     training->site.walkable_wkt = g_strdup(scene->walkable_wkt);
@@ -35,12 +35,6 @@ static bool read_scenario(ThrongProgramme *programme, const ThrongOptions *optio
     ThrongScenario *scenario = programme->scenario = throng_scenario_read(programme->path, error);
     if (!scenario)
         return false;
-    if (scenario->site.levels)
-        return throng_fail(error, "%s: has levels, and a participant cannot take stairs; give a scenario of one level",
-                           programme->path);
-    if (scenario->gates->len)
-        return throng_fail(error, "%s: has gates, which a participant could neither see nor wait at; make them doors",
-                           programme->path);
     bool seeded = false;
     for (guint i = 0; i < options->simulation->len; i++) {
         g_auto(GStrv) parts = g_strsplit(options->simulation->pdata[i], "=", 2);

@@ -178,12 +178,13 @@ static bool replace(const char *path, json_t *content, ThrongError *error) {
     return output && throng_json_write(output, NULL, json_incref(value), error) && throng_output_commit(output, error);
 }
 
-/* Its walls, lines and zones are a scene too, with which a trial's trajectories can be analysed. */
+/* The walls, lines and zones of one level are a scene too, with which a trial's trajectories can be analysed. */
 static bool save_scenario(const ThrongStudyProgress *progress, const ThrongScenario *scenario, ThrongError *error) {
     g_autofree char *scene_file = g_build_filename(progress->folder, THRONG_SCENE_FILE, NULL);
-    json_t *scene = json_object();
+    g_autoptr(json_t) scene = json_object();
     throng_site_to_json(&scenario->site, scene);
-    return replace(scene_file, scene, error) && replace(progress->scenario_file, throng_scenario_json(scenario), error);
+    return (scenario->site.levels || replace(scene_file, json_incref(scene), error)) &&
+           replace(progress->scenario_file, throng_scenario_json(scenario), error);
 }
 
 bool throng_study_progress_save(ThrongStudyProgress *progress, const ThrongStudyPlan *plan, int enrolled,

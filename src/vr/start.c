@@ -46,6 +46,10 @@ static ThrongSpot among_crowd(const ThrongMesh *mesh, const ThrongWorld *world, 
             *towards = largest->facing;
         else if (i < 0 && scenario->exits->len)
             *towards = middle_of(g_array_index(scenario->exits, ThrongZone, 0).polygon);
+        const ThrongLevels *levels = scenario->site.levels;
+        int piece = throng_levels_piece_at(levels, spot.at);
+        if (throng_levels_piece_at(levels, *towards) != piece)
+            *towards = throng_between(throng_piece_of(levels, piece)->low, throng_piece_of(levels, piece)->high, 0.5);
         return spot;
     }
     ThrongSpot middle = throng_mesh_nearest(mesh, *towards, NULL);

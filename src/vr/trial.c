@@ -3,6 +3,7 @@
 #include "core/threads.h"
 #include "sim/routing/ways.h"
 #include "vr/messages.h"
+#include "vr/place_messages.h"
 
 /* The crowd is made this far ahead of its time, as LEAD_S in web/vr/protocol.ts says. */
 static const double LEAD_S = 0.2;
@@ -18,6 +19,10 @@ static const ThrongScenario *scenario_of(const ThrongLiveTrial *trial) {
 
 static double step_s(const ThrongLiveTrial *trial) {
     return throng_crowd_world(trial->crowd)->step_s;
+}
+
+static ThrongPoint3 in_building(const ThrongLiveTrial *trial, ThrongPoint at) {
+    return throng_place_in_building(throng_crowd_world(trial->crowd), at);
 }
 
 static void tell(const ThrongLiveTrial *trial, json_t *message) {
@@ -107,7 +112,8 @@ static void record_crowd(const ThrongLiveTrial *trial) {
     for (guint i = 0; i < slots->len; i++) {
         const ThrongSlot *slot = &g_array_index(slots, ThrongSlot, i);
         if (slot->taken)
-            throng_trial_log_place(trial->log, slot->motion.id, trial->crowd->frame, slot->motion.at);
+            throng_trial_log_place(trial->log, slot->motion.id, trial->crowd->frame,
+                                   in_building(trial, slot->motion.at));
     }
 }
 
@@ -120,18 +126,26 @@ bool throng_trial_begin(ThrongLiveTrial *trial, const char *study, const char *d
     if (!trial->log)
         return false;
     throng_trial_log_event(trial->log, 0, "start", NULL, NULL);
-    throng_trial_log_place(trial->log, trial->crowd->participant_id, trial->placed++, trial->visitor.spot.at);
+    throng_trial_log_place(trial->log, trial->crowd->participant_id, trial->placed++,
+                           in_building(trial, trial->visitor.spot.at));
     record_crowd(trial);
     return throng_trial_log_flush(trial->log, false, error);
 }
 
+/* Of what it opens or closes, or else its own. */
+static const char *name_of(const ThrongScenario *scenario, const ThrongEvent *event) {
+    if (event->type != THRONG_EVENT_CLOSE && event->type != THRONG_EVENT_OPEN)
+        return event->name;
+    return event->door != THRONG_NONE   ? g_array_index(scenario->doors, ThrongDoor, event->door).name
+           : event->exit != THRONG_NONE ? g_array_index(scenario->exits, ThrongZone, event->exit).name
+           : event->gate != THRONG_NONE ? g_array_index(scenario->gates, ThrongServiceGate, event->gate).name
+                                        : throng_stair_of(scenario->site.levels, event->stair)->name;
+}
+
 static void record_script(ThrongLiveTrial *trial, double time_s) {
-    const ThrongScenario *scenario = scenario_of(trial);
     const ThrongEvent *event = NULL;
     while ((event = throng_script_next(&trial->setup.crowd.simulation, &trial->next_event, time_s))) {
-        const char *name = event->door != THRONG_NONE   ? g_array_index(scenario->doors, ThrongDoor, event->door).name
-                           : event->exit != THRONG_NONE ? g_array_index(scenario->exits, ThrongZone, event->exit).name
-                                                        : event->name;
+        const char *name = name_of(scenario_of(trial), event);
         throng_trial_log_event(trial->log, event->time_s, throng_event_type_name(event->type), name, NULL);
         if (event == trial->onset)
             throng_trial_log_event(trial->log, event->time_s, "onset", name, NULL);
@@ -179,8 +193,8 @@ bool throng_trial_may_repeat(const ThrongLiveTrial *trial) {
 
 static void correct(ThrongLiveTrial *trial, double time_s) {
     throng_trial_log_event(trial->log, time_s, "wall", NULL, NULL);
-    tell(trial, json_pack("{ss si so}", "type", "correction", "serial", ++trial->correction, "at",
-                          throng_json_point(trial->visitor.spot.at)));
+    trial->correction++;
+    tell(trial, throng_message_correction(trial));
 }
 
 static bool step_crowd(ThrongLiveTrial *trial, double time_s, ThrongError *error) {
@@ -225,21 +239,35 @@ static void record_path(ThrongLiveTrial *trial, ThrongPoint from, double from_s)
     for (; trial->placed * step_s(trial) <= visitor->time_s; trial->placed++) {
         double share = (trial->placed * step_s(trial) - from_s) / (visitor->time_s - from_s);
         throng_trial_log_place(trial->log, trial->crowd->participant_id, trial->placed,
-                               throng_between(from, visitor->spot.at, share));
+                               in_building(trial, throng_between(from, visitor->spot.at, share)));
     }
 }
 
-static void pass_doors(const ThrongLiveTrial *trial, ThrongPoint from, double from_s) {
-    const ThrongVisitor *visitor = &trial->visitor;
-    const GArray *doors = scenario_of(trial)->doors;
+/* One step of the participant's, on one piece of the sheet. */
+typedef struct {
+    ThrongPoint from, to;
+    double from_s, to_s;
+} Step;
+
+static void record_crossing(const ThrongLiveTrial *trial, Step step, ThrongWall line, const char *type,
+                            const char *name) {
+    if (!throng_segments_cross(step.from, step.to, line.from, line.to))
+        return;
+    ThrongPoint along = throng_subtract(line.to, line.from);
+    double share = throng_cross(along, throng_subtract(line.from, step.from)) /
+                   throng_cross(along, throng_subtract(step.to, step.from));
+    throng_trial_log_event(trial->log, step.from_s + share * (step.to_s - step.from_s), type, name, NULL);
+}
+
+static void pass_doors_and_gates(const ThrongLiveTrial *trial, Step step) {
+    const GArray *doors = scenario_of(trial)->doors, *gates = scenario_of(trial)->gates;
     for (guint i = 0; i < doors->len; i++) {
         const ThrongDoor *door = &g_array_index(doors, ThrongDoor, i);
-        if (!throng_segments_cross(from, visitor->spot.at, door->from, door->to))
-            continue;
-        ThrongPoint along = throng_subtract(door->to, door->from);
-        double share = throng_cross(along, throng_subtract(door->from, from)) /
-                       throng_cross(along, throng_subtract(visitor->spot.at, from));
-        throng_trial_log_event(trial->log, from_s + share * (visitor->time_s - from_s), "door", door->name, NULL);
+        record_crossing(trial, step, (ThrongWall){door->from, door->to}, "door", door->name);
+    }
+    for (guint i = 0; i < gates->len; i++) {
+        const ThrongServiceGate *gate = &g_array_index(gates, ThrongServiceGate, i);
+        record_crossing(trial, step, (ThrongWall){gate->from, gate->to}, "gate", gate->name);
     }
 }
 
@@ -256,7 +284,7 @@ static void reach_goals(ThrongLiveTrial *trial, ThrongPoint from) {
     }
     const GArray *exits = scenario_of(trial)->exits;
     for (int exit = 0; !trial->reason && exit < (int)exits->len; exit++) {
-        if (trial->exits_shut[exit] ||
+        if (trial->exits_shut[exit] || throng_indices_hold(scenario_of(trial)->refuges, exit) ||
             !throng_ways_reaches(throng_crowd_world(trial->crowd)->floors[0].ways, exit, from, at))
             continue;
         trial->exit = g_array_index(exits, ThrongZone, exit).name;
@@ -272,17 +300,25 @@ void throng_trial_pose(ThrongLiveTrial *trial, const ThrongPoseSample *pose, int
     if (trial->reason || pose->time_s < from_s + (trial->posed ? FINEST_S : 0))
         return;
     trial->posed = true;
-    throng_visitor_move(visitor, pose->at, pose->time_s);
-    ThrongPoint held = throng_subtract(visitor->spot.at, pose->at);
+    ThrongPoint shift = throng_visitor_move(visitor, pose->at, pose->time_s);
+    ThrongLocation location = throng_levels_locate(scenario_of(trial)->site.levels, visitor->spot.at);
+    if (throng_length(shift) > 0) {
+        pass_doors_and_gates(trial, (Step){from, throng_subtract(visitor->spot.at, shift), from_s, pose->time_s});
+        throng_trial_log_event(trial->log, pose->time_s, "level", location.name, NULL);
+        from = throng_add(from, shift);
+    }
+    ThrongPoint held = throng_subtract(location.at, pose->at);
     ThrongPoseSample kept = *pose;
-    kept.at = visitor->spot.at;
+    kept.at = location.at;
     kept.head = (ThrongPoint3){pose->head.x + held.x, pose->head.y + held.y, pose->head.z};
     throng_trial_log_pose(trial->log, &kept);
     record_path(trial, from, from_s);
     if (correction == trial->correction &&
         throng_length(held) > ASTRAY_CLEARANCES * trial->setup.crowd.simulation.settings.ways.clearance_m)
         correct(trial, pose->time_s);
-    pass_doors(trial, from, from_s);
+    pass_doors_and_gates(trial, (Step){from, visitor->spot.at, from_s, pose->time_s});
+    if (throng_gate_wait_review(&visitor->gate, visitor->world, visitor->spot.at, pose->time_s))
+        tell(trial, throng_message_floor(trial));
     reach_goals(trial, from);
 }
 

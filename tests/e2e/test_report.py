@@ -191,7 +191,7 @@ def test_an_alert_is_in_the_answer_the_table_and_the_timeline(show, crush):
 def test_nothing_sticks_out_on_a_phone(show, request, run):
     page = show(request.getfixturevalue(run), viewport={"width": 360, "height": 740})
     page.evaluate("new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
-    page.wait_for_function("document.documentElement.scrollWidth === 360")
+    page.wait_for_function("() => document.documentElement.scrollWidth === 360")
     assert off_screen(page, "section :not(#trips) > .scroll td") == []
 
 

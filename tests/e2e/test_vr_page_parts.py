@@ -1,17 +1,13 @@
 """The VR page's parts, each by itself: walls, motion between frames, feet, flicker, the plan of a room, and sound."""
 
 import base64
-import json
 import struct
-from pathlib import Path
 
 import numpy as np
 import pytest
 import shapely
 from page_code import in_browser, in_node
 from vr_client import RECORD, STATES
-
-HALL = json.loads((Path(__file__).resolve().parents[2] / "data" / "scenarios" / "lecture-hall.json").read_text())
 
 
 def rings_of(polygon):
@@ -93,7 +89,7 @@ def soles(browsers):
             "./people/skeleton": "BONE_COUNT, HIP_M, boneIndex",
         },
         """const [renderer, figures] = [new WebGLRenderer(), new Figures()];
-           const people = given.map((_, id) => ({id, slot: id, x: 30 * id + 30, y: 0, vx: 0, vy: 0, heading: 0}));
+           const people = given.map((_, id) => ({id, slot: id, x: 9 * id + 9, y: 0, z: 0, vx: 0, vy: 0, heading: 0}));
            figures.reset(1, people.length);
            const bones = new Float32Array(8 * BONE_COUNT * people.length);
            return Array.from({length: 240}, (_, frame) => {
@@ -104,7 +100,7 @@ def soles(browsers):
                [person.x, person.y] = [person.x + person.vx / 60, person.y + person.vy / 60];
              });
              figures.cast.advance(people, 1 / 60);
-             figures.prepare(renderer, people, {x: 0, y: 0, heading: 0, halfAngle: Math.PI}, 1e6);
+             figures.prepare(renderer, people, {x: 0, y: 0, z: 0, heading: 0, halfAngle: Math.PI}, 1e6);
              renderer.readRenderTargetPixels(figures.bones, 0, 0, 2 * BONE_COUNT, people.length, bones);
              return people.map((_, row) => [1, -1].map(side => [-0.055, 0.14].map(ahead => {
                const at = 8 * (BONE_COUNT * row + boneIndex("foot", side));
@@ -174,20 +170,6 @@ def test_the_lights_fail_then_flicker_back():
     assert np.ptp(house[-200:]) < 0.001 and house[-1] > 0.05
 
 
-def test_the_hall_has_no_wall_before_its_stage_and_opens_at_the_end_of_each_passage():
-    room = {"walkable": rings_of(shapely.from_wkt(HALL["walkable"])), "stage": HALL["staging"]["stage"]}
-    stair = {"polygon": [[7, 4], [8, 4], [8, 5], [7, 5]]}
-    plan = in_node({"./place/plan": "planOf"}, "return planOf(given);", room | {"exits": [*HALL["exits"], stair]})
-
-    def middles(name):
-        return sorted(np.mean([edge["from"], edge["to"]], axis=0).round(2).tolist() for edge in plan[name])
-
-    assert middles("risers") == [[4, 12.5], [8, 11], [12, 12.5]] and middles("backdrops") == [[8, 14]]
-    assert [8, 11] not in middles("walls")
-    assert middles("openings") == [[-2.5, 8], [3.6, -2.5], [12.4, -2.5], [18.5, 8]]
-    assert plan["bareExits"] == [stair]
-
-
 # Chromium loads its head-related filters on a thread, and an offline rendering that needs them before that thread has
 # started deadlocks. A live context only stays silent until then, and shares them with the others.
 LOAD_HRTF = """
@@ -208,7 +190,8 @@ def test_sounds_come_on_cue_and_from_their_side(browser):
         {"three": "PerspectiveCamera", "./sound/soundscape": "Soundscape"},
         LOAD_HRTF
         + """const context = new OfflineAudioContext(2, 13 * 48000, 48000);
-           const sounds = new Soundscape(context, {cues: given, room: {walkable: [], height_m: null}}, null);
+           const room = {storeys: [{z_m: 0, walkable: [], height_m: null}]};
+           const sounds = new Soundscape(context, {cues: given, room}, null);
            sounds.listenFrom(new PerspectiveCamera());
            for (let time_s = 0; time_s < 13; time_s += 0.25) {
              context.suspend(time_s).then(() => (sounds.playCues(time_s), context.resume()));

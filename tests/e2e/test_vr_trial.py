@@ -90,9 +90,10 @@ def test_a_walk_is_recorded_on_one_clock_and_is_a_run_like_any_other(enter, anal
 
 def test_the_server_keeps_the_participant_out_of_walls_whatever_the_page_says(enter):
     _, tab, trial = enter()
-    assert [4.8, 0.15, 4.8] in [pytest.approx(wall[:3], abs=1e-3) for wall in tab.trial["floor"]["bounds"]]
+    assert [4.8, 0.15, 4.8] in [pytest.approx(wall[:3], abs=1e-3) for wall in tab.trial["floor"]["pieces"][0]["bounds"]]
     tab.walk([9.5, 1])
-    assert tab.expect("correction") == {"type": "correction", "serial": 1, "at": pytest.approx([4.8, 1], abs=0.01)}
+    correction = tab.expect("correction")
+    assert (correction["serial"], correction["at"]) == (1, pytest.approx([4.8, 1], abs=0.01))
     assert not tab.waiting
     tab.correction = 1
     tab.pose(1, [-1e7, 1e7])
@@ -108,7 +109,7 @@ def test_a_shut_door_and_an_obstacle_stop_the_participant_too(enter):
     script = [{"time_s": 0.3, "type": "close", "door": "inner"}, {"time_s": 0.3, "type": "obstacle", "polygon": block}]
     _, tab, trial = enter(events=script + ROOMS["events"])
     floor = tab.expect("floor")
-    assert (floor["shut_doors"], floor["obstacles"]) == (["inner"], [block])
+    assert (floor["shut_doors"], floor["pieces"][0]["obstacles"]) == (["inner"], [block])
     tab.at, tab.correction = np.array(tab.expect("correction")["at"]), 1
     assert tab.at == pytest.approx([3.65, 1], abs=0.01)
     tab.walk([3.5, 5], [9.5, 5])
@@ -151,7 +152,7 @@ def test_the_lecture_hall_plays_its_script(serve, tmp_path):
     tab = Tab(server)
     trial = tab.begin("headset")
     room, cues = trial["room"], {cue["name"]: cue for cue in trial["cues"]}
-    assert (len(room["exits"]), len(room["exit_signs"]), room["robot"]["heading_deg"]) == (4, 4, -90)
+    assert (len(room["storeys"][0]["exits"]), len(room["exit_signs"]), room["robot"]["heading_deg"]) == (4, 4, -90)
     assert server.get(f"/{room['talk_url']}") == (tmp_path / "talk.wav").read_bytes()
     assert (cues["talk"]["until_s"], cues["lights fail"]["lights"], cues["siren"]["at"]) == (0.3, "off", [8, -25, 1.5])
     assert tab.expect("end") == {"type": "end", "time_s": 4.5, "reason": "time", "exit": None, "may_repeat": False}
@@ -173,6 +174,22 @@ def test_the_lecture_hall_plays_its_script(serve, tmp_path):
     crowd = paths(folder)[0]
     assert crowd[crowd[:, 1] == 30, 2:] == pytest.approx(frames[3].at, abs=1e-3)
     assert 1.5 <= events(folder, "crowd_start")[0][0] < 2.5
+
+
+def test_the_hall_has_no_wall_before_its_stage_and_opens_at_the_end_of_each_passage(serve, tmp_path):
+    hall = hurried_hall()
+    hall["exits"].append({"name": "hatch", "polygon": [[1, 4], [2, 4], [2, 5], [1, 5]]})
+    (tmp_path / "hall.json").write_text(json.dumps(hall))
+    server = serve("vr", tmp_path / "hall.json", "-o", tmp_path / "study", "--trials", "emergency")
+    (storey,) = Tab(server).expect("trial")["room"]["storeys"]
+
+    def middles(name):
+        return sorted(np.mean([edge["from"], edge["to"]], axis=0).round(2).tolist() for edge in storey[name])
+
+    assert middles("risers") == [[4, 12.5], [8, 11], [12, 12.5]] and middles("backdrops") == [[8, 14]]
+    assert [8, 11] not in middles("walls")
+    assert middles("openings") == [[-2.5, 8], [3.6, -2.5], [12.4, -2.5], [18.5, 8]]
+    assert [exit_["name"] for exit_ in storey["exits"] if not exit_["has_opening"]] == ["hatch"]
 
 
 def test_a_run_is_replayed_between_its_frames_and_its_scenario_can_be_walked(serve, throng, analyze, tmp_path):
@@ -198,7 +215,7 @@ def test_a_filmed_place_has_its_own_floor_no_made_up_walls_and_a_start_with_a_vi
     throng("export", vtest_run, "--to", "scenario", "-o", tmp_path / "place.json")
     server = serve("vr", tmp_path / "place.json", "-o", tmp_path / "whole", "--trials", "trial", "--replay", vtest_run)
     trial = Tab(server).expect("trial")
-    (outline,) = trial["room"]["walkable"]
+    (outline,) = trial["room"]["storeys"][0]["walkable"]
     ground, start = shapely.Polygon(outline), np.array(trial["start"]["at"])
     assert trial["room"]["is_unwalled"] and ground.area == pytest.approx(ground.convex_hull.area)
     assert ground.exterior.distance(shapely.Point(start)) > 1.5

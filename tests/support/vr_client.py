@@ -15,6 +15,7 @@ RECORD = np.dtype(
     [
         ("id", "<i4"),
         ("at", "<f4", 2),
+        ("z", "<f4"),
         ("heading", "<u2"),
         ("speed", "<u2"),
         ("slot", "<u2"),

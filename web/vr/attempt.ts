@@ -41,7 +41,7 @@ export class Attempt {
     this.sinceStep_m += walker.speed_m_s * walked_s;
     if (this.sinceStep_m > STEP_LENGTH_M) {
       this.sinceStep_m %= STEP_LENGTH_M;
-      this.sounds?.footstep(...walker.at, walker.speed_m_s);
+      this.sounds?.footstep([...walker.at, walker.z_m], walker.speed_m_s);
     }
   }
 

@@ -85,7 +85,7 @@ export class Desktop {
 
   placeCamera(): void {
     const { rig, camera } = this.world;
-    rig.position.copy(drawnAt(this.walker.at, 0));
+    rig.position.copy(drawnAt(this.walker.at, this.walker.z_m));
     rig.rotation.y = this.walker.heading - Math.PI / 2;
     camera.position.set(0, EYE_HEIGHT_M, 0);
     camera.rotation.set(this.pitch, 0, 0);

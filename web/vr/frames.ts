@@ -1,6 +1,6 @@
 // The crowd's frames as they arrive, and everyone's motion at any instant between two of them.
 
-import { TURN, wrapped } from "./maths";
+import { mix, TURN, wrapped } from "./maths";
 import type { Person } from "./people/cast";
 import { FRAME, type Point, RECORD, STATES } from "./protocol";
 
@@ -57,17 +57,19 @@ export class Frames {
 
       const x = fromX + from.getFloat32(record + RECORD.x, true);
       const y = fromY + from.getFloat32(record + RECORD.y, true);
+      const z = from.getFloat32(record + RECORD.z, true);
       const heading = headingOf(from, record);
       // Those who are about to leave carry straight on until they do.
       const stride_m = (span_s * from.getUint16(record + RECORD.speed, true)) / 1000;
       const dx = stays ? toX + to.getFloat32(later + RECORD.x, true) - x : stride_m * Math.cos(heading);
       const dy = stays ? toY + to.getFloat32(later + RECORD.y, true) - y : stride_m * Math.sin(heading);
 
-      this.pool[slot] ??= { id, slot, x, y, vx: 0, vy: 0, heading, state: "idle" };
+      this.pool[slot] ??= { id, slot, x, y, z, vx: 0, vy: 0, heading, state: "idle" };
       const person = this.pool[slot];
       person.id = id;
       person.x = x + dx * share;
       person.y = y + dy * share;
+      person.z = stays ? mix(z, to.getFloat32(later + RECORD.z, true), share) : z;
       person.vx = dx * perSecond;
       person.vy = dy * perSecond;
       person.heading = stays ? heading + wrapped(headingOf(to, later) - heading) * Math.min(share, 1) : heading;

@@ -145,6 +145,6 @@ export class Headset {
   placeCamera(): void {
     const { rig, camera } = this.world;
     const overFloor = camera.position.clone().setY(0).applyEuler(rig.rotation);
-    rig.position.copy(drawnAt(this.walker.at, 0)).sub(overFloor);
+    rig.position.copy(drawnAt(this.walker.at, this.walker.z_m)).sub(overFloor);
   }
 }

@@ -1,6 +1,6 @@
 // A GPU's numbers are too coarse for map coordinates, so the page counts from a point near the trial's start.
 
-import type { Floor, Point, Segment, Trial } from "./protocol";
+import type { Edge, Flight, Floor, Point, Segment, Storey, Trial } from "./protocol";
 
 const GRID_M = 300;
 
@@ -10,35 +10,54 @@ export const originOf = ({ start }: Trial) => start.at.map((at) => GRID_M * Math
 export const from = <At extends number[]>(origin: Point, at: At) =>
   at.map((each, axis) => each - (origin[axis] ?? 0)) as At;
 
+const ringFrom = (origin: Point, ring: Point[]) => ring.map((point) => from(origin, point));
+
 export function floorFrom(origin: Point, floor: Floor): Floor {
+  const segment = (ends: Segment) => ends.map((each, index) => each - origin[index % 2]) as Segment;
+  const pieces = floor.pieces.map(({ bounds, passages, obstacles, barred, no_entry }) => ({
+    bounds: bounds.map(segment),
+    passages: passages.map(({ line, into }) => ({ line: segment(line), into })),
+    obstacles: obstacles.map((ring) => ringFrom(origin, ring)),
+    barred: barred.map(segment),
+    no_entry: no_entry.map(segment),
+  }));
+  return { ...floor, pieces };
+}
+
+const edgeFrom = <Line extends Edge>(origin: Point, edge: Line) => ({
+  ...edge,
+  from: from(origin, edge.from),
+  to: from(origin, edge.to),
+});
+
+function storeyFrom(origin: Point, storey: Storey): Storey {
+  const lists = ["walls", "openings", "wells", "risers", "backdrops", "doors", "gates"] as const;
   return {
-    ...floor,
-    bounds: floor.bounds.map((bound) => bound.map((each, index) => each - origin[index % 2]) as Segment),
-    obstacles: floor.obstacles.map((ring) => ring.map((point) => from(origin, point))),
+    ...storey,
+    ...Object.fromEntries(lists.map((list) => [list, storey[list].map((edge) => edgeFrom(origin, edge))])),
+    walkable: storey.walkable.map((ring) => ringFrom(origin, ring)),
+    cabinets: storey.cabinets.map((ring) => ringFrom(origin, ring)),
+    exits: storey.exits.map((exit) => ({ ...exit, polygon: ringFrom(origin, exit.polygon) })),
   };
 }
 
 export function trialFrom(origin: Point, trial: Trial): Trial {
   const { room } = trial;
-  const ring = (points: Point[]) => points.map((point) => from(origin, point));
   const placed = <Thing extends { at: number[] | null }>(thing: Thing) => ({
     ...thing,
     at: thing.at && from(origin, thing.at),
   });
-  const outlined = <Thing extends { polygon: Point[] }>(thing: Thing) => ({ ...thing, polygon: ring(thing.polygon) });
   return {
     ...trial,
     room: {
       ...room,
-      walkable: room.walkable.map(ring),
-      exits: room.exits.map(outlined),
-      doors: room.doors.map((door) => ({ ...door, from: from(origin, door.from), to: from(origin, door.to) })),
-      floor_picture: room.floor_picture && {
-        ...room.floor_picture,
-        from: from(origin, room.floor_picture.from),
-        to: from(origin, room.floor_picture.to),
-      },
-      stage: room.stage && outlined(room.stage),
+      storeys: room.storeys.map((storey) => storeyFrom(origin, storey)),
+      flights: room.flights.map((flight) => ({
+        ...flight,
+        corners: ringFrom(origin, flight.corners) as Flight["corners"],
+      })),
+      floor_picture: room.floor_picture && edgeFrom(origin, room.floor_picture),
+      stage: room.stage && { ...room.stage, polygon: ringFrom(origin, room.stage.polygon) },
       robot: room.robot && placed(room.robot),
       spotlights: room.spotlights.map((light) => ({ ...placed(light), target: from(origin, light.target) })),
       exit_signs: room.exit_signs.map(placed),
@@ -46,6 +65,6 @@ export function trialFrom(origin: Point, trial: Trial): Trial {
     floor: floorFrom(origin, trial.floor),
     cues: trial.cues.map(placed),
     start: placed(trial.start),
-    targets: ring(trial.targets),
+    targets: ringFrom(origin, trial.targets),
   };
 }

@@ -14,13 +14,51 @@ export type Point = [x: number, y: number];
 export type Place = [x: number, y: number, z: number];
 export type Segment = [x1: number, y1: number, x2: number, y2: number];
 
-export interface Room {
+/** A stretch of a floor's outline, with the floor on its left; or the line of a door or a gate. */
+export interface Edge {
+  from: Point;
+  to: Point;
+}
+
+/** One level of the place, as src/formats/room_layout.h lays it out. */
+export interface Storey {
+  z_m: number;
+  /** Of the ceiling above its floor; null is open air. */
+  height_m: number | null;
   /** Each polygon's outline, anticlockwise, then its holes, clockwise. The first point is not repeated. */
   walkable: Point[][];
-  exits: { name: string; polygon: Point[] }[];
-  doors: { name: string; from: Point; to: Point }[];
-  /** Of the ceiling; null is open air. */
-  height_m: number | null;
+  /** Those of the holes that gates are fixed to. They are waist-high. */
+  cabinets: Point[][];
+  /** The outline in parts: plain wall, the ways to exits, the ends of stairs, and the front of the stage. */
+  walls: Edge[];
+  openings: Edge[];
+  wells: Edge[];
+  risers: Edge[];
+  /** The stage's other sides. */
+  backdrops: Edge[];
+  exits: { name: string; polygon: Point[]; has_opening: boolean }[];
+  doors: (Edge & { name: string })[];
+  gates: (Edge & { name: string })[];
+}
+
+/** A stair, a ramp or an escalator. */
+export interface Flight {
+  /** Anticlockwise: the two at the bottom, and then those at the top. */
+  corners: [Point, Point, Point, Point];
+  bottom_m: number;
+  top_m: number;
+  /** Of the ceiling above its steps. */
+  height_m: number;
+  steps: number;
+  /** The share of their speed on the level at which the participant goes each way. */
+  pace_down: number;
+  pace_up: number;
+}
+
+/** The storeys and then the flights are its pieces, which are counted from 0. The stage is on the first. */
+export interface Room {
+  storeys: Storey[];
+  flights: Flight[];
   /** Off the walkable area: no wall stands along the edge that the two share. */
   stage: { polygon: Point[]; height_m: number } | null;
   /** It stands on the stage, if it is within it. The talk comes from here. */
@@ -51,14 +89,26 @@ export interface Cue {
   until_s: number | null;
 }
 
-/** Where the participant's middle can be, as walls with the floor on their left. They keep clear of the real walls. */
+/** What the participant meets on one piece. Each segment has the side from which they come on its left. */
+export interface Piece {
+  /** Where their middle can be. The bounds keep clear of the real walls, and stop no one who comes from the right. */
+  bounds: Segment[];
+  /** Whoever crosses the line is on another piece. */
+  passages: { line: Segment; into: number }[];
+  /** For drawing: obstacles, closed stairs and gates, and the wrong ends of one-way ones. All are in `bounds` too. */
+  obstacles: Point[][];
+  barred: Segment[];
+  no_entry: Segment[];
+}
+
+/** The floor as it is now. */
 export interface Floor {
   type: "floor";
   time_s: number;
-  bounds: Segment[];
-  /** For drawing. Casualties are in `bounds` too, but are drawn from the frames. */
+  pieces: Piece[];
   shut_doors: string[];
-  obstacles: Point[][];
+  /** The gate that has opened for the participant. */
+  open_gate: string | null;
 }
 
 /** The next trial, which waits for `begin`. The frame at 0 s follows at once. */
@@ -82,7 +132,7 @@ export interface Trial {
   room: Room;
   floor: Floor;
   cues: Cue[];
-  start: { at: Point; heading_deg: number };
+  start: { at: Point; piece: number; heading_deg: number };
   /** At full stick, or with a key; and with the run button or Shift. */
   walk_m_s: number;
   run_m_s: number;
@@ -109,6 +159,7 @@ export interface Correction {
   type: "correction";
   serial: number;
   at: Point;
+  piece: number;
 }
 
 export interface End {
@@ -143,7 +194,7 @@ export type ServerMessage =
 /** One for every drawn frame, in order of time. */
 export interface Pose {
   time_s: number;
-  /** The point of the floor under the head, so real steps count as the joystick does. Kept within `Floor.bounds`. */
+  /** The point of the floor under the head, so real steps count as the joystick does. Kept within `Piece.bounds`. */
   at: Point;
   /** The virtual body's: where "forward" on the stick or keys leads. */
   heading_deg: number;
@@ -183,14 +234,15 @@ export const FRAME = {
 } as const;
 
 export const RECORD = {
-  bytes: 20,
+  bytes: 24,
   id: 0, // int32, as in trajectories.txt
   x: 4, // float32
   y: 8, // float32
-  heading: 12, // uint16, in 65,536ths of a turn. The fallen lie along it, with their middle at x, y.
-  speed: 14, // uint16, in mm/s
-  slot: 16, // uint16, below `Trial.people`; theirs while they are there, and then someone else's
-  state: 18, // uint8, an index into STATES
+  z: 12, // float32, of the floor under them
+  heading: 16, // uint16, in 65,536ths of a turn. The fallen lie along it, with their middle at x, y.
+  speed: 18, // uint16, in mm/s
+  slot: 20, // uint16, below `Trial.people`; theirs while they are there, and then someone else's
+  state: 22, // uint8, an index into STATES
 } as const;
 
 export const LEAD_S = 0.2;

@@ -151,7 +151,7 @@ export class Session {
       this.enter("running");
     } else if (message.type === "floor") {
       const floor = floorFrom(origin, message);
-      walker.bounds = floor.bounds;
+      walker.pieces = floor.pieces;
       world.venue?.showFloor(floor);
     } else if (message.type === "target") {
       world.venue?.showTarget(trial?.targets[message.reached]);
@@ -159,7 +159,7 @@ export class Session {
     } else if (message.type === "correction" && this.attempt) {
       this.attempt.flush();
       this.attempt.correction = message.serial;
-      walker.at = from(origin, message.at);
+      Object.assign(walker, { at: from(origin, message.at), piece: message.piece });
     }
   }
 
@@ -171,7 +171,7 @@ export class Session {
     const isStillWanted = () => this.situation.trial === trial && this.situation.phase === "loading";
     try {
       const painting = this.world.show(trial, this.origin);
-      this.walker.bounds = trial.floor.bounds;
+      Object.assign(this.walker, { room: trial.room, pieces: trial.floor.pieces });
       this.goToStart(trial);
       [this.recording] = await Promise.all([prepareSounds(trial), painting]);
       await new Promise((done) => setTimeout(done, this.asked_ms + PAUSE_MS - performance.now()));
@@ -200,7 +200,7 @@ export class Session {
   }
 
   private goToStart({ start }: Trial): void {
-    Object.assign(this.walker, { at: start.at, heading: start.heading_deg * DEGREE });
+    Object.assign(this.walker, { at: start.at, piece: start.piece, heading: start.heading_deg * DEGREE });
     this.desktop.pitch = 0;
     this.headset.recentre();
   }
@@ -297,7 +297,7 @@ export class Session {
     const sounds = this.isRunning ? this.attempt?.sounds : null;
     world.advance(Math.max(this.attempt?.time_s ?? 0, 0), elapsed_s, sounds?.voice() ?? 0);
     sounds?.listenFrom(world.camera);
-    sounds?.playCrowd(world.people, world.figures.cast);
+    sounds?.playCrowd(this.walker.onSameLevel(world.people), world.figures.cast);
     if (frame)
       this.visor.update(
         elapsed_s,

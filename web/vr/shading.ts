@@ -42,6 +42,8 @@ const several = <Item>(make: () => Item) => ({ value: Array.from({ length: LAMPS
 export const light = {
   clock: { value: 0 },
   noise: { value: noiseTexture() },
+  /** Under the participant. */
+  floorHeight: { value: 0 },
   /** Scattered light from above and below, and the one direction that most of it comes from. */
   fromAbove: { value: new Color() },
   fromBelow: { value: new Color() },
@@ -66,7 +68,7 @@ float ramp(float from, float to, float value) { return smoothstep(0., 1., (value
 
 const SHADING = /* glsl */ `
 ${RAMP}
-uniform float clock, hazePerMetre;
+uniform float clock, floorHeight, hazePerMetre;
 uniform sampler2D noise;
 uniform vec3 fromAbove, fromBelow, key, toKey, haze, lampColour[${LAMPS}];
 uniform vec4 circuits, lampPlace[${LAMPS}], lampAim[${LAMPS}];
@@ -89,7 +91,7 @@ vec3 shade(vec3 albedo, vec3 at, vec3 normal, float gloss, float wrap, float ope
   // On emergency power only a ceiling lamp every 6 m is alight, and each makes a pool.
   vec3 toBackup = vec3(3. - mod(at.x + 1.5, 6.), 2.5, 3. - mod(at.z + 4.5, 6.));
   float pool = 7. * ramp(9., 0., dot(toBackup.xz, toBackup.xz)) * received(normal, normalize(toBackup), wrap);
-  diffuse += key * mix(received(normal, toKey, wrap), pool * ramp(4., 2., at.y), min(1.5 * circuits.z, 1.)) * openness;
+  diffuse += key * mix(received(normal, toKey, wrap), pool * ramp(4., 2., at.y - floorHeight), min(1.5 * circuits.z, 1.)) * openness;
   for (int i = 0; i < lampCount; i++) {
     vec3 toLamp = lampPlace[i].xyz - at;
     float square = dot(toLamp, toLamp), rim = lampAim[i].w;

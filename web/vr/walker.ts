@@ -3,7 +3,8 @@
 import { type Camera, Euler, Quaternion } from "three";
 import { DEGREE, distance, wrapped } from "./maths";
 import type { Person } from "./people/cast";
-import type { Point, Segment } from "./protocol";
+import { heightOn, paceOn, pieceEntered } from "./pieces";
+import type { Piece, Point, Room } from "./protocol";
 import { slide, stepAround } from "./walls";
 
 /** What the keys or the stick ask for. Together they are at most 1 long. */
@@ -13,26 +14,44 @@ export interface Wish {
   runs: boolean;
 }
 
+/** People who stand less than this above or below the participant are on their level. */
+const SAME_LEVEL_M = 1.2;
+
 export class Walker {
   at: Point = [0, 0];
+  piece = 0;
   heading = 0;
-  bounds: readonly Segment[] = [];
+  room?: Room;
+  pieces: readonly Piece[] = [];
   /** Over the last walk. */
   speed_m_s = 0;
 
+  /** The height of the floor under them. */
+  get z_m(): number {
+    return this.room ? heightOn(this.room, this.piece, this.at) : 0;
+  }
+
+  onSameLevel(people: readonly Person[]): Person[] {
+    const { z_m } = this;
+    return people.filter(({ z }) => Math.abs(z - z_m) < SAME_LEVEL_M);
+  }
+
   walk({ ahead, left }: Wish, full_m_s: number, elapsed_s: number, among: readonly Person[]): void {
     const before = this.at;
-    if (ahead !== 0 || left !== 0) {
-      const [cos, sin, length_m] = [Math.cos(this.heading), Math.sin(this.heading), full_m_s * elapsed_s];
-      this.shift(
-        stepAround(among, this.at, [(ahead * cos - left * sin) * length_m, (ahead * sin + left * cos) * length_m]),
-      );
+    if (this.room && (ahead !== 0 || left !== 0)) {
+      const [cos, sin] = [Math.cos(this.heading), Math.sin(this.heading)];
+      const way: Point = [ahead * cos - left * sin, ahead * sin + left * cos];
+      const length_m = full_m_s * elapsed_s * paceOn(this.room, this.piece, way);
+      this.shift(stepAround(this.onSameLevel(among), this.at, [way[0] * length_m, way[1] * length_m]));
     }
     this.speed_m_s = elapsed_s > 0 ? distance(before, this.at) / elapsed_s : 0;
   }
 
   shift(step: Point): void {
-    this.at = slide(this.bounds, this.at, step);
+    const piece = this.pieces[this.piece];
+    if (!piece) return;
+    this.at = slide(piece.bounds, this.at, step);
+    this.piece = pieceEntered(piece, this.at) ?? this.piece;
   }
 }
 

@@ -78,6 +78,8 @@ export class World {
     light.clock.value += elapsed_s;
     this.people = this.frames.at(time_s);
     this.figures.cast.advance(this.people, elapsed_s);
+    light.floorHeight.value = this.rig.position.y;
+    this.venue?.swingGates(this.people);
     this.venue?.update(time_s, elapsed_s, this.camera.getWorldPosition(new Vector3()), voice);
   }
 
@@ -90,6 +92,7 @@ export class World {
     return {
       x: at.x,
       y: -at.z,
+      z: this.rig.position.y,
       heading: Math.atan2(-ahead.z, ahead.x),
       halfAngle: spread < 1 ? Math.asin(spread) : Math.PI,
     };

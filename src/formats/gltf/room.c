@@ -1,15 +1,17 @@
 #include "formats/gltf/room.h"
 
 #include "formats/gltf/figure.h"
+#include "formats/room_layout.h"
 #include "sim/routing/triangles.h"
 
-static const double WALL_THICKNESS_M = 0.15, SLAB_M = 0.1, MAT_M = 0.005, DOOR_HEIGHT_M = 2.1;
+static const double WALL_THICKNESS_M = 0.15, SLAB_M = 0.1, MAT_M = 0.005;
 /* Where no ceiling tells their height. */
 static const double WALL_HEIGHT_M = 2.5;
 /* Thin, so that it is flush with the wall on whichever side the room is. */
 static const double LINTEL_THICKNESS_M = 0.01;
+static const double GATE_THICKNESS_M = 0.03, GATE_LOW_M = 0.5, GATE_HIGH_M = 1;
 static const double SIGN_WIDTH_M = 0.5, SIGN_HEIGHT_M = 0.2, SIGN_THICKNESS_M = 0.06;
-static const double RISER_M = 0.17, WAIST_M = 0.25, MITRE_LIMIT = 3, SHORTEST_EDGE_M = 1e-3;
+static const double WAIST_M = 0.25, MITRE_LIMIT = 3, SHORTEST_EDGE_M = 1e-3;
 
 typedef struct {
     ThrongGlb *glb;
@@ -106,88 +108,83 @@ static void add_staging(Room *room, const ThrongStaging *staging, const ThrongSh
                              "translation", at.x, at.y, at.z, "rotation", throng_glb_floats(turn, 4)));
 }
 
-/* Walls stand just outside the floor and the stage, with gaps at the exits and at the `wells` of stairs, which may be
- * NULL. */
-static void add_building(Room *room, const ThrongShape *walkable, const ThrongScenario *scenario,
-                         const ThrongShape *wells) {
-    ThrongStaging staging = scenario ? scenario->staging : (ThrongStaging){0};
-    double height_m = staging.height_m > 0 ? staging.height_m : WALL_HEIGHT_M;
-    g_autoptr(ThrongShape) stage = staging.stage.count ? throng_shape_polygon(staging.stage) : NULL;
-    g_autoptr(ThrongShape) inside = GEOSGeom_clone_r(throng_geos(), walkable);
+/* Takes from the shape what lies within the thickness of a wall from the edges. */
+static void cut_gaps(ThrongShape **shape, const GArray *edges) {
+    for (guint i = 0; i < edges->len; i++) {
+        ThrongRoomEdge edge = g_array_index(edges, ThrongRoomEdge, i);
+        g_autoptr(ThrongShape) line = throng_shape_path((ThrongPoints){(ThrongPoint[]){edge.from, edge.to}, 2});
+        g_autoptr(ThrongShape) gap = widened(line, 1.5 * WALL_THICKNESS_M);
+        combine(shape, GEOSDifference_r, gap);
+    }
+}
+
+static void add_boards(Room *room, const GArray *edges, double thickness_m, double low_m, double high_m) {
+    for (guint i = 0; high_m > low_m && i < edges->len; i++)
+        add_board(room, g_array_index(edges, ThrongRoomEdge, i).from, g_array_index(edges, ThrongRoomEdge, i).to,
+                  thickness_m, low_m, high_m);
+}
+
+/* Walls stand just outside the floor and the stage, which may be NULL. */
+static void add_storey(Room *room, const ThrongRoomStorey *storey, const ThrongShape *stage) {
+    g_autoptr(ThrongShape) inside = GEOSGeom_clone_r(throng_geos(), storey->floor);
     combine(&inside, GEOSUnion_r, stage);
+    for (guint i = 0; i < storey->cabinets->len; i++) {
+        g_autoptr(ThrongShape) cabinet = throng_shape_polygon(g_array_index(storey->cabinets, ThrongPoints, i));
+        combine(&inside, GEOSUnion_r, cabinet);
+        add_prism(room, cabinet, 0, THRONG_CABINET_HEIGHT_M);
+    }
+    add_boards(room, storey->edges[THRONG_EDGE_GATE], GATE_THICKNESS_M, GATE_LOW_M, GATE_HIGH_M);
+    finish_part(room, "gates", 0x9AA0A6, false);
     g_autoptr(ThrongShape) walls = widened(inside, WALL_THICKNESS_M);
-    combine(&walls, GEOSDifference_r, wells);
+    cut_gaps(&walls, storey->edges[THRONG_EDGE_STAIR_WELL]);
+    combine(&walls, GEOSUnion_r, inside);
     add_prism(room, walls, -SLAB_M, 0);
     finish_part(room, "floor", 0x9A9C9E, false);
-    combine(&walls, GEOSDifference_r, inside);
-    for (guint i = 0; scenario && i < scenario->exits->len; i++) {
-        g_autoptr(ThrongShape) exit = throng_shape_polygon(g_array_index(scenario->exits, ThrongZone, i).polygon);
-        g_autoptr(ThrongShape) gap = widened(exit, 1.5 * WALL_THICKNESS_M);
-        combine(&walls, GEOSDifference_r, gap);
+    for (guint i = 0; i < storey->exits->len; i++) {
+        g_autoptr(ThrongShape) exit = throng_shape_polygon(g_array_index(storey->exits, ThrongRoomExit, i).polygon);
         combine(&exit, GEOSIntersection_r, inside);
         add_prism(room, exit, 0, MAT_M);
     }
     finish_part(room, "exits", 0x3FA56B, false);
-    add_prism(room, walls, 0, height_m);
-    for (guint i = 0; scenario && staging.height_m > DOOR_HEIGHT_M && i < scenario->doors->len; i++) {
-        const ThrongDoor *door = &g_array_index(scenario->doors, ThrongDoor, i);
-        add_board(room, door->from, door->to, LINTEL_THICKNESS_M, DOOR_HEIGHT_M, height_m);
-    }
+    combine(&walls, GEOSDifference_r, inside);
+    cut_gaps(&walls, storey->edges[THRONG_EDGE_OPENING]);
+    add_prism(room, walls, 0, storey->height_m > 0 ? storey->height_m : WALL_HEIGHT_M);
+    add_boards(room, storey->edges[THRONG_EDGE_OPENING], LINTEL_THICKNESS_M, THRONG_DOOR_HEIGHT_M, storey->height_m);
+    add_boards(room, storey->edges[THRONG_EDGE_DOOR], LINTEL_THICKNESS_M, THRONG_DOOR_HEIGHT_M, storey->height_m);
     finish_part(room, "walls", 0xE4DFD5, false);
-    add_staging(room, &staging, stage);
 }
 
-/* A ramp is drawn as low steps. */
-static void add_stair(Room *room, const ThrongLevels *levels, const ThrongStair *stair) {
-    double bottom_m = throng_level_of(levels, stair->ends[THRONG_DOWN].level)->z_m;
-    double rise_m = throng_level_of(levels, stair->ends[THRONG_UP].level)->z_m - bottom_m;
-    int steps = (int)CLAMP(round(rise_m / RISER_M * (stair->type == THRONG_STAIR_RAMP ? 4 : 1)), 1, 1000);
-    ThrongPoint corners[4];
-    throng_stair_corners(stair, corners);
-    for (int i = 0; i < steps; i++) {
-        double near = (double)i / steps, far = (i + 1.0) / steps, top_m = bottom_m + rise_m * (near + far) / 2;
+static void add_flight(Room *room, const ThrongFlight *flight) {
+    const ThrongPoint *corners = flight->corners;
+    for (int i = 0; i < flight->steps; i++) {
+        double near = (double)i / flight->steps, far = (i + 1.0) / flight->steps;
+        double top_m = flight->bottom_m + (flight->top_m - flight->bottom_m) * (near + far) / 2;
         ThrongPoint tread[] = {
             throng_between(corners[0], corners[3], near), throng_between(corners[1], corners[2], near),
             throng_between(corners[1], corners[2], far), throng_between(corners[0], corners[3], far)};
         g_autoptr(ThrongShape) shape = throng_shape_polygon((ThrongPoints){tread, 4});
         add_prism(room, shape, top_m - WAIST_M, top_m);
     }
-    finish_part(room, stair->name, 0xB9B4A8, false);
-}
-
-/* The aprons of the stairs that meet the level, with room for the walls round them, on the sheet. */
-static ThrongShape *aprons_of(const ThrongLevels *levels, int level) {
-    ThrongShape *aprons = GEOSGeom_createEmptyPolygon_r(throng_geos());
-    for (int i = 0; i < 2 * (int)levels->stairs->len; i++) {
-        const ThrongStairEnd *end = &throng_stair_of(levels, i / 2)->ends[i % 2];
-        ThrongPoint corners[4];
-        throng_stair_strip(end, 0, THRONG_APRON_M + 2 * WALL_THICKNESS_M, corners);
-        g_autoptr(ThrongShape) apron = throng_shape_polygon((ThrongPoints){corners, 4});
-        combine(&aprons, GEOSUnion_r, end->level == level ? apron : NULL);
-    }
-    throng_shape_replace(&aprons,
-                         throng_shape_mapped(aprons, throng_affine_shift(throng_piece_of(levels, level)->offset)));
-    return aprons;
+    finish_part(room, flight->stair->name, 0xB9B4A8, false);
 }
 
 /* Each level is a node of its own, so that the upper ones can be hidden. */
-static void add_levels(Room *room, const ThrongShape *sheet, const ThrongLevels *levels,
-                       const ThrongScenario *scenario) {
-    for (int i = 0; i < (int)levels->levels->len; i++) {
-        const ThrongPiece *piece = throng_piece_of(levels, i);
+static void add_building(Room *room, const ThrongShape *floor, const ThrongLevels *levels,
+                         const ThrongScenario *scenario) {
+    g_auto(ThrongRoomLayout) layout = throng_room_layout(floor, levels, scenario);
+    ThrongStaging staging = scenario ? scenario->staging : (ThrongStaging){0};
+    g_autoptr(ThrongShape) stage = staging.stage.count ? throng_shape_polygon(staging.stage) : NULL;
+    for (const ThrongRoomStorey *storey = layout.storeys; storey < layout.storeys + layout.storey_count; storey++) {
         Room level = *room;
-        level.origin = throng_add(room->origin, piece->offset);
-        level.base_m = throng_level_of(levels, i)->z_m;
-        level.children = json_array();
-        g_autoptr(ThrongShape) floor =
-            GEOSGeom_createRectangle_r(throng_geos(), piece->low.x, piece->low.y, piece->high.x, piece->high.y);
-        g_autoptr(ThrongShape) aprons = aprons_of(levels, i);
-        combine(&floor, GEOSIntersection_r, sheet);
-        add_building(&level, floor, scenario, aprons);
-        add_node(room, json_pack("{ss so}", "name", throng_piece_name(levels, i), "children", level.children));
+        level.base_m = storey->z_m;
+        level.children = levels ? json_array() : room->children;
+        add_storey(&level, storey, stage);
+        if (levels)
+            add_node(room, json_pack("{ss so}", "name", storey->name, "children", level.children));
     }
-    for (int i = 0; i < (int)levels->stairs->len; i++)
-        add_stair(room, levels, throng_stair_of(levels, i));
+    for (int i = 0; i < layout.flight_count; i++)
+        add_flight(room, &layout.flights[i]);
+    add_staging(room, &staging, stage);
 }
 
 int throng_room_add(ThrongGlb *glb, const ThrongExport *export) {
@@ -198,10 +195,8 @@ int throng_room_add(ThrongGlb *glb, const ThrongExport *export) {
     ThrongPoint low = throng_add(export->shift.low, room.origin), high = throng_add(export->shift.high, room.origin);
     g_autoptr(ThrongShape) floor =
         wkt ? throng_shape_read(wkt) : GEOSGeom_createRectangle_r(throng_geos(), low.x, low.y, high.x, high.y);
-    if (throng_export_site(export)->levels) {
-        add_levels(&room, floor, throng_export_site(export)->levels, export->scenario);
-    } else if (wkt) {
-        add_building(&room, floor, export->scenario, NULL);
+    if (wkt) {
+        add_building(&room, floor, throng_export_site(export)->levels, export->scenario);
     } else {
         add_prism(&room, floor, -SLAB_M, 0);
         finish_part(&room, "floor", 0x9A9C9E, false);

@@ -462,8 +462,6 @@ static ThrongScenario *read_scenario(const char *path, bool needs_floor, ThrongE
         throng_value_number(root, "duration_s", 0.1, THRONG_LONGEST_SIMULATION_S, &scenario->duration_s) &&
         read_speeds(root, &scenario->speeds) && read_delays(root, &scenario->delays) && read_lists(&reader, root) &&
         read_script(&reader, root) && read_settings(throng_node_key(root, "settings"), scenario) &&
-        (!scenario->site.levels || !throng_node_key(root, "staging").value ||
-         throng_node_fail(root, "has both levels and staging, which describes one hall; keep one")) &&
         throng_staging_read(throng_node_key(root, "staging"), scenario) &&
         read_origin(throng_node_key(root, "observed"), &scenario->origin) && check_totals(scenario, root);
     return read ? g_steal_pointer(&scenario) : NULL;

@@ -16,6 +16,25 @@ static bool read_place(ThrongNode node, ThrongPoint3 *place) {
            throng_node_number(throng_node_item(node, 2), &place->z);
 }
 
+/* The key "level", which whatever has a place needs in a building of several. */
+static bool read_level(ThrongNode node, const ThrongLevels *levels, int *level) {
+    ThrongNode name = throng_node_key(node, "level");
+    *level = 0;
+    if (!levels)
+        return !name.value || throng_node_fail(name, "names a level, but the scenario has none; remove it");
+    return name.value ? throng_value_reference(name, levels->levels, "levels", level)
+                      : levels->levels->len == 1 || throng_node_expect(name, "the name of the level that it is on");
+}
+
+/* The keys "at" and "level". */
+static bool read_place_on_level(ThrongNode node, const ThrongLevels *levels, ThrongPoint3 *place) {
+    int level = 0;
+    if (!read_place(throng_node_key(node, "at"), place) || !read_level(node, levels, &level))
+        return false;
+    place->z += levels ? throng_level_of(levels, level)->z_m : 0;
+    return true;
+}
+
 static bool read_heading(ThrongNode facing, ThrongPoint from, double *heading_deg) {
     ThrongPoint to;
     if (!throng_node_point(facing, &to))
@@ -24,11 +43,12 @@ static bool read_heading(ThrongNode facing, ThrongPoint from, double *heading_de
     return true;
 }
 
-static bool read_stance(ThrongNode node, ThrongStance *stance) {
+static bool read_stance(ThrongNode node, const ThrongLevels *levels, ThrongStance *stance) {
     ThrongNode facing = throng_node_key(node, "facing");
     *stance = (ThrongStance){.given = node.value, .heading_deg = NAN};
     return !node.value ||
-           (throng_node_object(node, "at, facing") && throng_node_point(throng_node_key(node, "at"), &stance->at) &&
+           (throng_node_object(node, "at, facing, level") &&
+            throng_node_point(throng_node_key(node, "at"), &stance->at) && read_level(node, levels, &stance->level) &&
             (!facing.value || read_heading(facing, stance->at, &stance->heading_deg)));
 }
 
@@ -51,12 +71,12 @@ static bool read_spotlight(ThrongNode node, ThrongSpotlight *light) {
            read_place(throng_node_key(node, "target"), &light->target);
 }
 
-static bool read_sign(ThrongNode node, ThrongExitSign *sign) {
-    return throng_node_object(node, "at, facing") && read_place(throng_node_key(node, "at"), &sign->at) &&
+static bool read_sign(ThrongNode node, const ThrongLevels *levels, ThrongExitSign *sign) {
+    return throng_node_object(node, "at, facing, level") && read_place_on_level(node, levels, &sign->at) &&
            read_heading(throng_node_key(node, "facing"), (ThrongPoint){sign->at.x, sign->at.y}, &sign->heading_deg);
 }
 
-static bool read_fittings(ThrongNode node, ThrongStaging *staging) {
+static bool read_fittings(ThrongNode node, const ThrongLevels *levels, ThrongStaging *staging) {
     ThrongNode lights = throng_node_key(node, "spotlights"), signs = throng_node_key(node, "exit_signs");
     bool read = throng_node_list(lights, THRONG_MOST_SPOTLIGHTS, &staging->spotlight_count) &&
                 throng_node_list(signs, THRONG_MOST_SHAPES, &staging->sign_count);
@@ -65,7 +85,7 @@ static bool read_fittings(ThrongNode node, ThrongStaging *staging) {
     for (int i = 0; read && i < staging->spotlight_count; i++)
         read = read_spotlight(throng_node_item(lights, i), &staging->spotlights[i]);
     for (int i = 0; read && i < staging->sign_count; i++)
-        read = read_sign(throng_node_item(signs, i), &staging->signs[i]);
+        read = read_sign(throng_node_item(signs, i), levels, &staging->signs[i]);
     return read;
 }
 
@@ -83,10 +103,11 @@ static bool read_cue(ThrongNode node, ThrongScenario *scenario) {
     ThrongNode name = throng_node_key(node, "name"), at = throng_node_key(node, "at");
     ThrongCue cue = {.at.x = NAN, .duration_s = NAN};
     const char *reaction = NULL, *text = json_string_value(name.value);
-    if (!throng_node_object(node, "name, lights, sound, at, crowd, duration_s") ||
+    if (!throng_node_object(node, "name, lights, sound, at, level, crowd, duration_s") ||
         !throng_value_word(node, "lights", LIGHTS, &cue.lights) ||
         !throng_value_word(node, "sound", SOUNDS, &cue.sound) ||
-        !throng_value_word(node, "crowd", REACTIONS, &reaction) || (at.value && !read_place(at, &cue.at)) ||
+        !throng_value_word(node, "crowd", REACTIONS, &reaction) ||
+        (at.value && !read_place_on_level(node, scenario->site.levels, &cue.at)) ||
         !throng_value_number(node, "duration_s", 0.1, LONGEST_CUE_S, &cue.duration_s))
         return false;
     if (!names_event(scenario, text) || throng_staging_cue(staging, text))
@@ -117,7 +138,7 @@ static bool read_training(ThrongNode node, ThrongTraining *training) {
                 throng_site_from_json(node, &(ThrongPlacing){0}, &site);
     training->walkable_wkt = g_steal_pointer(&site.walkable_wkt);
     throng_site_clear(&site);
-    return read && read_stance(throng_node_key(node, "start"), &training->start) &&
+    return read && read_stance(throng_node_key(node, "start"), NULL, &training->start) &&
            throng_node_points(throng_node_key(node, "targets"), 1, &training->targets) &&
            throng_value_text(node, "instructions", &training->instructions);
 }
@@ -133,20 +154,29 @@ static bool read_floor_picture(ThrongNode node, ThrongFloorPicture *picture) {
              throng_node_expect(high, "the picture's top right corner, with a larger x and y than \"from\"")));
 }
 
+static bool suits_levels(ThrongNode node) {
+    static const char *const of_one_hall[] = {"stage", "robot", "spotlights", "floor_picture", NULL};
+    for (const char *const *key = of_one_hall; *key; key++)
+        if (throng_node_key(node, *key).value)
+            return throng_node_fail(throng_node_key(node, *key), "is for a scenario without levels; remove it");
+    return true;
+}
+
 bool throng_staging_read(ThrongNode node, ThrongScenario *scenario) {
+    const ThrongLevels *levels = scenario->site.levels;
     ThrongStaging *staging = &scenario->staging;
     staging->source = json_incref(node.value);
     bool solid = true, read = throng_value_switch(node, "solid_people", &solid);
     staging->passable = !solid;
-    return !node.value || (read &&
+    return !node.value || (read && (!levels || suits_levels(node)) &&
                            throng_node_object(node, "height_m, start, instructions, solid_people, stage, robot, talk, "
                                                     "spotlights, exit_signs, cues, floor_picture, training") &&
                            throng_value_number(node, "height_m", 2, 100, &staging->height_m) &&
-                           read_stance(throng_node_key(node, "start"), &staging->start) &&
+                           read_stance(throng_node_key(node, "start"), levels, &staging->start) &&
                            throng_value_text(node, "instructions", &staging->instructions) &&
                            read_stage(throng_node_key(node, "stage"), staging) &&
-                           read_stance(throng_node_key(node, "robot"), &staging->robot) &&
-                           throng_value_text(node, "talk", &staging->talk) && read_fittings(node, staging) &&
+                           read_stance(throng_node_key(node, "robot"), NULL, &staging->robot) &&
+                           throng_value_text(node, "talk", &staging->talk) && read_fittings(node, levels, staging) &&
                            read_cues(throng_node_key(node, "cues"), scenario) &&
                            read_floor_picture(throng_node_key(node, "floor_picture"), &staging->floor_picture) &&
                            read_training(throng_node_key(node, "training"), &staging->training));

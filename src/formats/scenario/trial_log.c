@@ -191,13 +191,13 @@ bool throng_trial_log_draft(const ThrongTrialLog *log, const char *text, ThrongE
     return is_done || fail_to_write(log->folder, THRONG_DRAFT_FILE, error);
 }
 
-void throng_trial_log_place(ThrongTrialLog *log, int id, int frame, ThrongPoint at) {
+void throng_trial_log_place(ThrongTrialLog *log, int id, int frame, ThrongPoint3 at) {
     GString *rows = log->rows[PATHS];
     put(rows, id, 0, ' ');
     put(rows, frame, 0, ' ');
     put(rows, at.x, 3, ' ');
     put(rows, at.y, 3, ' ');
-    g_string_append(rows, "0\n");
+    put(rows, at.z, at.z == 0 ? 0 : 3, '\n');
 }
 
 bool throng_trial_log_flush(ThrongTrialLog *log, bool to_disc, ThrongError *error) {

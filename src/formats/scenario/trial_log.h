@@ -33,7 +33,7 @@ void throng_trial_log_pose(ThrongTrialLog *log, const ThrongPoseSample *pose);
 void throng_trial_log_event(ThrongTrialLog *log, double time_s, const char *type, const char *name, const char *detail);
 /* Keeps a note that is still being typed in the trial's THRONG_DRAFT_FILE. NULL or "" removes it. */
 bool throng_trial_log_draft(const ThrongTrialLog *log, const char *text, ThrongError *error);
-void throng_trial_log_place(ThrongTrialLog *log, int id, int frame, ThrongPoint at);
+void throng_trial_log_place(ThrongTrialLog *log, int id, int frame, ThrongPoint3 at);
 /* With `to_disc`, it also waits until they would outlast a power cut. After a failure nothing more is written. */
 bool throng_trial_log_flush(ThrongTrialLog *log, bool to_disc, ThrongError *error);
 void throng_trial_log_close(ThrongTrialLog *log);

@@ -20,6 +20,7 @@ export interface Figure {
 export interface Viewpoint {
   x: number;
   y: number;
+  z: number;
   heading: number;
   halfAngle: number;
 }
@@ -28,6 +29,8 @@ export interface Viewpoint {
 const BODY_REACH_M = 1.1;
 /** Someone who stands nearer than this would be seen from the inside. */
 const INSIDE_M = 0.22;
+/** People on other levels are mostly hidden, so a metre of height counts as so many along the floor. */
+const OTHER_LEVELS = 4;
 /** A sort key is the distance in these steps, times the number of slots, plus the slot. */
 const SORT_STEP_M = 0.05;
 const SLOTS = 2 ** 16;
@@ -59,7 +62,7 @@ export class Cast {
       const dx = person.x - from.x;
       const dy = person.y - from.y;
       const outside_m = Math.abs(dy * cos - dx * sin) * edgeCos - (dx * cos + dy * sin) * edgeSin;
-      const distance_m = Math.sqrt(dx * dx + dy * dy);
+      const distance_m = Math.sqrt(dx * dx + dy * dy + (OTHER_LEVELS * (person.z - from.z)) ** 2);
       if ((outside_m > BODY_REACH_M && !seesAllRound) || (distance_m < INSIDE_M && person.state !== "fallen")) continue;
       this.figureOf(person).distance_m = distance_m;
       this.keys[count++] = Math.min(Math.floor(distance_m / SORT_STEP_M), SLOTS - 1) * SLOTS + person.slot;

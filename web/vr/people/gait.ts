@@ -12,6 +12,8 @@ export const GAIT = ["root", "left", "right", "motion", "mood", "swings"] as con
 export interface Motion {
   x: number;
   y: number;
+  /** The height of the floor under them. */
+  z: number;
   vx: number;
   vy: number;
   heading: number;
@@ -58,6 +60,7 @@ export class Gait {
   readonly feet = [new Foot(1), new Foot(-1)];
   x = Number.NaN;
   y = Number.NaN;
+  z = 0;
   heading = 0;
   /** A foot came down in the last advance. */
   hasJustLanded = false;
@@ -84,6 +87,7 @@ export class Gait {
     if (!((motion.x - this.x) ** 2 + (motion.y - this.y) ** 2 < JUMP_M ** 2)) this.putDown(motion);
     this.x = motion.x;
     this.y = motion.y;
+    this.z = motion.z;
     const ease = Math.min(8 * elapsed_s, 1);
     this.vx += (motion.vx - this.vx) * ease;
     this.vy += (motion.vy - this.vy) * ease;
@@ -194,6 +198,6 @@ export class Gait {
     }
     at = put(texels, at, this.speed / this.scale, this.run, this.turning, this.unease);
     at = put(texels, at, this.applause, this.fright, this.frightened_s, this.glance);
-    put(texels, at, this.feet[0].swing, this.feet[1].swing, 0, 0);
+    put(texels, at, this.feet[0].swing, this.feet[1].swing, this.z, 0);
   }
 }

@@ -9,6 +9,7 @@ import { JOINT } from "./skeleton";
 import { PARTS } from "./tube";
 
 const PASSED = /* glsl */ `
+varying float overFloor;
 ${constants("PART", PARTS)}
 varying vec3 place, facing;
 varying vec4 rest;
@@ -67,7 +68,8 @@ void main() {
   place = facing = vec3(0.);
   follow(binding.x, 1. - normal.w, at, normal.xyz);
   if (normal.w > 0.) follow(binding.y, normal.w, at, normal.xyz);
-  place.y = max(place.y, .002);
+  overFloor = max(place.y, .002);
+  place.y = overFloor + floorUnder(firstRow + gl_InstanceID);
   gl_Position = projectionMatrix * viewMatrix * vec4(place, 1.);
 }
 `;
@@ -256,7 +258,7 @@ void main() {
   }
 
   // People shade each other, the more so the lower down.
-  openness *= mix(.55, 1., ramp(0., 1.45, max(place.y, .75 * rest.y))) ;
+  openness *= mix(.55, 1., ramp(0., 1.45, max(overFloor, .75 * rest.y)));
   if (part == PART_HAIR && dot(facing, cameraPosition - place) < -.3 * distance(cameraPosition, place)) openness *= .45;
   vec3 normal = normalize(normalize(facing) + creases * coarse.xyz);
   gl_FragColor = developed(shade(colour, place, normal, gloss, .3, openness), place);
@@ -274,7 +276,7 @@ void main() {
   root = gaitOf(person, GAIT_ROOT), left = gaitOf(person, GAIT_LEFT), right = gaitOf(person, GAIT_RIGHT);
   offset = position.xy * (.8 + .5 * root.w);
   vec2 ground = root.xy + offset;
-  gl_Position = projectionMatrix * viewMatrix * vec4(ground.x, .004, -ground.y, 1.);
+  gl_Position = projectionMatrix * viewMatrix * vec4(ground.x, floorUnder(person) + .004, -ground.y, 1.);
 }
 `;
 

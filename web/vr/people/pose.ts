@@ -13,6 +13,7 @@ ${constants("GAIT", GAIT)}
 ${constants("LOOK", LOOK)}
 uniform highp sampler2D gaits, looks;
 vec4 gaitOf(int person, int texel) { return texelFetch(gaits, ivec2(texel, person), 0); }
+float floorUnder(int person) { return gaitOf(person, GAIT_SWINGS).z; }
 vec4 lookOf(int person, int texel) { return texelFetch(looks, ivec2(texel, person), 0); }
 vec3 turned(vec4 q, vec3 v) { return v + 2. * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
 `;

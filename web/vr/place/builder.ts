@@ -12,8 +12,8 @@ import {
   Vector3,
 } from "three";
 import { drawnAt, headingTo } from "../maths";
-import type { Point } from "../protocol";
-import { type Edge, lengthOf, middleOf } from "./plan";
+import type { Edge, Place, Point } from "../protocol";
+import { lengthOf, middleOf } from "./plan";
 import { FINISHES, type Finish } from "./surfaces";
 
 export type Coat = [finish: Finish, colour: ColorRepresentation];
@@ -57,6 +57,16 @@ export class Builder {
         [isEnd * length_m, height_m, length_m, high_m],
         coat,
       );
+    }
+  }
+
+  /** A flat face with four corners, which run anticlockwise as it is seen. */
+  slope(corners: Place[], coat: Coat): void {
+    const [a, b, c] = corners.map((corner) => drawnAt(corner, corner[2]));
+    const normal = b.clone().sub(a).cross(c.sub(a)).normalize();
+    for (const [x, y, z] of [0, 1, 2, 0, 2, 3].map((index) => corners[index])) {
+      const extent = Math.abs(normal.y) > 0.1 ? [x, y] : [x * normal.z + y * normal.x, z];
+      this.corner(drawnAt([x, y], z), normal, [...extent, 0, 0], coat);
     }
   }
 

@@ -16,7 +16,7 @@ import type { Halo } from "./air";
 import { type Builder, type Coat, standing } from "./builder";
 import { curtainTopOf } from "./building";
 import { BEACON_RED, EMERGENCY_WHITE, SIGN_GREEN } from "./lamps";
-import { contains, inwardOf, lengthOf, middleOf, type Plan } from "./plan";
+import { contains, inwardOf, isIndoors, lengthOf, middleOf, storeyAt } from "./plan";
 
 const CASING: Coat = ["glossy", 0x17181b];
 /** Places in `light.circuits`. */
@@ -31,7 +31,7 @@ export function addSpotlights(builder: Builder, room: Room): Halo[] {
     builder.solid(can(0.12, 0.34, -0.12), CASING, aimed);
     builder.solid(can(0.1, 0.02, 0.05), ["stage", colour], aimed);
     // It hangs from the ceiling, or stands on a mast.
-    const end_m = room.height_m ?? 0;
+    const end_m = room.storeys[0].height_m ?? 0;
     builder.solid(new BoxGeometry(0.04, Math.abs(end_m - at[2]), 0.04), CASING, standing(at, (end_m + at[2]) / 2, 0));
     return { at: from, radius_m: 0.45, colour: new Color(colour), circuit: STAGE };
   });
@@ -48,7 +48,7 @@ export function addSigns(builder: Builder, room: Room): { faces: BufferGeometry[
     box([0.76, 0.31, 0.1], 0, 0, ["plain", 0xb8bab8]);
     box([0.34, 0.07, 0.12], 0, 0.27, ["emergency", EMERGENCY_WHITE]);
     box([0.11, 0.13, 0.12], 0.58, 0, ["beacon", BEACON_RED]);
-    if (room.height_m === null) box([0.05, at[2], 0.05], -0.4, 0.15 - at[2] / 2, CASING);
+    if (!isIndoors(room)) box([0.05, at[2], 0.05], -0.4, 0.15 - at[2] / 2, CASING);
     halo(0, 0, 0.95, SIGN_GREEN.clone().multiplyScalar(0.5), ALWAYS);
     halo(0, 0.27, 0.6, EMERGENCY_WHITE, EMERGENCY);
     halo(0.58, 0, 0.7, BEACON_RED, BEACON);
@@ -58,8 +58,8 @@ export function addSigns(builder: Builder, room: Room): { faces: BufferGeometry[
 }
 
 /** The face of a screen on the stage's longest wall, if there is room for one above the speaker's shoulders. */
-export function addScreen(builder: Builder, room: Room, plan: Plan): BufferGeometry | null {
-  const [wall] = [...plan.backdrops].sort((a, b) => lengthOf(b) - lengthOf(a));
+export function addScreen(builder: Builder, room: Room): BufferGeometry | null {
+  const [wall] = [...room.storeys[0].backdrops].sort((a, b) => lengthOf(b) - lengthOf(a));
   if (!wall || !room.stage) return null;
   const low_m = room.stage.height_m + 1.45;
   const height_m = Math.min(curtainTopOf(room) - 0.55 - low_m, 0.3 * lengthOf(wall), 3);
@@ -73,17 +73,18 @@ export function addScreen(builder: Builder, room: Room, plan: Plan): BufferGeome
 /** Bits of plaster, thickest near the blast, and too small to walk round. */
 export function addDebris(builder: Builder, room: Room, blast: Place): void {
   const dice = new Dice(11);
+  const { walkable, z_m } = storeyAt(room, blast[2]);
   for (let tries = 0; tries < 1200; tries++) {
     const at = stepFrom(blast, dice.between(0, TURN), 14 * dice.next());
     const size_m = 0.025 + 0.11 * dice.next() ** 4;
     const isOnStage = room.stage && contains([room.stage.polygon], at);
-    if (!isOnStage && !contains(room.walkable, at)) continue;
+    if (!isOnStage && !contains(walkable, at)) continue;
     const chip = new TetrahedronGeometry(size_m).rotateX(dice.between(0, TURN)).scale(1.3, 0.4, 1);
     const coat: Coat = ["plain", dice.pick([0xb9b4aa, 0x8b877f, 0x45423e])];
     builder.solid(
       chip,
       coat,
-      standing(at, 0.01 + (isOnStage ? (room.stage?.height_m ?? 0) : 0), dice.between(0, TURN)),
+      standing(at, z_m + 0.01 + (isOnStage ? (room.stage?.height_m ?? 0) : 0), dice.between(0, TURN)),
     );
   }
 }

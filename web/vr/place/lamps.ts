@@ -6,6 +6,7 @@ import { DEGREE, drawnAt, stepFrom } from "../maths";
 import type { Place, Room } from "../protocol";
 import { LAMPS, light } from "../shading";
 import { SPOT_ANGLE } from "./air";
+import { isIndoors } from "./plan";
 
 interface Lamp {
   at: Vector3;
@@ -95,7 +96,7 @@ export class Lamps {
   constructor(room: Room, blast: Place | null) {
     const lamps = [...spotlamps(room), ...stageGlow(room), ...signLamps(room), ...(blast ? [blastLamp(blast)] : [])];
     this.lamps = lamps.map((lamp) => ({ ...lamp, colour: new Color(), worth: 0 }));
-    this.air = room.height_m === null ? OUTDOORS : INDOORS;
+    this.air = isIndoors(room) ? INDOORS : OUTDOORS;
   }
 
   /** If more are alight than the shaders take, those that matter most to the eye are kept. */

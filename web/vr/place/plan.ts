@@ -1,29 +1,10 @@
-// What the plan of a room implies: where walls stand, where the stage's edge is, and where the ways out open.
+// Sums on the plan of a place, which the server lays out.
 
 import { ShapeUtils, Vector2 } from "three";
-import { between, distance, headingTo, nearestOn, stepFrom } from "../maths";
-import type { Point, Room } from "../protocol";
+import { between, distance, headingTo } from "../maths";
+import type { Edge, Point, Room, Storey } from "../protocol";
 
-/** Lines that are nearer to each other than this coincide. */
-const TOUCH_M = 0.02;
-
-/** The floor is on its left. */
-export interface Edge {
-  from: Point;
-  to: Point;
-}
-
-export interface Plan {
-  /** Each an outline and its holes. */
-  floors: Point[][][];
-  walls: Edge[];
-  /** Where the floor meets the stage, and the stage's other sides. */
-  risers: Edge[];
-  backdrops: Edge[];
-  /** The stretch of wall that each exit leads through, if it lies against one. */
-  openings: Edge[];
-  /** The exits that lie against none. */
-  bareExits: Room["exits"];
+export interface Extent {
   low: Point;
   high: Point;
 }
@@ -46,74 +27,27 @@ export function contains(rings: Point[][], [x, y]: readonly number[]): boolean {
   return crossed.length % 2 === 1;
 }
 
-export const isOn = ({ from, to }: Edge, point: Point) => distance(nearestOn(from, to, point), point) < TOUCH_M;
+export const isIndoors = ({ storeys }: Room) => storeys[0].height_m !== null;
 
-/** The edge in pieces, cut wherever one of the others touches or crosses it. */
-function cutBy(edge: Edge, others: Edge[]): Edge[] {
-  const { from, to } = edge;
-  const sideOf = (point: Point) => (to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0]);
-  const cuts = others
-    .flatMap((other) => {
-      const [before, after] = [sideOf(other.from), sideOf(other.to)];
-      return before * after < 0 ? [other.from, between(other.from, other.to, before / (before - after))] : [other.from];
-    })
-    .filter((point) => isOn(edge, point) && distance(point, to) > TOUCH_M)
-    .map((point) => nearestOn(from, to, point))
-    .sort((a, b) => distance(from, a) - distance(from, b));
-  const points = [from, ...cuts].filter(
-    (point, index, all) => index === 0 || distance(point, all[index - 1]) > TOUCH_M,
-  );
-  return points.map((point, index) => ({ from: point, to: points[index + 1] ?? to }));
+/** The highest storey whose floor is no higher than that, or else the lowest. */
+export function storeyAt({ storeys }: Room, z_m: number): Storey {
+  const rising = [...storeys].sort((a, b) => a.z_m - b.z_m);
+  return rising.filter((storey) => storey.z_m <= z_m).pop() ?? rising[0];
 }
 
-const beyond = (edge: Edge, by_m: number) => stepFrom(middleOf(edge), inwardOf(edge), -by_m);
-
-/** Of the stretches of wall that an exit touches, the one that those who come to it face. */
-function openingOf(exit: Point[], walls: Edge[], walkable: Point[][]): Edge[] {
-  const sides = edgesOf(anticlockwise(exit));
-  const entrances = sides.filter((side) => contains(walkable, beyond(side, 3 * TOUCH_M)));
-  const facing = (wall: Edge) =>
-    entrances.reduce((sum, side) => sum - lengthOf(side) * Math.cos(inwardOf(side) - inwardOf(wall)), 0);
-  const touched = walls
-    .flatMap((wall) => cutBy(wall, sides))
-    .filter((piece) => contains([exit], beyond(piece, -3 * TOUCH_M)) || contains([exit], beyond(piece, 3 * TOUCH_M)));
-  const score = (wall: Edge) => facing(wall) + 0.01 * lengthOf(wall);
-  return touched.sort((a, b) => score(b) - score(a)).slice(0, 1);
-}
-
-export function planOf(room: Room): Plan {
+/** Each an outline and its holes. */
+export function floorsOf({ walkable }: Storey): Point[][][] {
   const floors: Point[][][] = [];
-  for (const ring of room.walkable) {
+  for (const ring of walkable) {
     if (isClockwise(ring)) floors[floors.length - 1].push(ring);
     else floors.push([ring]);
   }
-  const stage = room.stage ? [anticlockwise(room.stage.polygon)] : [];
-  const [outline, stageSides] = [room.walkable.flatMap(edgesOf), stage.flatMap(edgesOf)];
-  const pieces = outline.flatMap((edge) => cutBy(edge, stageSides));
-  const meetsStage = (edge: Edge) => contains(stage, beyond(edge, 3 * TOUCH_M));
-  const walls = pieces.filter((edge) => !meetsStage(edge));
-  const openings = room.exits.map((exit) => openingOf(exit.polygon, walls, room.walkable));
-  const corners = [...room.walkable, ...stage].flat();
-  const extreme = (pick: (a: number, b: number) => number): Point =>
-    corners.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1])]);
-  return {
-    floors,
-    walls,
-    risers: pieces.filter(meetsStage),
-    backdrops: stageSides
-      .flatMap((edge) => cutBy(edge, outline))
-      .filter((edge) => !contains(room.walkable, beyond(edge, 3 * TOUCH_M))),
-    openings: openings.flat(),
-    bareExits: room.exits.filter((_, index) => openings[index].length === 0),
-    low: extreme(Math.min),
-    high: extreme(Math.max),
-  };
+  return floors;
 }
 
-/** What is left of the walls beside the openings. */
-export function wallsBeside(walls: Edge[], openings: Edge[]): Edge[] {
-  const ends = openings.flatMap(({ from, to }) => [from, to].map((point) => ({ from: point, to: point })));
-  return walls
-    .flatMap((wall) => cutBy(wall, ends))
-    .filter((piece) => !openings.some((opening) => isOn(opening, middleOf(piece))));
+export function extentOf(storeys: Storey[]): Extent {
+  const corners = storeys.flatMap(({ walkable, backdrops }) => [...walkable.flat(), ...backdrops.map(({ to }) => to)]);
+  const extreme = (pick: (a: number, b: number) => number): Point =>
+    corners.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1])]);
+  return { low: extreme(Math.min), high: extreme(Math.max) };
 }

@@ -1,9 +1,9 @@
 // The finishes of everything that is not a person. They are painted by the shader, so a whole room is one draw call.
 
 import { CanvasTexture, type ShaderMaterial, SRGBColorSpace, TextureLoader, Vector4 } from "three";
-import type { Room } from "../protocol";
+import type { Edge, Room } from "../protocol";
 import { constants, litMaterial } from "../shading";
-import type { Plan } from "./plan";
+import type { Extent } from "./plan";
 
 /** The last five give light: always, or on one of the circuits. */
 export const FINISHES = [
@@ -159,14 +159,15 @@ void main() {
 `;
 
 /** A plan that is more opaque the nearer a wall is, to darken the floor and the ceiling there. */
-function nearWalls({ walls, risers, low, high }: Plan) {
-  const [side, margin_m] = [1024, 2];
+function nearWalls(walls: Edge[], { low, high }: Extent) {
+  const margin_m = 2;
   const span_m = Math.max(high[0] - low[0], high[1] - low[1]) + 2 * margin_m;
+  const side = Math.min(Math.ceil(48 * span_m), 1024);
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
   const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
   const scale = side / span_m;
   pen.setTransform(scale, 0, 0, -scale, (margin_m - low[0]) * scale, (high[1] + margin_m) * scale);
-  for (const { from, to } of [...walls, ...risers]) {
+  for (const { from, to } of walls) {
     pen.moveTo(...from);
     pen.lineTo(...to);
   }
@@ -178,8 +179,8 @@ function nearWalls({ walls, risers, low, high }: Plan) {
   return { canvas, frame: new Vector4(low[0] - margin_m, -high[1] - margin_m, 1 / span_m, 1 / span_m) };
 }
 
-export function surfaceMaterial(plan: Plan): ShaderMaterial {
-  const { canvas, frame } = nearWalls(plan);
+export function surfaceMaterial(walls: Edge[], extent: Extent): ShaderMaterial {
+  const { canvas, frame } = nearWalls(walls, extent);
   const texture = Object.assign(new CanvasTexture(canvas), { flipY: false });
   const uniforms = {
     nearWalls: { value: texture },

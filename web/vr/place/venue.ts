@@ -4,29 +4,32 @@ import { type BufferGeometry, Group, Mesh, type ShaderMaterial, Texture, type Ve
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { Circuits } from "../circuits";
 import { between, DEGREE, distance, drawnAt, headingTo, nearestOn, stepFrom } from "../maths";
-import type { Cue, Floor, Place, Point, Room } from "../protocol";
+import type { Person } from "../people/cast";
+import type { Cue, Floor, Place, Point, Room, Storey } from "../protocol";
 import { light } from "../shading";
 import { beams, halos, smoke } from "./air";
+import { addBarriers, openGates } from "./barriers";
 import { Builder, standing } from "./builder";
-import { addBarriers, addBuilding, horizonOf } from "./building";
+import { addFlight, addStorey, horizonOf } from "./building";
 import { addDebris, addScreen, addSigns, addSpotlights } from "./fittings";
 import { Lamps } from "./lamps";
 import { marker } from "./marker";
 import { luminous, paintExitSign, painted, paintSlide } from "./pictures";
-import { contains, type Plan, planOf } from "./plan";
+import { contains, extentOf, storeyAt } from "./plan";
 import { Robot } from "./robot";
 import { layFloorPicture, surfaceMaterial } from "./surfaces";
 
 /** Where an explosion shows. One that is heard from outside a room comes in by the nearest wall. */
-function blastPlace({ at }: Cue, room: Room, plan: Plan): Place {
-  const middle = between(plan.low, plan.high, 0.5);
-  if (!at) return [...middle, 2];
-  if (room.height_m === null || contains(room.walkable, at)) return at;
+function blastPlace({ at }: Cue, storey: Storey): Place {
+  const { low, high } = extentOf([storey]);
+  const middle = between(low, high, 0.5);
+  if (!at) return [...middle, storey.z_m + 2];
+  if (storey.height_m === null || contains(storey.walkable, at)) return at;
   const heard: Point = [at[0], at[1]];
-  const [breach] = [...plan.walls, ...plan.backdrops]
+  const [breach] = [...storey.walls, ...storey.openings, ...storey.backdrops]
     .map(({ from, to }) => nearestOn(from, to, heard))
     .sort((a, b) => distance(a, heard) - distance(b, heard));
-  return [...stepFrom(breach, headingTo(breach, middle), 0.8), Math.min(at[2], room.height_m)];
+  return [...stepFrom(breach, headingTo(breach, middle), 0.8), Math.min(at[2], storey.z_m + storey.height_m)];
 }
 
 /** The height of the floor or the stage at a point. */
@@ -37,10 +40,13 @@ export class Venue {
   readonly group = new Group();
   /** How far the eye must be able to see. */
   readonly depth_m: number;
-  private readonly material: ShaderMaterial;
+  /** For each storey. The first one's also serves whatever belongs to none. */
+  private readonly materials: ShaderMaterial[];
   private readonly circuits: Circuits;
   private readonly lamps: Lamps;
-  private readonly barriers: Mesh;
+  /** For each storey, with what it shows. */
+  private readonly barriers: { mesh: Mesh; shown: string }[];
+  private floor?: Floor;
   private readonly marker = marker();
   private readonly robot?: Robot;
   private readonly screen?: ReturnType<typeof luminous>;
@@ -50,18 +56,27 @@ export class Venue {
     private readonly room: Room,
     private readonly cues: Cue[],
   ) {
-    const plan = planOf(room);
-    this.depth_m = 2 * horizonOf(plan);
-    this.material = surfaceMaterial(room.is_unwalled ? { ...plan, walls: [] } : plan);
+    this.depth_m = 2 * horizonOf(extentOf(room.storeys));
+    this.materials = room.storeys.map((storey) => {
+      const walls = room.is_unwalled ? [] : [...storey.walls, ...storey.openings];
+      return surfaceMaterial([...walls, ...storey.risers], extentOf([storey]));
+    });
     this.circuits = new Circuits(cues);
 
-    const builder = new Builder();
-    addBuilding(builder, room, plan);
-    const signs = addSigns(builder, room);
-    const glows = [...addSpotlights(builder, room), ...signs.halos];
-    const screenFace = addScreen(builder, room, plan);
-    this.barriers = this.meshOf(new Builder());
-    this.group.add(this.meshOf(builder), this.barriers, this.marker);
+    const builders = room.storeys.map(() => new Builder());
+    room.storeys.forEach((storey, index) => {
+      addStorey(builders[index], room, storey);
+    });
+    // A hall is one draw call with its fittings. In a building, those and the stairs are on no one storey.
+    const fittings = room.storeys[0].z_m === 0 ? builders[0] : new Builder();
+    for (const flight of room.flights) addFlight(fittings, flight);
+    const signs = addSigns(fittings, room);
+    const glows = [...addSpotlights(fittings, room), ...signs.halos];
+    const screenFace = addScreen(fittings, room);
+    if (fittings !== builders[0]) this.group.add(this.meshOf(fittings));
+    this.barriers = room.storeys.map((_, index) => ({ mesh: this.meshOf(new Builder(), index), shown: "" }));
+    this.group.add(...builders.map((builder, index) => this.meshOf(builder, index)));
+    this.group.add(...this.barriers.map(({ mesh }) => mesh), this.marker);
     if (glows.length > 0) this.group.add(halos(glows));
     if (room.spotlights.length > 0) this.group.add(beams(room.spotlights));
     if (signs.faces.length > 0) {
@@ -75,23 +90,25 @@ export class Venue {
     }
     if (room.robot) {
       const { at, heading_deg } = room.robot;
-      this.robot = new Robot(this.material);
+      this.robot = new Robot(this.materials[0]);
       this.robot.group.applyMatrix4(standing(at, floorHeightAt(room, at), heading_deg * DEGREE));
       this.group.add(this.robot.group);
     }
 
     const explosion = cues.find((cue) => cue.sound === "explosion");
-    const blast = explosion ? blastPlace(explosion, room, plan) : null;
+    const storey = explosion?.at ? storeyAt(room, explosion.at[2]) : room.storeys[0];
+    const blast = explosion ? blastPlace(explosion, storey) : null;
     this.lamps = new Lamps(room, blast);
     if (explosion && blast) {
       const debris = new Builder();
       addDebris(debris, room, blast);
-      const middle = between(plan.low, plan.high, 0.5);
+      const { low, high } = extentOf([storey]);
+      const middle: Place = [...between(low, high, 0.5), 0];
       const { mesh, age_s } = smoke(
         blast,
-        [...middle, 0],
-        Math.min(distance(plan.low, plan.high) / 2, 10),
-        room.height_m ?? 9,
+        middle,
+        Math.min(distance(low, high) / 2, 10),
+        storey.z_m + (storey.height_m ?? 9),
       );
       this.aftermath = { time_s: explosion.time_s, group: new Group().add(mesh, this.meshOf(debris)), age_s };
       this.group.add(this.aftermath.group);
@@ -100,19 +117,35 @@ export class Venue {
   }
 
   layPicture(): Promise<void> {
-    return layFloorPicture(this.material, this.room.floor_picture);
+    return layFloorPicture(this.materials[0], this.room.floor_picture);
   }
 
-  private meshOf(builder: Builder): Mesh<BufferGeometry> {
-    return new Mesh(builder.geometry(), this.material);
+  /** What was built for a storey is raised to its floor. */
+  private meshOf(builder: Builder, storey?: number): Mesh<BufferGeometry> {
+    const mesh = new Mesh(builder.geometry(), this.materials[storey ?? 0]);
+    mesh.position.y = storey === undefined ? 0 : this.room.storeys[storey].z_m;
+    return mesh;
   }
 
   showFloor(floor: Floor): void {
-    const builder = new Builder();
-    addBarriers(builder, this.room, floor);
-    this.barriers.geometry.dispose();
-    this.barriers.geometry = builder.geometry();
-    this.barriers.visible = this.barriers.geometry.attributes.position.count > 0;
+    this.floor = floor;
+    for (const barriers of this.barriers) barriers.shown = "";
+    this.swingGates([]);
+  }
+
+  swingGates(people: readonly Person[]): void {
+    const { floor } = this;
+    if (!floor) return;
+    this.room.storeys.forEach((storey, index) => {
+      const [barriers, open] = [this.barriers[index], openGates(storey, floor, people)];
+      if (barriers.shown === JSON.stringify(open)) return;
+      barriers.shown = JSON.stringify(open);
+      const [builder, { mesh }] = [new Builder(), barriers];
+      addBarriers(builder, storey, floor.pieces[index], floor.shut_doors, open);
+      mesh.geometry.dispose();
+      mesh.geometry = builder.geometry();
+      mesh.visible = mesh.geometry.attributes.position.count > 0;
+    });
   }
 
   showTarget(at: Point | undefined): void {

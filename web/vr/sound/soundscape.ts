@@ -3,9 +3,9 @@
 import { type Camera, Vector3 } from "three";
 import { Dice, drawnAt } from "../maths";
 import type { Cast, Person } from "../people/cast";
-import { contains } from "../place/plan";
+import { contains, isIndoors, storeyAt } from "../place/plan";
 import { floorHeightAt } from "../place/venue";
-import type { Cue, Sound, Trial } from "../protocol";
+import type { Cue, Place, Sound, Trial } from "../protocol";
 import { bufferOf, SOUNDS, type SoundName } from "./library";
 import { reverberation } from "./noises";
 
@@ -64,7 +64,7 @@ export class Soundscape {
     this.output = new GainNode(context, { gain: 0.6 });
     const limiter = new DynamicsCompressorNode(context, { threshold: -6, knee: 3, ratio: 20, attack: 0.001 });
     this.mixer.connect(limiter).connect(this.output).connect(context.destination);
-    if (trial.room.height_m !== null) {
+    if (isIndoors(trial.room)) {
       const ears = [0, 1].map((ear) => reverberation(ear, context.sampleRate));
       const buffer = context.createBuffer(2, ears[0].length, context.sampleRate);
       for (const [ear, samples] of ears.entries()) buffer.copyToChannel(samples, ear);
@@ -113,12 +113,12 @@ export class Soundscape {
     }
     const speaker =
       sound === "talk" && room.robot ? drawnAt(room.robot.at, floorHeightAt(room, room.robot.at) + 1.7) : null;
-    const inside = [...room.walkable, ...(room.stage ? [room.stage.polygon] : [])];
+    const inside = [...storeyAt(room, cue.at?.[2] ?? 0).walkable, ...(room.stage ? [room.stage.polygon] : [])];
     const { source, volume } = this.play(sound, {
       buffer: sound === "talk" ? this.recording : null,
       at: cue.at ? drawnAt(cue.at, cue.at[2]) : speaker,
       in_s: cue.time_s - time_s,
-      isMuffled: room.height_m !== null && cue.at !== null && sound !== "explosion" && !contains(inside, cue.at),
+      isMuffled: isIndoors(room) && cue.at !== null && sound !== "explosion" && !contains(inside, cue.at),
     });
     if (sound === "talk") source.connect(this.meter);
     if (cue.until_s !== null) {
@@ -135,27 +135,29 @@ export class Soundscape {
     people: readonly Person[],
     loudnessOf: (person: Person) => number,
   ): void {
-    const sums = voices.map(() => ({ x: 0, y: 0, weight: 0 }));
+    const sums = voices.map(() => ({ x: 0, y: 0, z: 0, weight: 0 }));
     for (const person of voices.length > 0 ? people : []) {
       const sum = sums[(person.x > this.ear.x ? 1 : 0) + (person.y > -this.ear.z ? 2 : 0)];
       const weight = loudnessOf(person);
       sum.x += weight * person.x;
       sum.y += weight * person.y;
+      sum.z += weight * person.z;
       sum.weight += weight;
     }
-    sums.forEach(({ x, y, weight }, quarter) => {
+    sums.forEach(({ x, y, z, weight }, quarter) => {
       const { volume, panner } = voices[quarter];
       volume.gain.setTargetAtTime(
         SOUNDS[name].gain * Math.sqrt(Math.min(weight / 25, 1)),
         this.context.currentTime,
         0.2,
       );
-      if (panner && weight > 0) moveTo(panner, drawnAt([x / weight, y / weight], name === "applause" ? 1.3 : 0));
+      if (panner && weight > 0)
+        moveTo(panner, drawnAt([x / weight, y / weight], z / weight + (name === "applause" ? 1.3 : 0)));
     });
   }
 
-  footstep(x: number, y: number, speed_m_s: number): void {
-    const { source } = this.play("footstep", { at: drawnAt([x, y], 0), gain: Math.min(0.25 + 0.6 * speed_m_s, 2) });
+  footstep(at: Place, speed_m_s: number): void {
+    const { source } = this.play("footstep", { at: drawnAt(at, at[2]), gain: Math.min(0.25 + 0.6 * speed_m_s, 2) });
     source.playbackRate.value = this.dice.between(0.8, 1.25);
   }
 
@@ -187,7 +189,7 @@ export class Soundscape {
     const walker = people.find((person) => isNear(person) && cast.figureOf(person).gait.hasJustLanded);
     if (!walker) return;
     this.stepped_s = now_s;
-    this.footstep(walker.x, walker.y, Math.hypot(walker.vx, walker.vy));
+    this.footstep([walker.x, walker.y, walker.z], Math.hypot(walker.vx, walker.vy));
   }
 
   /** How loud the talk is now, from 0 to 1. */

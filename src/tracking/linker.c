@@ -4,6 +4,10 @@
 #include "tracking/assignment.h"
 #include "tracking/link_cost.h"
 
+/* A past is compared with no more futures than about this many, the nearest. In a crowd, a link that passes over so
+ * many others would be a guess. */
+static const double MOST_FUTURES = 30;
+
 typedef struct Node {
     ThrongTracklet tracklet;
     int window;
@@ -63,11 +67,14 @@ static void make_offers(ThrongLinker *linker, Gain *gain, double longest_s) {
         heights += course->height;
     }
     g_autoptr(ThrongNeighbours) neighbours = throng_neighbours_new(places, count, 2 * heights / count);
+    const ThrongTrackerView *view = linker->model.view;
+    double most_reach = sqrt(MOST_FUTURES * view->width * view->height / (G_PI * count));
     g_array_set_size(linker->offers, 0);
     for (guint row = 0; row < linker->pasts->len; row++) {
         const ThrongPartialTrack *past = &node_at(linker->pasts, row)->past;
         float reach = throng_course_reach(&past->course, MIN(longest_s, linker->end_s - past->course.time_s));
-        throng_neighbours_within(neighbours, throng_course_place(&past->course, 0), reach, linker->near);
+        throng_neighbours_within(neighbours, throng_course_place(&past->course, 0),
+                                 MIN(reach, MAX(most_reach, past->course.height)), linker->near);
         for (guint i = 0; i < linker->near->len; i++) {
             int column = g_array_index(linker->near, int, i);
             const ThrongPartialTrack *future = &node_at(linker->futures, column)->future;

@@ -10,7 +10,7 @@ static const double EVIDENCE_PER_S = 10, EVEN_CONFIDENCE = 0.33;
 static const double LEAVING_S = 0.3;
 
 /* Looks cost this much for each unit by which their similarity falls short of an even one. */
-static const double LOOK_COST = 10, EVEN_SIMILARITY = 0.33, MOST_LOOK_COST = 5;
+static const double LOOK_COST = 13, EVEN_SIMILARITY = 0.33, MOST_LOOK_COST = 6;
 /* Looks count half when the poorer one rests on this many clear views. */
 static const double HALF_VIEWS = 1;
 static const double LOOK_MEMORY_S = 12;

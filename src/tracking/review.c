@@ -11,13 +11,13 @@ static const double STILL_HEIGHTS = 0.5;
  */
 static const double DOUBTFUL_S = 5;
 /* A detection weaker than this speaks against its track. So does each second unseen, by this much, up to a limit. */
-static const double EVEN_CONFIDENCE = 0.25;
+static const double EVEN_CONFIDENCE = 0.22;
 static const double HIDDEN_WORTH = 0.25, LONGEST_COUNTED_GAP_S = 3;
 /* Someone found this soon after the scene came into view, or lost this shortly before it went, was there all along. */
 static const double PRESENT_WITHIN_S = 0.7;
 static const double LOOSE_DEPTH = 0.5;
 /* Someone has come into the picture, or has not yet left it, while this share of their box is inside. */
-static const double LEAST_SHOWN = 0.5;
+static const double LEAST_SHOWN = 0.6;
 
 typedef struct {
     const ThrongObservation *observations;

@@ -9,7 +9,7 @@ typedef enum {
 } Channel;
 
 /* Standard deviations, in body heights and seconds. */
-static const double SWERVE = 0.15; /* the change of velocity in a second */
+static const double SWERVE = 0.12; /* the change of velocity in a second */
 static const double RESIZE = 0.03;
 static const double RESHAPE = 0.1;
 static const double SIZE_ERROR_RATIO = 1.6;
@@ -20,10 +20,10 @@ static const double FIRST_GROWTH = 0.05;
 /* A detection this many standard deviations off has half its weight. */
 static const double HALF_WEIGHT_DEVIATIONS = 1;
 /* Detectors differ in how loosely they draw a box, so its shape is drawn this far towards a person's usual one. */
-static const double USUAL_SHAPE_SHARE = 0.75;
+static const double USUAL_SHAPE_SHARE = 0.65;
 /* The usual shape is that of a walker who is seen from the level, unless the perspective's is clearly wider, as from
  * above. That comes from a few boxes, in which people may all be in mid-stride. */
-static const double LEVEL_ASPECT = 0.38, TIGHTNESS = 0.85;
+static const double LEVEL_ASPECT = 0.39, TIGHTNESS = 0.85;
 static const double SPLINE_SHARE = 0.5;
 
 typedef struct {

@@ -12,7 +12,7 @@ enum {
 /* Costs are negative log likelihoods. Lengths are in body heights. */
 static const double HYPOTHETICAL_COST = 5.8;
 static const double WEAK_NODE_COST = 2; /* at no confidence */
-static const double LOOK_COST = 7;      /* for each unit of distance */
+static const double LOOK_COST = 10;     /* for each unit of distance */
 static const double USUAL_LOOK_DISTANCE = 0.25;
 static const double LINE_SLACK = 1.3; /* a walk is not quite straight, which widens the detections' errors */
 static const double SIZE_ERROR = 0.14;

@@ -349,7 +349,7 @@ static float passing_through(int person, double time_s, ThrongPoint *middle) {
     return middle->x > -15 && middle->x < WIDTH + 15 ? 0.9F : 0;
 }
 
-static void a_track_holds_only_the_time_in_which_half_the_person_shows(void **state) {
+static void a_track_holds_only_the_time_in_which_most_of_the_person_shows(void **state) {
     (void)state;
     ThrongTrackQuality quality;
     ThrongTracks *boxes = follow((Play){.script = passing_through, .people = 1, .duration_s = 11}, &quality);
@@ -377,7 +377,7 @@ int main(void) {
         cmocka_unit_test(a_person_found_twice_has_one_track),
         cmocka_unit_test(a_doubtful_box_that_goes_along_inside_a_sure_one_is_no_second_person),
         cmocka_unit_test(one_wrong_box_hardly_bends_the_track),
-        cmocka_unit_test(a_track_holds_only_the_time_in_which_half_the_person_shows),
+        cmocka_unit_test(a_track_holds_only_the_time_in_which_most_of_the_person_shows),
         cmocka_unit_test(the_assignment_gains_as_much_as_trying_every_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

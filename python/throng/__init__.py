@@ -8,15 +8,17 @@ Further keyword arguments are the command line's options, with `_` for `-`, and 
 Results go to the folder `out`, or else to a temporary one that lasts as long as the object that is returned.
 """
 
+from throng._counts import Counts
 from throng._findings import Calibration, Export, Findings
 from throng._frames import Stream, Survey, survey
-from throng._jobs import analyze, calibrate, compare, export, fetch_models, load, simulate, validate
+from throng._jobs import analyze, calibrate, compare, count, export, fetch_models, load, simulate, validate
 from throng._library import DATA, Error, UsageError
 from throng._run import Grid, Run
 
 __all__ = [
     "DATA",
     "Calibration",
+    "Counts",
     "Error",
     "Export",
     "Findings",
@@ -28,6 +30,7 @@ __all__ = [
     "analyze",
     "calibrate",
     "compare",
+    "count",
     "export",
     "fetch_models",
     "load",

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from numpy.typing import ArrayLike
 
+from throng._counts import Counts
 from throng._findings import Calibration, Export, Findings
 from throng._frames import Colours, survey
 from throng._library import CTexts, Place, Settings, UsageError, Value, c_text, call, ffi, lib, new_options, text
@@ -50,6 +51,21 @@ def analyze(
                 report("analysing", index / len(source))
                 stream.push(frame)
             return stream.finish(out, force=force)
+
+
+def count(
+    photos: Place | Iterable[Place],
+    out: Place | None = None,
+    *,
+    progress: Progress = None,
+    settings: Settings = None,
+    **options: Value,
+) -> Counts:
+    """Counts the people in photographs, and in folders of them."""
+    home, counts, inputs = Home(out, "counts"), ffi.new("ThrongCounts *"), CTexts(_several(photos))
+    with following(progress) as follower:
+        call(lib.throng_count, inputs.pointer, c_text(home.path), new_options(options, settings), follower, counts)
+    return Counts(home, counts)
 
 
 def simulate(

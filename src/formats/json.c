@@ -17,6 +17,11 @@ static json_t *setting_value(const char *text) {
                                                                    : throng_json_text(text);
 }
 
+json_t *throng_json_pixel(const ThrongCamera *camera, ThrongPoint ground, double height_m) {
+    ThrongPoint px;
+    return throng_camera_project(camera, ground, height_m, &px) ? throng_json_point(px) : json_null();
+}
+
 json_t *throng_json_settings(const GPtrArray *settings) {
     json_t *object = json_object();
     for (guint i = 0; i < settings->len; i++) {

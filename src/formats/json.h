@@ -8,6 +8,9 @@
 /* Where the metres came from: source, estimated, uncertainty and residual_m. Each file in metres has it as "scale". */
 json_t *throng_json_scale(const ThrongCamera *camera);
 
+/* Where the camera sees a point that far above the ground, or null. */
+json_t *throng_json_pixel(const ThrongCamera *camera, ThrongPoint ground, double height_m);
+
 /* A list of "name=value" as an object. */
 json_t *throng_json_settings(const GPtrArray *settings);
 

@@ -161,8 +161,7 @@ static void take_socket(SoupServer *soup, G_GNUC_UNUSED SoupServerMessage *messa
     const ThrongServer *server = user;
     const Route *route = find_route(server, SOUP_METHOD_GET, path);
     if (route && is_socket(route))
-        throng_sockets_add(server->sockets, connection, throng_port_hand_over(soup), route->path, route->socket,
-                           route->user);
+        throng_sockets_add(server->sockets, connection, throng_port_hand_over(soup), route->socket, route->user);
 }
 
 static void equip(SoupServer *soup, void *server) {

@@ -60,14 +60,11 @@ void throng_reply_error(ThrongRequest *request, int status, const char *format, 
 typedef struct {
     void (*opened)(ThrongSocket *socket, void *user);
     void (*json)(ThrongSocket *socket, json_t *message, void *user); /* a text message, borrowed */
-    void (*bytes)(ThrongSocket *socket, const void *bytes, size_t size, void *user);
     void (*closed)(ThrongSocket *socket, void *user);
 } ThrongSocketHandlers;
 
 void throng_server_socket(ThrongServer *server, const char *path, ThrongSocketHandlers handlers, void *user);
 
-/* A value of the query that the socket was opened with, or NULL. */
-const char *throng_socket_query(const ThrongSocket *socket, const char *name);
 /* False while the page is behind with its reading: leave out whatever the next message will replace. */
 bool throng_socket_keeps_up(const ThrongSocket *socket);
 /* Takes the reference. Neither send ever blocks. */

@@ -10,8 +10,6 @@ struct ThrongSocket {
     SoupWebsocketConnection *connection;
     GSocket *wire;
     GPtrArray *open;
-    const char *path;
-    GHashTable *query;
     ThrongSocketHandlers handlers;
     void *user;
     size_t backlog_bytes; /* sent since the page last kept up */
@@ -34,10 +32,6 @@ static void close_with(ThrongSocket *socket, gushort code, const char *reason) {
 
 void throng_socket_close(ThrongSocket *socket, const char *reason) {
     close_with(socket, CLOSED_FOR_GOOD, reason ? reason : "");
-}
-
-const char *throng_socket_query(const ThrongSocket *socket, const char *name) {
-    return g_hash_table_lookup(socket->query, name);
 }
 
 bool throng_socket_keeps_up(const ThrongSocket *socket) {
@@ -92,8 +86,6 @@ static void take_message(G_GNUC_UNUSED SoupWebsocketConnection *connection, int 
         close_with(socket, SOUP_WEBSOCKET_CLOSE_TOO_BIG, "the message is too long");
     else if (type == SOUP_WEBSOCKET_DATA_TEXT)
         take_json(socket, bytes, size);
-    else if (socket->handlers.bytes)
-        socket->handlers.bytes(socket, bytes, size, socket->user);
 }
 
 static void announce_leaving(ThrongSocket *socket) {
@@ -114,7 +106,6 @@ static gboolean end(void *user) {
     }
     g_object_unref(socket->connection);
     g_object_unref(socket->wire);
-    g_hash_table_unref(socket->query);
     g_free(socket);
     return G_SOURCE_REMOVE;
 }
@@ -127,19 +118,16 @@ static void end_soon(G_GNUC_UNUSED SoupWebsocketConnection *connection, void *us
     g_source_attach(socket->ending, g_main_context_get_thread_default());
 }
 
-void throng_sockets_add(GPtrArray *open, SoupWebsocketConnection *connection, GSocket *wire, const char *path,
+void throng_sockets_add(GPtrArray *open, SoupWebsocketConnection *connection, GSocket *wire,
                         ThrongSocketHandlers handlers, void *user) {
     /* libsoup finishes closing a connection on another thread, and a reloaded page can be back before that. */
     for (guint i = 0; i < open->len; i++)
         if (!is_open(open->pdata[i]))
             announce_leaving(open->pdata[i]);
-    const char *query = g_uri_get_query(soup_websocket_connection_get_uri(connection));
     ThrongSocket *socket = g_new(ThrongSocket, 1);
     *socket = (ThrongSocket){.connection = g_object_ref(connection),
                              .wire = g_object_ref(wire),
                              .open = open,
-                             .path = path,
-                             .query = soup_form_decode(query ? query : ""),
                              .handlers = handlers,
                              .user = user};
     g_ptr_array_add(open, socket);

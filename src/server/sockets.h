@@ -5,8 +5,8 @@
 
 #include "server/server.h"
 
-/* The socket stays in `open` until it closes. `path` must outlive it. */
-void throng_sockets_add(GPtrArray *open, SoupWebsocketConnection *connection, GSocket *wire, const char *path,
+/* The socket stays in `open` until it closes. */
+void throng_sockets_add(GPtrArray *open, SoupWebsocketConnection *connection, GSocket *wire,
                         ThrongSocketHandlers handlers, void *user);
 /* A message as it is sent. Takes the reference; the caller frees the text. */
 char *throng_socket_text(json_t *message);

@@ -75,7 +75,7 @@ static void log_slice(const ThrongField *field, ThrongPeriod period, const GArra
 static void log_people(const ThrongPacket *packet, void *opaque) {
     const ThrongCameraWorker *worker = opaque;
     const ThrongLiveRun *live_run = worker->live_run;
-    throng_run_log_people(live_run->log, live_run->lesson->model, packet, worker->listed_s - live_run->origin_s);
+    throng_run_log_people(live_run->log, live_run->live_model->model, packet, worker->listed_s - live_run->origin_s);
 }
 
 static void flush_log(ThrongCameraWorker *worker) {
@@ -95,7 +95,7 @@ static void set_fault(ThrongCameraWorker *worker, const ThrongError *fault) {
 static const char *obstacle_of(const ThrongCameraWorker *worker, const ThrongLiveFigures *now) {
     if (now->is_observed)
         return NULL;
-    if (!worker->live_run->lesson->model->is_sized && !now->has_moved)
+    if (!worker->live_run->live_model->model->is_sized && !now->has_moved)
         return "Something has come into view, and the size of people has yet to be learnt.";
     return now->has_moved ? "The camera has turned away from its view, or is blocked."
                           : "The light has changed, or the picture is dark or frozen.";
@@ -147,7 +147,7 @@ static void end_live_run(ThrongCameraWorker *worker) {
 /* The new stream goes on from the worker's current one, if there is one. */
 static bool open_stream(ThrongCameraWorker *worker, ThrongLiveRun *live_run, double origin_s, ThrongError *error) {
     ThrongStream *stream =
-        throng_stream_open_live(live_run->lesson->model, &worker->setup.source->options, worker->live, origin_s,
+        throng_stream_open_live(live_run->live_model->model, &worker->setup.source->options, worker->live, origin_s,
                                 worker->live_run ? worker->live_run->stream : NULL, error);
     if (!stream)
         return false;
@@ -158,12 +158,12 @@ static bool open_stream(ThrongCameraWorker *worker, ThrongLiveRun *live_run, dou
     return true;
 }
 
-static ThrongLiveRun *open_live_run(ThrongCameraWorker *worker, ThrongLesson *lesson, double origin_s,
+static ThrongLiveRun *open_live_run(ThrongCameraWorker *worker, ThrongLiveModel *live_model, double origin_s,
                                     const char *codec, ThrongError *error) {
     ThrongLiveRun *live_run = g_new(ThrongLiveRun, 1);
     ThrongFeedState feed = throng_feed_state(worker->setup.feed);
     ThrongClockText start = throng_wall_text(origin_s);
-    *live_run = (ThrongLiveRun){.lesson = lesson,
+    *live_run = (ThrongLiveRun){.live_model = live_model,
                                 .name = throng_clock_file_name(start),
                                 .origin_s = origin_s,
                                 .frames = feed.frames,
@@ -184,14 +184,14 @@ static ThrongLiveRun *open_live_run(ThrongCameraWorker *worker, ThrongLesson *le
 
 /* The next stream begins at `origin_s`, with the best model that there is for frames like this one. */
 static void roll(ThrongCameraWorker *worker, const ThrongLiveFrame *like, double origin_s) {
-    ThrongLesson *lesson =
-        throng_live_survey_lesson(worker->live_survey, like->picture.y.width, like->picture.y.height);
-    if (worker->live_run && (!lesson || lesson->view != worker->live_run->lesson->view))
+    ThrongLiveModel *live_model =
+        throng_live_survey_model(worker->live_survey, like->picture.y.width, like->picture.y.height);
+    if (worker->live_run && (!live_model || live_model->view != worker->live_run->live_model->view))
         end_live_run(worker);
-    if (!lesson)
+    if (!live_model)
         return;
     ThrongError error = {0};
-    ThrongLiveRun *next = open_live_run(worker, lesson, origin_s, like->codec, &error);
+    ThrongLiveRun *next = open_live_run(worker, live_model, origin_s, like->codec, &error);
     set_fault(worker, &error);
     if (!next) {
         worker->reopen_s = origin_s + REOPEN_S;

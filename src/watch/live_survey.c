@@ -38,7 +38,7 @@ typedef struct {
     atomic_bool is_done, is_unwanted;
     ThrongModel *model;
     ThrongError error;
-} Study;
+} Attempt;
 
 struct ThrongLiveSurvey {
     const ThrongLiveSource *source;
@@ -46,33 +46,34 @@ struct ThrongLiveSurvey {
     ThrongSurveyTurns turns;
     char *cache;        /* the folder in which its survey is kept for the next watch */
     const char *stored; /* the survey that is yet to be tried, or NULL */
-    ThrongLesson *current, *next;
+    ThrongLiveModel *current, *next;
     bool is_urgent;
-    Study *study;
+    Attempt *attempt;
     double ended_s, retry_s; /* of the last survey; and how long to wait after it */
     double covered;          /* by people in it */
     double in_place_s;       /* when the camera last was */
 };
 
-void throng_lesson_release(ThrongLesson *lesson) {
-    if (!lesson || --lesson->holders)
+void throng_live_model_release(ThrongLiveModel *live_model) {
+    if (!live_model || --live_model->holders)
         return;
-    throng_model_free(lesson->model);
-    g_free(lesson);
+    throng_model_free(live_model->model);
+    g_free(live_model);
 }
 
-const char *throng_lesson_caveat(const ThrongLesson *lesson) {
-    return lesson->model->is_sized ? NULL
-                                   : "It has seen no one yet, and cannot measure those who come until it has learnt "
-                                     "their size.";
+const char *throng_live_model_caveat(const ThrongLiveModel *live_model) {
+    return live_model->model->is_sized
+               ? NULL
+               : "It has seen no one yet, and cannot measure those who come until it has learnt "
+                 "their size.";
 }
 
-static bool can_improve(const ThrongLesson *lesson) {
-    return lesson->model->saw_people && (lesson->is_brief || lesson->model->size_uncertainty > SURE_SIZE);
+static bool can_improve(const ThrongLiveModel *live_model) {
+    return live_model->model->saw_people && (live_model->is_brief || live_model->model->size_uncertainty > SURE_SIZE);
 }
 
 /* Above 0 if `one` is much better than `other`, and below 0 if it is worse. */
-static int compare(const ThrongLesson *one, const ThrongLesson *other) {
+static int compare(const ThrongLiveModel *one, const ThrongLiveModel *other) {
     if (!one->model->saw_people || !other->model->saw_people)
         return one->model->saw_people - other->model->saw_people;
     if (one->is_brief != other->is_brief)
@@ -81,14 +82,14 @@ static int compare(const ThrongLesson *one, const ThrongLesson *other) {
     return (others > SURE_SIZE && own < MUCH_SURER * others) - (own > SURE_SIZE && others < MUCH_SURER * own);
 }
 
-static bool fits(const ThrongLesson *lesson, int width, int height) {
-    return lesson && lesson->model->footage.width == width && lesson->model->footage.height == height;
+static bool fits(const ThrongLiveModel *live_model, int width, int height) {
+    return live_model && live_model->model->footage.width == width && live_model->model->footage.height == height;
 }
 
-static void end_sampling_turn(Study *study) {
-    if (study->has_sampling_turn)
-        throng_heavy_work_end(study->turns.sampling);
-    study->has_sampling_turn = false;
+static void end_sampling_turn(Attempt *attempt) {
+    if (attempt->has_sampling_turn)
+        throng_heavy_work_end(attempt->turns.sampling);
+    attempt->has_sampling_turn = false;
 }
 
 static void keep_for_next_watch(const ThrongModel *model, const ThrongOptions *options, const char *cache) {
@@ -97,80 +98,80 @@ static void keep_for_next_watch(const ThrongModel *model, const ThrongOptions *o
 }
 
 /* A stored survey that fits the frame leaves the survey with nothing more to see. */
-static bool stored_fits(Study *study) {
-    ThrongFrame frame = throng_frame_of(&(ThrongDecoded){study->first, 1, 0});
-    return throng_survey_push(study->survey, &frame, &study->error) && isinf(throng_survey_wants(study->survey));
+static bool stored_fits(Attempt *attempt) {
+    ThrongFrame frame = throng_frame_of(&(ThrongDecoded){attempt->first, 1, 0});
+    return throng_survey_push(attempt->survey, &frame, &attempt->error) && isinf(throng_survey_wants(attempt->survey));
 }
 
-static void *finish_study(void *opaque) {
-    Study *study = opaque;
-    if (study->is_routine)
+static void *finish_attempt(void *opaque) {
+    Attempt *attempt = opaque;
+    if (attempt->is_routine)
         throng_give_way();
     throng_work_alone();
-    throng_heavy_work_begin(study->turns.finishing);
-    if (!study->is_unwanted && (!study->options.survey || stored_fits(study)))
-        study->model = throng_survey_finish(study->survey, &study->error);
-    if (!study->is_brief)
-        keep_for_next_watch(study->model, &study->options, study->cache);
-    throng_survey_close(g_steal_pointer(&study->survey));
-    throng_heavy_work_end(study->turns.finishing);
-    end_sampling_turn(study);
-    study->is_done = true;
+    throng_heavy_work_begin(attempt->turns.finishing);
+    if (!attempt->is_unwanted && (!attempt->options.survey || stored_fits(attempt)))
+        attempt->model = throng_survey_finish(attempt->survey, &attempt->error);
+    if (!attempt->is_brief)
+        keep_for_next_watch(attempt->model, &attempt->options, attempt->cache);
+    throng_survey_close(g_steal_pointer(&attempt->survey));
+    throng_heavy_work_end(attempt->turns.finishing);
+    end_sampling_turn(attempt);
+    attempt->is_done = true;
     return NULL;
 }
 
-static void drop_study(ThrongLiveSurvey *live_survey) {
-    Study *study = g_steal_pointer(&live_survey->study);
-    if (!study)
+static void drop_attempt(ThrongLiveSurvey *live_survey) {
+    Attempt *attempt = g_steal_pointer(&live_survey->attempt);
+    if (!attempt)
         return;
-    study->is_unwanted = true;
-    if (study->thread)
-        g_thread_join(study->thread);
-    throng_survey_close(study->survey);
-    end_sampling_turn(study);
-    throng_model_free(study->model);
-    throng_picture_clear(&study->first);
-    g_free(study);
+    attempt->is_unwanted = true;
+    if (attempt->thread)
+        g_thread_join(attempt->thread);
+    throng_survey_close(attempt->survey);
+    end_sampling_turn(attempt);
+    throng_model_free(attempt->model);
+    throng_picture_clear(&attempt->first);
+    g_free(attempt);
 }
 
-static void rest(ThrongLiveSurvey *live_survey, double time_s, bool has_learnt) {
+static void back_off(ThrongLiveSurvey *live_survey, double time_s, bool has_learnt) {
     live_survey->ended_s = time_s;
     live_survey->retry_s = has_learnt ? 0 : CLAMP(2 * live_survey->retry_s, FIRST_RETRY_S, LONGEST_RETRY_S);
 }
 
 /* Takes the model. Returns whether it is much better. */
-static bool weigh(ThrongLiveSurvey *live_survey, ThrongModel *model, bool is_brief, bool is_new_view) {
-    const ThrongLesson *current = live_survey->current;
-    ThrongLesson *lesson = g_new(ThrongLesson, 1);
-    *lesson = (ThrongLesson){model, is_brief, current ? current->view + is_new_view : 0, 1};
+static bool consider(ThrongLiveSurvey *live_survey, ThrongModel *model, bool is_brief, bool is_new_view) {
+    const ThrongLiveModel *current = live_survey->current;
+    ThrongLiveModel *live_model = g_new(ThrongLiveModel, 1);
+    *live_model = (ThrongLiveModel){model, is_brief, current ? current->view + is_new_view : 0, 1};
     live_survey->covered = model->covered;
     int gain = 1;
     /* A covered lens shows no one either, and must not pass for an empty place. */
     if (fits(current, model->footage.width, model->footage.height))
-        gain = !is_new_view ? compare(lesson, current) : model->saw_people ? 1 : -1;
+        gain = !is_new_view ? compare(live_model, current) : model->saw_people ? 1 : -1;
     if (gain < 0) {
-        throng_lesson_release(lesson);
+        throng_live_model_release(live_model);
         return false;
     }
-    throng_lesson_release(live_survey->next);
-    live_survey->next = lesson;
+    throng_live_model_release(live_survey->next);
+    live_survey->next = live_model;
     live_survey->is_urgent = gain > 0;
     return live_survey->is_urgent;
 }
 
-static bool collect_study(ThrongLiveSurvey *live_survey, double time_s, ThrongStream *stream, ThrongError *error) {
-    Study *study = live_survey->study;
-    ThrongModel *model = g_steal_pointer(&study->model);
-    bool has_failed = study->error.status;
+static bool collect_attempt(ThrongLiveSurvey *live_survey, double time_s, ThrongStream *stream, ThrongError *error) {
+    Attempt *attempt = live_survey->attempt;
+    ThrongModel *model = g_steal_pointer(&attempt->model);
+    bool has_failed = attempt->error.status;
     if (model)
-        model->footage.fps = study->fps;
+        model->footage.fps = attempt->fps;
     else if (has_failed)
-        *error = study->error;
-    if (model && stream && !study->is_new_view)
+        *error = attempt->error;
+    if (model && stream && !attempt->is_new_view)
         throng_stream_refresh(stream, model);
     if (model || has_failed)
-        rest(live_survey, time_s, model && weigh(live_survey, model, study->is_brief, study->is_new_view));
-    drop_study(live_survey);
+        back_off(live_survey, time_s, model && consider(live_survey, model, attempt->is_brief, attempt->is_new_view));
+    drop_attempt(live_survey);
     return !has_failed;
 }
 
@@ -201,90 +202,91 @@ static bool has_changed(const ThrongLiveSurvey *live_survey, const ThrongLiveFig
            (has_rested ? !is_empty : now->covered > MANY_TIMES * live_survey->covered + MANY_MORE);
 }
 
-static bool is_due(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, const ThrongLiveFigures *now,
-                   double roll_s, Study *study) {
-    const ThrongLesson *current = live_survey->current;
-    bool has_rested = shot->time_s >= live_survey->ended_s + live_survey->retry_s,
-         is_tied = is_tied_to_view(&study->options);
-    study->is_brief = study->is_new_view =
-        !fits(current, study->width, study->height) || (!is_tied && shot->time_s > live_survey->in_place_s + LOST_S);
-    if (study->is_new_view)
+static bool is_due(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame *live_frame, const ThrongLiveFigures *now,
+                   double roll_s, Attempt *attempt) {
+    const ThrongLiveModel *current = live_survey->current;
+    bool has_rested = live_frame->time_s >= live_survey->ended_s + live_survey->retry_s,
+         is_tied = is_tied_to_view(&attempt->options);
+    attempt->is_brief = attempt->is_new_view = !fits(current, attempt->width, attempt->height) ||
+                                               (!is_tied && live_frame->time_s > live_survey->in_place_s + LOST_S);
+    if (attempt->is_new_view)
         return has_rested;
     if (!shows_old_view(live_survey, now) || (is_tied && now->shake_px > MOST_SLIP_PX))
         return false;
-    study->is_brief = has_changed(live_survey, now, has_rested);
-    if (study->is_brief || (has_rested && can_improve(current)))
+    attempt->is_brief = has_changed(live_survey, now, has_rested);
+    if (attempt->is_brief || (has_rested && can_improve(current)))
         return true;
-    study->is_routine = true;
-    return is_due_before_roll(live_survey, shot->time_s, roll_s);
+    attempt->is_routine = true;
+    return is_due_before_roll(live_survey, live_frame->time_s, roll_s);
 }
 
-static bool begin_study(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, const ThrongLiveFigures *now,
-                        double roll_s, ThrongError *error) {
-    Study study = {.options = live_survey->source->options,
-                   .turns = live_survey->turns,
-                   .cache = live_survey->cache,
-                   .width = shot->picture.y.width,
-                   .height = shot->picture.y.height,
-                   .last_s = shot->time_s};
-    if (live_survey->is_urgent || !is_due(live_survey, shot, now, roll_s, &study))
+static bool begin_attempt(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *live_frame,
+                          const ThrongLiveFigures *now, double roll_s, ThrongError *error) {
+    Attempt attempt = {.options = live_survey->source->options,
+                       .turns = live_survey->turns,
+                       .cache = live_survey->cache,
+                       .width = live_frame->picture.y.width,
+                       .height = live_frame->picture.y.height,
+                       .last_s = live_frame->time_s};
+    if (live_survey->is_urgent || !is_due(live_survey, live_frame, now, roll_s, &attempt))
         return true;
-    study.has_sampling_turn = !live_survey->stored;
-    if (study.has_sampling_turn && !throng_heavy_work_try(live_survey->turns.sampling, !study.is_brief))
+    attempt.has_sampling_turn = !live_survey->stored;
+    if (attempt.has_sampling_turn && !throng_heavy_work_try(live_survey->turns.sampling, !attempt.is_brief))
         return true;
-    ThrongSettings *settings = &study.options.settings;
-    study.options.survey = (char *)g_steal_pointer(&live_survey->stored);
-    study.is_brief &= !study.options.survey && settings->watch.first_survey_s < settings->survey.window_s;
-    study.length_s = study.is_brief ? settings->watch.first_survey_s : settings->survey.window_s;
-    /* A window that filled up would be studied within the push, and hold up the camera. */
-    settings->survey.window_s = 2 * study.length_s;
-    live_survey->study = g_memdup2(&study, sizeof study);
-    ThrongFootage footage = {live_survey->source->label, study.width, study.height, shot->fps, 0};
-    live_survey->study->survey = throng_survey_open(footage, &live_survey->study->options, error);
-    if (live_survey->study->survey)
+    ThrongSettings *settings = &attempt.options.settings;
+    attempt.options.survey = (char *)g_steal_pointer(&live_survey->stored);
+    attempt.is_brief &= !attempt.options.survey && settings->watch.first_survey_s < settings->survey.window_s;
+    attempt.length_s = attempt.is_brief ? settings->watch.first_survey_s : settings->survey.window_s;
+    /* A window that filled up would be processed within the push, and hold up the camera. */
+    settings->survey.window_s = 2 * attempt.length_s;
+    live_survey->attempt = g_memdup2(&attempt, sizeof attempt);
+    ThrongFootage footage = {live_survey->source->label, attempt.width, attempt.height, live_frame->fps, 0};
+    live_survey->attempt->survey = throng_survey_open(footage, &live_survey->attempt->options, error);
+    if (live_survey->attempt->survey)
         return true;
-    drop_study(live_survey);
-    rest(live_survey, shot->time_s, false);
+    drop_attempt(live_survey);
+    back_off(live_survey, live_frame->time_s, false);
     return false;
 }
 
-static bool is_spoilt(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, const ThrongLiveFigures *now) {
-    const Study *study = live_survey->study;
-    if (shot->picture.y.width != study->width || shot->picture.y.height != study->height ||
-        shot->time_s > study->last_s + LONGEST_BREAK_S)
+static bool is_spoilt(const ThrongLiveSurvey *live_survey, const ThrongLiveFrame *live_frame,
+                      const ThrongLiveFigures *now) {
+    const Attempt *attempt = live_survey->attempt;
+    if (live_frame->picture.y.width != attempt->width || live_frame->picture.y.height != attempt->height ||
+        live_frame->time_s > attempt->last_s + LONGEST_BREAK_S)
         return true;
-    if (study->is_new_view)
+    if (attempt->is_new_view)
         return now->is_observed;
     /* A long survey would end long after the change, and show half of each side of it. */
-    bool is_long = study->length_s > study->options.settings.watch.first_survey_s;
+    bool is_long = attempt->length_s > attempt->options.settings.watch.first_survey_s;
     return (is_long && has_changed(live_survey, now, false)) || !(now->is_in_gap || shows_old_view(live_survey, now));
 }
 
-bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *shot, ThrongStream *stream,
+bool throng_live_survey_offer(ThrongLiveSurvey *live_survey, const ThrongLiveFrame *live_frame, ThrongStream *stream,
                               const ThrongLiveFigures *now, double roll_s, ThrongError *error) {
-    live_survey->in_place_s = now->has_moved ? live_survey->in_place_s : shot->time_s;
-    if (live_survey->study && live_survey->study->thread)
-        return !live_survey->study->is_done || collect_study(live_survey, shot->time_s, stream, error);
-    if (live_survey->study && is_spoilt(live_survey, shot, now))
-        drop_study(live_survey);
-    if (!live_survey->study && !begin_study(live_survey, shot, now, roll_s, error))
+    live_survey->in_place_s = now->has_moved ? live_survey->in_place_s : live_frame->time_s;
+    if (live_survey->attempt && live_survey->attempt->thread)
+        return !live_survey->attempt->is_done || collect_attempt(live_survey, live_frame->time_s, stream, error);
+    if (live_survey->attempt && is_spoilt(live_survey, live_frame, now))
+        drop_attempt(live_survey);
+    if (!live_survey->attempt && !begin_attempt(live_survey, live_frame, now, roll_s, error))
         return false;
-    Study *study = live_survey->study;
-    if (!study)
+    Attempt *attempt = live_survey->attempt;
+    if (!attempt)
         return true;
-    study->fps = shot->fps;
-    if (study->options.survey) {
-        study->first = throng_picture_clone(&shot->picture);
-        study->thread = g_thread_new("survey", finish_study, study);
+    attempt->fps = live_frame->fps;
+    if (attempt->options.survey) {
+        attempt->first = throng_picture_clone(&live_frame->picture);
+        attempt->thread = g_thread_new("survey", finish_attempt, attempt);
         return true;
     }
-    study->seen_s += MIN(shot->time_s - study->last_s, MAX(LONGEST_STEP_S, 1.5 / shot->fps));
-    study->last_s = shot->time_s;
-    ThrongFrame frame = throng_frame_of(&(ThrongDecoded){shot->picture, 1, study->seen_s});
-    if (!throng_survey_push(study->survey, &frame, error))
+    attempt->seen_s += MIN(live_frame->time_s - attempt->last_s, MAX(LONGEST_STEP_S, 1.5 / live_frame->fps));
+    attempt->last_s = live_frame->time_s;
+    ThrongFrame frame = throng_frame_of(&(ThrongDecoded){live_frame->picture, 1, attempt->seen_s});
+    if (!throng_survey_push(attempt->survey, &frame, error))
         return false;
-    if (frame.time_s >= study->length_s)
-        study->thread = g_thread_new("survey", finish_study, study);
+    if (frame.time_s >= attempt->length_s)
+        attempt->thread = g_thread_new("survey", finish_attempt, attempt);
     return true;
 }
 
@@ -312,27 +314,27 @@ bool throng_live_survey_look_ahead(ThrongLiveSurvey *live_survey, ThrongSurveyPr
     if (options.survey == live_survey->cache)
         throng_survey_cache_excuse(model);
     keep_for_next_watch(model, &options, live_survey->cache);
-    weigh(live_survey, model, false, true);
+    consider(live_survey, model, false, true);
     live_survey->ended_s = throng_now_s();
     live_survey->retry_s = options.settings.survey.window_s;
     return true;
 }
 
 void throng_live_survey_yield(ThrongLiveSurvey *live_survey) {
-    if (live_survey->study && !live_survey->study->thread)
-        end_sampling_turn(live_survey->study);
+    if (live_survey->attempt && !live_survey->attempt->thread)
+        end_sampling_turn(live_survey->attempt);
 }
 
 bool throng_live_survey_is_urgent(const ThrongLiveSurvey *live_survey) {
     return live_survey->is_urgent;
 }
 
-ThrongLesson *throng_live_survey_lesson(ThrongLiveSurvey *live_survey, int width, int height) {
+ThrongLiveModel *throng_live_survey_model(ThrongLiveSurvey *live_survey, int width, int height) {
     if (fits(live_survey->next, width, height)) {
-        throng_lesson_release(live_survey->current);
+        throng_live_model_release(live_survey->current);
         live_survey->current = g_steal_pointer(&live_survey->next);
     }
-    g_clear_pointer(&live_survey->next, throng_lesson_release);
+    g_clear_pointer(&live_survey->next, throng_live_model_release);
     live_survey->is_urgent = false;
     if (!fits(live_survey->current, width, height))
         return NULL;
@@ -341,9 +343,9 @@ ThrongLesson *throng_live_survey_lesson(ThrongLiveSurvey *live_survey, int width
 }
 
 void throng_live_survey_free(ThrongLiveSurvey *live_survey) {
-    drop_study(live_survey);
-    throng_lesson_release(live_survey->current);
-    throng_lesson_release(live_survey->next);
+    drop_attempt(live_survey);
+    throng_live_model_release(live_survey->current);
+    throng_live_model_release(live_survey->next);
     g_free(live_survey->cache);
     g_free(live_survey);
 }

@@ -11,15 +11,10 @@ static const double ARROW_S = 2;
 static const double LINE_ARROW_M = 1.5;
 static const double LEAST_FLOW_PEOPLE = 0.5, LEAST_FLOW_M_S = 0.2;
 
-static json_t *pixel_json(const ThrongCamera *camera, ThrongPoint at, double height_m) {
-    ThrongPoint px;
-    return throng_camera_project(camera, at, height_m, &px) ? throng_json_point(px) : json_null();
-}
-
 static json_t *outline_json(const ThrongCamera *camera, const ThrongPoint *points, int count) {
     json_t *list = json_array();
     for (int i = 0; i < count; i++)
-        json_array_append_new(list, pixel_json(camera, points[i], 0));
+        json_array_append_new(list, throng_json_pixel(camera, points[i], 0));
     return list;
 }
 
@@ -35,7 +30,7 @@ json_t *throng_live_alert_json(const ThrongLiveRun *live_run, const ThrongAlert 
                           "title", throng_alert_words(alert->kind)->title, "id", json_sprintf("%s/%d", id, alert->id)));
     if (!is_over)
         json_object_set_new(object, "end_s", json_null());
-    json_object_set_new(object, "caveat", throng_json_text(throng_lesson_caveat(live_run->lesson)));
+    json_object_set_new(object, "caveat", throng_json_text(throng_live_model_caveat(live_run->live_model)));
     return object;
 }
 
@@ -109,8 +104,8 @@ static json_t *flows_json(const ThrongCamera *camera, const ThrongSegmentation *
                               json_pack("{si so so so s[oo]}", "id", flow->id, "people",
                                         throng_json_number(flow->people, 1), "speed_m_s", throng_json_number(speed, 2),
                                         "velocity_m_s", throng_json_point(flow->velocity), "arrow_px",
-                                        pixel_json(camera, throng_subtract(at, half), THRONG_CHEST_M),
-                                        pixel_json(camera, throng_add(at, half), THRONG_CHEST_M)));
+                                        throng_json_pixel(camera, throng_subtract(at, half), THRONG_CHEST_M),
+                                        throng_json_pixel(camera, throng_add(at, half), THRONG_CHEST_M)));
     }
     return list;
 }
@@ -179,5 +174,5 @@ json_t *throng_figures_json(const ThrongLiveRun *live_run, const ThrongLiveFigur
                      readings->lacks_motion ? json_array() : flows_json(&run->camera, &now->flows), "zones",
                      zones_json(run, readings->zones), "lines", lines_json(run, readings->lines), "alerts",
                      alerts_json(live_run, readings->alerts, id), "scale", throng_json_scale(&run->camera), "caveat",
-                     throng_json_text(throng_lesson_caveat(live_run->lesson)));
+                     throng_json_text(throng_live_model_caveat(live_run->live_model)));
 }

@@ -128,7 +128,7 @@ def test_later_pieces_start_from_the_first_ones_survey_whoever_is_finished_first
     recorders.write_scene(camera / "scene.json")
     for clock, from_s in ("080000", 0), ("081000", 1), ("140000", 2):
         cut(video, camera / f"20260501_{clock}.mp4", from_s, 8)
-    recorders.ffmpeg("-i", video, "-vf", "negate", camera / "20260501_141000.mp4")
+    recorders.ffmpeg("-i", video, "-vf", "vflip", camera / "20260501_141000.mp4")
 
     def batch(threads):
         out = tmp_path / f"out-{threads}"

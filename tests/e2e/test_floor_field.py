@@ -108,7 +108,8 @@ def test_the_wall_field_keeps_people_off_walls(simulate):
         [box(0, 0, 30, 4)], [box(30, 0, 31, 4)], people=[{"at": [1, 0.2], "start_s": 5 * i} for i in range(9)]
     )
     without, pushed = (
-        np.nanmean(simulate(scenario, *options).at[:, :, 1] < 0.4) for options in (setting("wall_weight", 0), setting("wall_weight", 7))
+        np.nanmean(simulate(scenario, *options).at[:, :, 1] < 0.4)
+        for options in (setting("wall_weight", 0), setting("wall_weight", 7))
     )
     assert pushed < 0.7 * without
 

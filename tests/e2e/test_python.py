@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import pedpy
 import pytest
+import refilm
 import scenes
 from program import build_shared, quickly
 
@@ -113,6 +114,25 @@ def test_names_stay_text_in_a_notebook(package, tmp_path):
     record = json.loads((tmp_path / "run" / "run.json").read_text())
     (tmp_path / "run" / "run.json").write_text(json.dumps({**record, "warnings": ["<script>"]}))
     assert "<li>&lt;script&gt;</li>" in package.load(tmp_path / "run")._repr_html_()
+
+
+def test_photographs_are_counted_as_on_the_command_line(package, tmp_path):
+    walks = [scenes.walk((x, 9), (x, 12)) for x in (-3, 0, 3)]
+    clip = scenes.render(tmp_path, walks, 0.4, fps=5, camera=scenes.Camera(width=384, height=216, focal_px=384))
+    photo, broken = refilm.ffmpeg("-i", clip.video, "-frames:v", 1, tmp_path / "three.png"), tmp_path / "broken.png"
+    broken.write_text("no picture")
+    (tmp_path / "zone.json").write_text(
+        json.dumps({"zones": [{"name": "left", "polygon_px": [[0, 0], [140, 0], [140, 216], [0, 216]]}]})
+    )
+    counted = package.count([photo, broken], scene=tmp_path / "zone.json")
+    quickly("count", photo, "-o", tmp_path / "counts")
+    theirs, ours = pd.read_csv(tmp_path / "counts" / "counts.csv"), counted.photos
+    assert ours.loc[0, ["count", "low", "high"]].tolist() == pytest.approx(theirs.iloc[0, 1:4].tolist(), abs=0.51)
+    assert ours["count"][0] == pytest.approx(3, abs=1) and np.isnan(ours["count"][1]) and "broken" in ours.problem[1]
+    assert (list(counted.zones.zone), counted.zones["count"][0]) == (["left"], pytest.approx(1, abs=0.6))
+    assert (counted.path / "report.html").exists() and "three.png" in counted._repr_html_()
+    with pytest.raises(package.Error, match="broken"):
+        package.count(broken)
 
 
 def test_seeds_come_as_one_table_and_progress_is_shown(package, capsys):

@@ -49,7 +49,7 @@ static void obey(ThrongSocket *socket, json_t *message, G_GNUC_UNUSED void *user
         throng_socket_send_bytes(socket, load, sizeof load);
     if (json_object_get(message, "close"))
         throng_socket_close(socket, "as you wish");
-    throng_socket_send_json(socket, json_pack("[Os?]", message, throng_socket_query(socket, "q")));
+    throng_socket_send_json(socket, json_pack("[O]", message));
 }
 
 static void note_address(const ThrongServeAddress *address, void *user) {
@@ -170,9 +170,9 @@ static void a_socket_carries_replies_until_the_server_stops(G_GNUC_UNUSED void *
     Bench bench;
     Visitor visitor;
     start(&bench, NULL);
-    assert_int_equal(arrive(&bench, &visitor, "/socket?q=x", NULL, NULL), 101);
+    assert_int_equal(arrive(&bench, &visitor, "/socket", NULL, NULL), 101);
     soup_websocket_connection_send_text(visitor.connection, "[1]");
-    UNTIL(!g_strcmp0(visitor.heard, "[[1],\"x\"]"));
+    UNTIL(!g_strcmp0(visitor.heard, "[[1]]"));
     throng_server_stop(bench.server);
     see_off(&visitor, SOUP_WEBSOCKET_CLOSE_GOING_AWAY);
     stop(&bench);

@@ -23,7 +23,6 @@ static void counts_read_the_same_however_they_were_saved(void **state) {
         "\xEF\xBB\xBF\"Frame\",\"Count\"\r\"241\",\"26\"\r\"81\",\"16.5\"\r",
         "Hall B, 2 May 2026\n\nCounted by,Gate staff\nCount\tNote\tFrame No\n16.5\t\t81\n\n26\tby the door\t241\n",
         "# five frames\nframe | people\n------|-------\n81 | 16.5\n# later\n241 | 26\n",
-        "```csv\nframe,count\n81,16.5\n241,26\n```\n",
         ",frame,count,note\n0,81.0,16.5,\"two\nlines, one \"\"cell\"\"\"\n1,2.41e2,26,\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {

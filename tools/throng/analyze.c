@@ -52,10 +52,8 @@ int command_analyze(char **arguments) {
                                  "Finds the flows, counts, tracks, groups and safety measures in INPUT: a video, a\n"
                                  "folder or pattern of frames, or a trajectory file.",
                                  entries, NULL, options);
-    if (!status && g_strv_length(words) != 2)
-        status = complain_of_usage("analyze", "give one input, not %u", g_strv_length(words) - 1);
-    if (!status && !(folder && *folder))
-        status = complain_of_usage("analyze", "name the run folder with -o");
+    status = status ? status : require_one_input(words, "input");
+    status = status ? status : require_output(words, folder, "the run folder");
     if (!status)
         status = analyze(words[1], folder, options, as_json);
     throng_options_free(options);

@@ -16,6 +16,15 @@ int complain_of_usage(const char *command, const char *format, ...) {
     return THRONG_MISUSED;
 }
 
+int require_one_input(char **words, const char *what) {
+    guint count = g_strv_length(words) - 1;
+    return count == 1 ? 0 : complain_of_usage(words[0], "give one %s, not %u", what, count);
+}
+
+int require_output(char **words, const char *path, const char *what) {
+    return path && *path ? 0 : complain_of_usage(words[0], "name %s with -o", what);
+}
+
 typedef struct {
     ThrongOptions *options;
     ThrongError error;

@@ -44,8 +44,7 @@ int command_calibrate(char **arguments) {
                                  entries, accepted, options);
     if (!status && !(g_strv_length(words) > 1 && observed))
         status = complain_of_usage("calibrate", "give a scenario, and the run that it stands for with --observed");
-    if (!status && !(path && *path))
-        status = complain_of_usage("calibrate", "name the fitted scenario with -o");
+    status = status ? status : require_output(words, path, "the fitted scenario");
     if (!status)
         status = set_option(options, "simulation.model", model);
     ThrongCalibrationInput input = {(const char *const *)words + 1, (const char *const *)observed,

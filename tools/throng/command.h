@@ -29,6 +29,10 @@ void show_findings(const ThrongFindings *findings, bool as_json, const char *wha
 /* Prints the error and returns its exit code. */
 int complain(const ThrongError *error);
 int complain_of_usage(const char *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* These two return 0, or complain. `words` are as parse_arguments leaves them, and `what` completes "give one" or
+ * "name". */
+int require_one_input(char **words, const char *what);
+int require_output(char **words, const char *path, const char *what);
 
 /* Reads the command's own `entries`, and into `options` those of the library named in `accepted` (NULL for all) and
  * every --set, unless `options` is NULL. Leaves the command's name and the plain arguments in `arguments`. Returns 0,

@@ -54,8 +54,7 @@ int command_count(char **arguments) {
                                  entries, accepted, options);
     if (!status && g_strv_length(words) < 2)
         status = complain_of_usage("count", "give a photograph, or a folder of them");
-    if (!status && !(folder && *folder))
-        status = complain_of_usage("count", "name the folder for the counts with -o");
+    status = status ? status : require_output(words, folder, "the folder for the counts");
     if (!status)
         status = run(words + 1, folder, options);
     throng_options_free(options);

@@ -31,8 +31,7 @@ int command_export(char **arguments) {
                                  "sqlite and crowdmp hold the tracks, geojson is for a GIS, and gltf is the room and\n"
                                  "the walking crowd as one .glb for Unity, Unreal or Blender.",
                                  entries, accepted, options);
-    if (!status && g_strv_length(words) != 2)
-        status = complain_of_usage("export", "give one run folder or scenario, not %u", g_strv_length(words) - 1);
+    status = status ? status : require_one_input(words, "run folder or scenario");
     if (!status && !(kind && path && *path))
         status = complain_of_usage("export", "%s",
                                    kind ? "name the file or folder with -o" : "add --to scenario, or another kind");

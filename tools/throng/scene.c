@@ -56,10 +56,8 @@ int command_scene(char **arguments) {
                                  "Opens a page on which you click ground points, walls, exits, lines, zones, areas to\n"
                                  "ignore and heads. The scene serves all footage of the same camera, with --scene.",
                                  entries, accepted, options);
-    if (!status && g_strv_length(words) != 2)
-        status = complain_of_usage("scene", "give one video, not %u", g_strv_length(words) - 1);
-    if (!status && !(path && *path))
-        status = complain_of_usage("scene", "name the scene file with -o");
+    status = status ? status : require_one_input(words, "video");
+    status = status ? status : require_output(words, path, "the scene file");
     if (!status) {
         ThrongSceneRequest request = {words[1], path, plan, layers};
         status = only_learns ? learn(request, options) : edit(request, options, &serving);

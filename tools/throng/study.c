@@ -33,10 +33,8 @@ int command_study(char **arguments) {
                         "and skin conductance from sensors' files. Gives each participant's figures, the pooled\n"
                         "ones, and the baseline against the emergency.",
                         entries, accepted, options);
-    if (!status && g_strv_length(words) != 2)
-        status = complain_of_usage("study", "give one study folder, not %u", g_strv_length(words) - 1);
-    if (!status && !(folder && *folder))
-        status = complain_of_usage("study", "name the folder for the report with -o");
+    status = status ? status : require_one_input(words, "study folder");
+    status = status ? status : require_output(words, folder, "the folder for the report");
     if (!status)
         status = run(words[1], (ThrongStudyChoices){sensors, exclude}, folder, options, as_json);
     throng_options_free(options);

@@ -53,8 +53,7 @@ static int parse_and_run(const Kind *kind, char **arguments) {
     if (!status && (kind->judges ? runs < 2 : runs != 2))
         status = complain_of_usage(kind->name, "give %s",
                                    kind->judges ? "the observed run, then one or more simulated ones" : "two runs");
-    if (!status && !(folder && *folder))
-        status = complain_of_usage(kind->name, "name the folder for the report with -o");
+    status = status ? status : require_output(words, folder, "the folder for the report");
     if (!status)
         status = run(kind, words + 1, folder, options, as_json);
     throng_options_free(options);

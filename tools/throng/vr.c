@@ -8,7 +8,7 @@ enum {
 
 typedef struct {
     char *folder, *study, *participant, *trials, *model, *seed, *replay, *talk;
-} Wishes;
+} Given;
 
 static void print_end(const ThrongVrNews *news) {
     if (news->exit)
@@ -41,41 +41,41 @@ static void print_warning(const char *sentence, G_GNUC_UNUSED void *user) {
     fprintf(stderr, "warning: %s\n", sentence);
 }
 
-static int serve(const char *scenario, const Wishes *wishes, const ThrongServeSettings *settings,
+static int serve(const char *scenario, const Given *given, const ThrongServeSettings *settings,
                  ThrongOptions *options) {
     ThrongError error;
-    ThrongVrRequest request = {.study = wishes->study,
-                               .participant = wishes->participant,
-                               .trials = wishes->trials,
-                               .replay = wishes->replay,
-                               .talk = wishes->talk,
+    ThrongVrRequest request = {.study = given->study,
+                               .participant = given->participant,
+                               .trials = given->trials,
+                               .replay = given->replay,
+                               .talk = given->talk,
                                .news = print_news,
                                .warn = print_warning};
-    bool served = (!wishes->model || throng_options_set(options, "simulation.model", wishes->model, &error)) &&
-                  (!wishes->seed || throng_options_set(options, "simulation.seed", wishes->seed, &error)) &&
-                  throng_vr(scenario, wishes->folder, request, settings, options, &error);
+    bool served = (!given->model || throng_options_set(options, "simulation.model", given->model, &error)) &&
+                  (!given->seed || throng_options_set(options, "simulation.seed", given->seed, &error)) &&
+                  throng_vr(scenario, given->folder, request, settings, options, &error);
     return served ? 0 : complain(&error);
 }
 
 int command_vr(char **arguments) {
     static const char *const accepted[] = {"threads", "force", NULL};
-    Wishes wishes = {0};
+    Given given = {0};
     const GOptionEntry own[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&wishes.folder, "the study's folder, to begin or go on with",
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&given.folder, "the study's folder, to begin or go on with",
          "STUDY"},
-        {"study", 0, 0, G_OPTION_ARG_FILENAME, (void *)&wishes.study, "participants, the order of trials and seeds",
+        {"study", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.study, "participants, the order of trials and seeds",
          "FILE"},
-        {"participant", 0, 0, G_OPTION_ARG_FILENAME, (void *)&wishes.participant,
+        {"participant", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.participant,
          "serve only this one (default: each in turn)", "ID"},
-        {"trials", 0, 0, G_OPTION_ARG_FILENAME, (void *)&wishes.trials,
+        {"trials", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.trials,
          "their order (default: training, three baselines, then the others)", "A,B"},
-        {"model", 0, 0, G_OPTION_ARG_FILENAME, (void *)&wishes.model,
+        {"model", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.model,
          "orca or floor-field (default: the scenario's, or orca)", "NAME"},
-        {"seed", 0, 0, G_OPTION_ARG_FILENAME, (void *)&wishes.seed,
+        {"seed", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.seed,
          "of the first trial; the others count up (default: 1)", "N"},
-        {"replay", 0, 0, G_OPTION_ARG_FILENAME, (void *)&wishes.replay,
+        {"replay", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.replay,
          "show the people of this run, and simulate no one", "RUN"},
-        {"talk", 0, 0, G_OPTION_ARG_FILENAME, (void *)&wishes.talk,
+        {"talk", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.talk,
          "a recording of the talk: WAV, MP3, Ogg, FLAC or M4A", "FILE"},
         {0},
     };
@@ -89,12 +89,10 @@ int command_vr(char **arguments) {
                         "Serves a page in which participants stand in the scenario's crowd, with a headset or a\n"
                         "keyboard, and records their trials. Not even --force replaces a trial.",
                         entries, accepted, options);
-    if (!status && g_strv_length(words) != 2)
-        status = complain_of_usage("vr", "give one scenario, not %u", g_strv_length(words) - 1);
-    if (!status && !(wishes.folder && *wishes.folder))
-        status = complain_of_usage("vr", "name the study's folder with -o");
+    status = status ? status : require_one_input(words, "scenario");
+    status = status ? status : require_output(words, given.folder, "the study's folder");
     if (!status)
-        status = serve(words[1], &wishes, &serving.settings, options);
+        status = serve(words[1], &given, &serving.settings, options);
     throng_options_free(options);
     serving_clear(&serving);
     for (const GOptionEntry *entry = own; entry->long_name; entry++)

@@ -9,7 +9,7 @@ export interface SocketHandlers<Incoming> {
 
 export interface Socket<Outgoing> {
   /** False if it is not open: nothing is kept for later. */
-  send(message: Outgoing | ArrayBuffer): boolean;
+  send(message: Outgoing): boolean;
   close(): void;
   isOpen(): boolean;
 }
@@ -52,7 +52,7 @@ export function connect<Incoming, Outgoing = unknown>(
     isOpen,
     send(message) {
       if (!isOpen()) return false;
-      socket.send(message instanceof ArrayBuffer ? message : JSON.stringify(message));
+      socket.send(JSON.stringify(message));
       return true;
     },
     close() {

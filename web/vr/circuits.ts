@@ -3,7 +3,7 @@
 // More than three flashes in a second can bring on a seizure in photosensitive people. Whatever the script asks for, the
 // light here changes at most once in SHORTEST_HOLD_S, which makes two flashes a second.
 
-import { Dice, mix, TURN } from "./maths";
+import { mix, Random, TURN } from "./maths";
 import type { Cue, Lights } from "./protocol";
 
 export const SHORTEST_HOLD_S = 0.25;
@@ -38,14 +38,14 @@ const SETTINGS: Record<Lights, Omit<Change, "time_s">> = {
 
 /** Lamps that catch and fail a few times before they hold. */
 function flickering(start_s: number, until_s: number): Change[] {
-  const dice = new Dice(3);
+  const random = new Random(3);
   const changes: Change[] = [];
   let time_s = start_s;
   while (time_s < start_s + FLICKER_S) {
-    changes.push({ time_s, to: { house: dice.between(0.07, 0.2), stage: 0, emergency: 0.7 }, fade_s: 0.04 });
-    time_s += dice.between(0.28, 0.5);
+    changes.push({ time_s, to: { house: random.between(0.07, 0.2), stage: 0, emergency: 0.7 }, fade_s: 0.04 });
+    time_s += random.between(0.28, 0.5);
     changes.push({ time_s, to: { house: 0.01, emergency: 0.15 }, fade_s: 0.06 });
-    time_s += dice.between(0.35, 0.8);
+    time_s += random.between(0.35, 0.8);
   }
   return [...changes, { time_s, ...SETTINGS.flicker }].filter((change) => change.time_s < until_s);
 }

@@ -43,7 +43,7 @@ export function nearestOn(a: Point, b: Point, point: Point): Point {
 }
 
 /** Repeatable chance, so that a seed gives every participant the same crowd and the same sounds. */
-export class Dice {
+export class Random {
   private state: number;
 
   constructor(seed: number, stream = 0) {

@@ -11,15 +11,15 @@ import {
   Vector3,
   Vector4,
 } from "three";
-import { Dice, mix, ramp } from "./maths";
+import { mix, Random, ramp } from "./maths";
 
 export const LAMPS = 8;
 
 /** Smooth noise that tiles, with 32 cells a side, and another pattern in each channel. */
 function noiseTexture(): DataTexture {
   const [cells, side] = [32, 256];
-  const dice = new Dice(1);
-  const knots = Float32Array.from({ length: cells * cells * 4 }, () => dice.next());
+  const random = new Random(1);
+  const knots = Float32Array.from({ length: cells * cells * 4 }, () => random.next());
   const data = new Uint8Array(side * side * 4).map((_, index) => {
     const [x, y] = [(((index >> 2) % side) * cells) / side, (Math.floor(index / 4 / side) * cells) / side];
     const knot = (dx: number, dy: number) => knots[(((y + dy) & 31) * cells + ((x + dx) & 31)) * 4 + (index & 3)];

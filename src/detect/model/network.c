@@ -1,8 +1,7 @@
 #include "detect/model/network.h"
 
-#include "core/kernel.h"
-#include "cv/resize.h"
 #include "detect/model/decode.h"
+#include "video/resample.h"
 
 /* A plane is gain x level + offset, for levels of 0 to 255. */
 typedef struct {
@@ -19,7 +18,6 @@ static const Convention CONVENTIONS[THRONG_INPUT_COUNT] = {
 };
 
 /* The grey with which the YOLO families were padded in training. */
-static const float PADDING_LEVEL = 114;
 static const ThrongInputSize TRIAL_SIZE = {192, 128};
 /* Networks that list a fixed number of candidates were trained at about this size, and fail on small tiles. */
 static const ThrongInputSize LISTING_SIZE = {640, 640};
@@ -104,56 +102,23 @@ bool throng_network_takes_bytes(const ThrongNetwork *network) {
     return throng_net_input(network->net).takes_bytes;
 }
 
-/* One row of one colour, from BT.601 of limited range. */
-THRONG_KERNEL static void convert_row(float *restrict to, const uint8_t *y, const uint8_t *cb, const uint8_t *cr,
-                                      int count, const float *from_chroma, float gain, float offset) {
-    for (int x = 0; x < count; x++) {
-        float level = 1.164F * (y[x] - 16) + from_chroma[0] * (cb[x] - 128) + from_chroma[1] * (cr[x] - 128);
-        to[x] = CLAMP(level, 0, 255) * gain + offset;
-    }
-}
-
 /* The tile goes to the top left of the input, as `width` by `height` pixels. */
-static bool fill_planes(float *to, const ThrongPicture *picture, const ThrongTile *tile, int width, int height,
-                        const Convention *convention) {
-    static const float from_chroma[3][2] = {{0, 1.596F}, {-0.392F, -0.813F}, {2.017F, 0}};
-    const ThrongImagePlane *sources[] = {&picture->y, &picture->cb, &picture->cr};
-    size_t area = (size_t)width * height;
-    g_autofree uint8_t *scaled = g_malloc(3 * area);
-    for (int i = 0; i < 3; i++) {
-        int step = i == 0 ? 1 : 2;
-        if (!throng_cv_resize(throng_row(sources[i], tile->top / step) + tile->left / step, tile->width / step,
-                              tile->height / step, sources[i]->stride, scaled + i * area, width, height))
-            return false;
-    }
-    for (int plane = 0; plane < 3; plane++) {
-        int colour = convention->blue_first ? 2 - plane : plane;
-        float gain = convention->gain[colour], offset = convention->offset[colour];
-        for (int row = 0; row < tile->input.height; row++, to += tile->input.width) {
-            if (row < height) {
-                const uint8_t *y = scaled + (size_t)row * width;
-                convert_row(to, y, y + area, y + 2 * area, width, from_chroma[colour], gain, offset);
-            }
-            for (int x = row < height ? width : 0; x < tile->input.width; x++)
-                to[x] = PADDING_LEVEL * gain + offset;
-        }
-    }
-    return true;
-}
-
 static ThrongNetResult *run_on_tile(ThrongNetwork *network, const ThrongPicture *picture, const ThrongTile *tile,
                                     int width, int height, ThrongNetworkInput input, ThrongError *error) {
-    bool takes_bytes = throng_network_takes_bytes(network);
-    size_t area = (size_t)tile->input.width * tile->input.height;
+    ThrongInputSize size = tile->input;
+    ThrongCrop crop = {tile->left, tile->top, tile->width, tile->height};
+    g_autofree uint8_t *rgb = throng_resample_rgb(picture, crop, width, height, size.width, size.height);
+    if (throng_network_takes_bytes(network))
+        return throng_net_run(network->net, rgb, size.width, size.height, error);
+    const Convention *convention = &CONVENTIONS[input];
+    size_t area = (size_t)size.width * size.height;
     g_autofree float *planes = g_new(float, 3 * area);
-    if (!fill_planes(planes, picture, tile, width, height, &CONVENTIONS[takes_bytes ? THRONG_INPUT_BGR_255 : input])) {
-        throng_fail(error, "%s: there is no memory for its input; export it with a smaller one", network->path);
-        return NULL;
+    for (int plane = 0; plane < 3; plane++) {
+        int colour = convention->blue_first ? 2 - plane : plane;
+        for (size_t i = 0; i < area; i++)
+            planes[plane * area + i] = rgb[3 * i + colour] * convention->gain[colour] + convention->offset[colour];
     }
-    g_autofree uint8_t *rgb = takes_bytes ? g_malloc(3 * area) : NULL;
-    for (size_t i = 0; rgb && i < 3 * area; i++)
-        rgb[i] = (uint8_t)planes[(2 - i % 3) * area + i / 3];
-    return throng_net_run(network->net, rgb ? (void *)rgb : planes, tile->input.width, tile->input.height, error);
+    return throng_net_run(network->net, planes, size.width, size.height, error);
 }
 
 static bool is_whole(ThrongBox box, const ThrongTile *tile, const ThrongImagePlane *picture) {

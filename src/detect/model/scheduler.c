@@ -15,12 +15,6 @@ const ThrongSetting throng_scheduler_settings[] = {
     {0},
 };
 
-ThrongSchedulerSettings throng_scheduler_defaults(void) {
-    ThrongSchedulerSettings settings;
-    throng_settings_reset(throng_scheduler_settings, &settings);
-    return settings;
-}
-
 /* The flow holds on to people no longer than this, so key frames come this often whatever they cost. */
 static const double LONGEST_CARRY_S = 0.45;
 static const double SWEEP_EVERY_S = 10;

@@ -17,7 +17,6 @@ typedef struct {
 
 /* To be listed under "model". */
 extern const ThrongSetting throng_scheduler_settings[];
-ThrongSchedulerSettings throng_scheduler_defaults(void);
 
 /* All is in the view's pixels, but for `full`, which is `shrink` times the size and is not steadied. */
 typedef struct {

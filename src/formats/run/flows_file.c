@@ -9,9 +9,7 @@ static json_t *id_json(int id) {
 
 /* Where the ground shows in the picture; null without one. */
 static json_t *pixel_json(const ThrongRun *run, ThrongPoint ground) {
-    ThrongPoint px;
-    return run->input.is_video && throng_camera_project(&run->camera, ground, 0, &px) ? throng_json_point(px)
-                                                                                      : json_null();
+    return run->input.is_video ? throng_json_pixel(&run->camera, ground, 0) : json_null();
 }
 
 static json_t *pixels_json(const ThrongRun *run, ThrongPoints ground) {

@@ -213,7 +213,7 @@ bool throng_table_next(ThrongTable *table) {
 
 /* With three digits after every mark, 1,500 may be thousands. It most likely is beside 950, or in a tiny unit. */
 static bool check_grouping(const ThrongTable *table, ThrongError *error) {
-    static const char *const tiny_units[] = {"mm", "ms", "us", "µs", "μs", "ns", NULL};
+    static const char *const tiny_units[] = {"mm", "ms", "us", "μs", "ns", NULL};
     for (int column = 0; !table->shows_decimals && column < WATCHED_COLUMNS; column++) {
         const Grouping *seen = &table->groupings[column];
         if (seen->line && !seen->plain_thousands &&

@@ -9,7 +9,7 @@ static const char SEPARATORS[] = ";,| \t";
 /* Words may hold blanks. The first is in no text, and leaves a line whole. */
 static const char LIST_SEPARATORS[] = "\x1F;,\t|";
 /* Units that may stand after a name without brackets. */
-static const char *const UNITS[] = {"m", "cm", "mm", "ft", "km", "px", "s", "ms", "us", "µs", "μs", "ns", "min", NULL};
+static const char *const UNITS[] = {"m", "cm", "mm", "ft", "km", "px", "s", "ms", "us", "μs", "ns", "min", NULL};
 
 enum {
     ROW_WEIGHT = 20
@@ -43,8 +43,7 @@ static const char *uncommented(const char *line) {
 
 bool throng_line_is_idle(const char *line) {
     line = skip_blanks(line);
-    return !g_ascii_isdigit(*line) &&
-           (is_comment(line) || g_str_has_prefix(line, "```") || !line[strspn(line, " \t,;|\"-=_+:\u00A0")]);
+    return !g_ascii_isdigit(*line) && (is_comment(line) || !line[strspn(line, " \t,;|\"-=_+:\u00A0")]);
 }
 
 /* A time counts, after a date in any spelling. */
@@ -134,13 +133,10 @@ static const char *cut_unit(char *name) {
     return cut ? cut + 1 : "";
 }
 
-/* In lower case, with the plain forms of brackets and blanks that other keyboards and web pages give. */
+/* In lower case, with the plain forms of the brackets and blanks that other keyboards give. */
 static char *plain_copy(const char *cell) {
-    static const char *const forms[][2] = {{"（", "("}, {"）", ")"}, {"［", "["}, {"］", "]"}, {"\u00A0", " "}};
-    GString *text = g_string_ascii_down(g_string_new(cell));
-    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
-        g_string_replace(text, forms[i][0], forms[i][1], 0);
-    return g_string_free(text, FALSE);
+    g_autofree char *plain = g_utf8_normalize(cell, -1, G_NORMALIZE_NFKC);
+    return g_ascii_strdown(plain ? plain : cell, -1);
 }
 
 char *throng_column_name(const char *cell) {

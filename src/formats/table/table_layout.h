@@ -28,5 +28,5 @@ int throng_header_find(const ThrongHeader *header, const char *names);
 bool throng_is_unit(const char *text);
 /* The name under which a header keeps the cell. The caller frees it. */
 char *throng_column_name(const char *cell);
-/* Whether a line is empty, a comment, a code fence or a rule, such as ",,," or "-----". */
+/* Whether a line is empty, a comment or a rule, such as ",,," or "-----". */
 bool throng_line_is_idle(const char *line);

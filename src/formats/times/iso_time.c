@@ -20,32 +20,18 @@ bool throng_iso_time_parse(const char *text, double *seconds) {
     return time != NULL;
 }
 
-/* One or two digits and a colon. */
-static bool take_field(char **at, int *value) {
-    size_t digits = strspn(*at, "0123456789");
-    if (digits < 1 || digits > 2 || (*at)[digits] != ':')
-        return false;
-    *value = (int)g_ascii_strtoll(*at, NULL, 10);
-    *at += digits + 1;
-    return true;
-}
-
 bool throng_time_of_day_parse(const char *text, double *seconds) {
-    char copy[LONGEST], *at = copy, mark = 0;
-    int hours = 0, minutes = 0;
-    if (g_strlcpy(copy, text, sizeof copy) >= sizeof copy || !take_field(&at, &hours) || !take_field(&at, &minutes))
-        return false;
-    char *end = at + strspn(at, "0123456789.,");
-    const char *half = end + (*end == ' ');
-    bool is_pm = !g_ascii_strcasecmp(half, "pm");
-    if (*end && !((is_pm || !g_ascii_strcasecmp(half, "am")) && hours >= 1 && hours <= 12))
-        return false;
-    hours = *end ? hours % 12 + 12 * is_pm : hours;
-    *end = 0;
+    char hour[3], minute[3], second[24], half[4] = "", mark = 0;
     double within = 0;
-    if (!throng_number_parse(at, &within, &mark) || minutes >= 60 || within >= 61)
+    if (sscanf(text, "%2[0-9]:%2[0-9]:%23[0-9.,] %3[^\n]", hour, minute, second, half) < 3 ||
+        !throng_number_parse(second, &within, &mark))
         return false;
-    *seconds = 3600 * hours + 60 * minutes + within;
+    double hours = g_ascii_strtod(hour, NULL), minutes = g_ascii_strtod(minute, NULL);
+    bool is_pm = !g_ascii_strcasecmp(half, "pm");
+    if (minutes >= 60 || within >= 61 ||
+        (*half && !((is_pm || !g_ascii_strcasecmp(half, "am")) && hours >= 1 && hours <= 12)))
+        return false;
+    *seconds = 3600 * (*half ? fmod(hours, 12) + 12 * is_pm : hours) + 60 * minutes + within;
     return true;
 }
 

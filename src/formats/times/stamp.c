@@ -168,10 +168,8 @@ static bool looks_like(const char *pattern, const char *text) {
 }
 
 const char *throng_stamp_read(const char *text, ThrongStamp *stamp) {
-    g_autoptr(GString) plain = g_string_new(text + (*text == '\''));
-    g_string_replace(plain, "\u00a0", " ", 0);
-    g_string_replace(plain, "\u202f", " ", 0);
-    text = g_strstrip(plain->str);
+    g_autofree char *plain = g_utf8_normalize(text + (*text == '\''), -1, G_NORMALIZE_NFKC);
+    text = plain ? g_strstrip(plain) : text;
     if (search(text, false, stamp)) {
         g_autofree char *before = g_strndup(text, stamp->first);
         if (!text[stamp->after] && (!*before || looks_like("^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]*$", before)))

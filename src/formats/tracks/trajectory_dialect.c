@@ -12,7 +12,7 @@ typedef struct {
 static const Unit LENGTHS[] = {{"m", 1},      {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048},   {"metres", 1},
                                {"meters", 1}, {"metre", 1}, {"meter", 1},  {"feet", 0.3048}, {0}};
 static const Unit TIMES[] = {{"", 1},      {"s", 1},     {"sec", 1},   {"seconds", 1}, {"ms", 0.001},
-                             {"us", 1e-6}, {"µs", 1e-6}, {"ns", 1e-9}, {"min", 60},    {0}};
+                             {"us", 1e-6}, {"μs", 1e-6}, {"ns", 1e-9}, {"min", 60},    {0}};
 
 static const double SLOWEST_FPS = 0.001;
 

@@ -30,6 +30,8 @@ enum {
 
 /* The share of the picture that may differ from the stored background, beyond what people covered then. */
 static const double MOST_CHANGE = 0.12;
+/* The least correlation between the edges of the frame's floor and those of the stored background. */
+static const double LEAST_LIKENESS = 0.5;
 
 static const ThrongArray FACT_ARRAY = {"facts", "'<f8'", sizeof(double), 1, {FACTS}};
 static const char *const PLANE_NAMES[PLANES] = {"y", "cb", "cr", "spread", "seen", "vacant_colours", "vacant"};
@@ -149,6 +151,30 @@ bool throng_stored_survey_read(const char *folder, ThrongStoredSurvey *stored, T
     return (throng_npz_finish(npz) && is_whole) || throng_fail(error, "%s: is damaged; leave out --survey", path);
 }
 
+/* A plain floor passes for background from any angle, so the pattern of its edges must be the same too. Edges are taken
+ * across several pixels, which a shake does not undo. */
+static double likeness(const ThrongImagePlane *stored, const ThrongSample *sample) {
+    enum {
+        REACH = 4
+    };
+    double shared = 0, of_stored = 0, of_frame = 0;
+    for (int y = 0; y + REACH < stored->height; y++) {
+        for (int x = 0; x + REACH < stored->width; x++) {
+            for (int is_down = 0; is_down < 2; is_down++) {
+                int x2 = x + REACH * !is_down, y2 = y + REACH * is_down;
+                if (throng_row(&sample->mask, y)[x] || throng_row(&sample->mask, y2)[x2])
+                    continue;
+                double then = throng_row(stored, y2)[x2] - throng_row(stored, y)[x];
+                double now = throng_row(&sample->picture.y, y2)[x2] - throng_row(&sample->picture.y, y)[x];
+                shared += then * now;
+                of_stored += then * then;
+                of_frame += now * now;
+            }
+        }
+    }
+    return shared / sqrt(of_stored * of_frame);
+}
+
 bool throng_stored_survey_fits(const ThrongStoredSurvey *stored, const ThrongPicture *frame,
                                ThrongForegroundSettings settings) {
     if (!stored->perceptron || frame->y.width != stored->width || frame->y.height != stored->height)
@@ -158,7 +184,8 @@ bool throng_stored_survey_fits(const ThrongStoredSurvey *stored, const ThrongPic
     throng_picture_shrink(&sample.picture, frame, stored->shrink);
     ThrongMixture *mixture = throng_mixture_new(&stored->background, settings);
     throng_sample_classify(&sample, &stored->background, mixture);
-    bool fits = throng_mask_share(&sample.mask) < stored->covered + MOST_CHANGE;
+    bool fits =
+        throng_mask_share(&sample.mask) < stored->covered + MOST_CHANGE && likeness(luma, &sample) > LEAST_LIKENESS;
     throng_mixture_free(mixture);
     throng_picture_clear(&sample.picture);
     throng_plane_clear(&sample.mask);

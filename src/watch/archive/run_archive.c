@@ -17,7 +17,7 @@ void throng_live_run_free(ThrongLiveRun *live_run) {
     if (!live_run)
         return;
     throng_stream_close(live_run->stream);
-    throng_lesson_release(live_run->lesson);
+    throng_live_model_release(live_run->live_model);
     throng_run_free(live_run->run);
     throng_run_log_release(live_run->log);
     g_free(live_run->name);
@@ -34,9 +34,9 @@ static void finish(ThrongLiveRun *live_run) {
     if (live_run->stream_origin_s == live_run->origin_s)
         live_run->run = throng_stream_finish(live_run->stream, &(ThrongError){0});
     throng_stream_close(g_steal_pointer(&live_run->stream));
-    if (live_run->run && throng_lesson_caveat(live_run->lesson))
+    if (live_run->run && throng_live_model_caveat(live_run->live_model))
         throng_run_warn(live_run->run, "The camera's model was provisional. %s",
-                        throng_lesson_caveat(live_run->lesson));
+                        throng_live_model_caveat(live_run->live_model));
     if (live_run->run && live_run->dropped)
         throng_run_warn(live_run->run,
                         "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
@@ -99,9 +99,10 @@ static ThrongDelivery write_run(const ThrongRunArchive *archive, ThrongLiveRun *
     }
     if (live_run->stream)
         finish(live_run);
-    if (live_run->run ? !save(archive, archive->camera, live_run->name, live_run->run, live_run->lesson->model, error)
-                      : !throng_run_log_flush(live_run->log, error) ||
-                            !recover(archive, throng_run_log_path(live_run->log), error))
+    if (live_run->run
+            ? !save(archive, archive->camera, live_run->name, live_run->run, live_run->live_model->model, error)
+            : !throng_run_log_flush(live_run->log, error) ||
+                  !recover(archive, throng_run_log_path(live_run->log), error))
         return THRONG_TRY_AGAIN;
     throng_run_log_discard(live_run->log);
     g_clear_pointer(&live_run->run, throng_run_free);

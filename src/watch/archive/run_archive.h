@@ -11,7 +11,7 @@ typedef struct {
     char *name;      /* of its folder, after its start */
     double origin_s; /* its 0 s */
     ThrongRunLog *log;
-    ThrongLesson *lesson;
+    ThrongLiveModel *live_model;
     ThrongStream *stream;
     const ThrongRun *so_far; /* the stream's, with its input, camera and site */
     double stream_origin_s;  /* later than `origin_s` if a stream has failed; the run is then made from the log */

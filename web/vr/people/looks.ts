@@ -1,7 +1,7 @@
 // What one person looks like: a cut, a height, colours and a manner, all drawn from the trial's seed and their id.
 
 import { Color } from "three";
-import { Dice } from "../maths";
+import { Random } from "../maths";
 import { CUTS, type Cut, TOPS } from "./cuts";
 import { STATURE_M } from "./skeleton";
 
@@ -40,31 +40,32 @@ const CURL: Partial<Record<Cut["hair"], number>> = { curly: 1, cropped: 0.9, bal
 const IDLE_POSES = 7;
 
 export function drawLook(seed: number, id: number): Look {
-  const dice = new Dice(seed, id);
+  const random = new Random(seed, id);
   // An odd stride goes through every cut before it repeats one, so that near neighbours are never twins.
-  const cutIndex = ((Math.imul(id, 27) + Math.floor(new Dice(seed, -1).next() * CUTS.length)) >>> 0) % CUTS.length;
+  const cutIndex = ((Math.imul(id, 27) + Math.floor(new Random(seed, -1).next() * CUTS.length)) >>> 0) % CUTS.length;
   const cut = CUTS[cutIndex];
-  const tint = (palette: number[]) => new Color(dice.pick(palette)).multiplyScalar(dice.between(0.85, 1.1)).toArray();
+  const tint = (palette: number[]) =>
+    new Color(random.pick(palette)).multiplyScalar(random.between(0.85, 1.1)).toArray();
 
-  const scale = (cut.isWoman ? dice.around(1.645, 0.06) : dice.around(1.77, 0.065)) / STATURE_M;
-  const tone = Math.floor(dice.next() ** 1.35 * SKINS.length);
-  const hair = dice.chance(cut.hair === "bald" ? 0.5 : 0.1) ? GREY_HAIR : tone > 3 ? DARK_HAIR : ANY_HAIR;
-  const beard = cut.isWoman ? 0 : dice.pick([0.12, 0.12, 0.2, 0.4, 0.55, 0.92]);
-  const casual = dice.pick([PALE_CLOTH, SOBER_CLOTH, SOBER_CLOTH, BRIGHT_CLOTH, BRIGHT_CLOTH, BRIGHT_CLOTH]);
-  const cloth = cut.top === "jacket" ? SOBER_CLOTH : cut.top === "shirt" && dice.chance(0.5) ? PALE_CLOTH : casual;
-  const neckline_m = cut.isWoman && cut.top !== "hoodie" ? dice.between(0.025, 0.075) : 0.018;
-  const irisLightness = tone < 4 ? dice.next() : 0;
+  const scale = (cut.isWoman ? random.around(1.645, 0.06) : random.around(1.77, 0.065)) / STATURE_M;
+  const tone = Math.floor(random.next() ** 1.35 * SKINS.length);
+  const hair = random.chance(cut.hair === "bald" ? 0.5 : 0.1) ? GREY_HAIR : tone > 3 ? DARK_HAIR : ANY_HAIR;
+  const beard = cut.isWoman ? 0 : random.pick([0.12, 0.12, 0.2, 0.4, 0.55, 0.92]);
+  const casual = random.pick([PALE_CLOTH, SOBER_CLOTH, SOBER_CLOTH, BRIGHT_CLOTH, BRIGHT_CLOTH, BRIGHT_CLOTH]);
+  const cloth = cut.top === "jacket" ? SOBER_CLOTH : cut.top === "shirt" && random.chance(0.5) ? PALE_CLOTH : casual;
+  const neckline_m = cut.isWoman && cut.top !== "hoodie" ? random.between(0.025, 0.075) : 0.018;
+  const irisLightness = tone < 4 ? random.next() : 0;
 
   const texels: Record<(typeof LOOK)[number], number[]> = {
     body: [cutIndex, scale, cut.shoulder_m, cut.weight],
     skin: [...tint([SKINS[tone]]), beard],
     hair: [...tint(hair), CURL[cut.hair] ?? 0],
-    top: [...tint(cloth), dice.pick(PATTERNS[cut.top])],
+    top: [...tint(cloth), random.pick(PATTERNS[cut.top])],
     inner: [...tint(cloth === PALE_CLOTH ? SOBER_CLOTH : PALE_CLOTH), TOPS.indexOf(cut.top)],
-    legs: [...tint(cut.skirt_m !== null && dice.chance(0.5) ? BRIGHT_CLOTH : TROUSERS), cut.skirt_m ?? 0],
-    shoes: [...tint(SHOES), Math.floor(dice.next() * IDLE_POSES)],
+    legs: [...tint(cut.skirt_m !== null && random.chance(0.5) ? BRIGHT_CLOTH : TROUSERS), cut.skirt_m ?? 0],
+    shoes: [...tint(SHOES), Math.floor(random.next() * IDLE_POSES)],
     cut: [cut.cuff_m, cut.hem_m, neckline_m, cut.face.lips],
-    extras: [Number(cut.isWoman), Number(cut.hasBackpack), irisLightness, dice.next()],
+    extras: [Number(cut.isWoman), Number(cut.hasBackpack), irisLightness, random.next()],
   };
   return { scale, texels: LOOK.flatMap((name) => texels[name]) };
 }

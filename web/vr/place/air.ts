@@ -13,7 +13,7 @@ import {
   Vector3,
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import { Dice, drawnAt } from "../maths";
+import { drawnAt, Random } from "../maths";
 import type { Place, Room } from "../protocol";
 import { litMaterial } from "../shading";
 
@@ -129,13 +129,13 @@ export function halos(lamps: Halo[]): Mesh {
 
 /** Billows that roll out from `source` towards `middle`, rise to `top_m` and hang there. `age_s` is the caller's to set. */
 export function smoke(source: Place, middle: Place, reach_m: number, top_m: number) {
-  const dice = new Dice(9);
+  const random = new Random(9);
   const from = drawnAt(source, source[2]);
   const items = Array.from({ length: 14 }, (_, index) => {
-    const radius_m = dice.between(1.3, 2.2);
+    const radius_m = random.between(1.3, 2.2);
     const end = from.clone().lerp(drawnAt(middle, 0), 0.1 + index / 13);
-    end.add(new Vector3(dice.around(0, 0.4 * reach_m), 0, dice.around(0, 0.15 * reach_m)));
-    return { centre: [end.x, top_m - dice.between(0.9, 2), end.z, radius_m], own: [...from, dice.next()] };
+    end.add(new Vector3(random.around(0, 0.4 * reach_m), 0, random.around(0, 0.15 * reach_m)));
+    return { centre: [end.x, top_m - random.between(0.9, 2), end.z, radius_m], own: [...from, random.next()] };
   });
   const age_s = { value: 0 };
   const mesh = airborne(sprites(items), {

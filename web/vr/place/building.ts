@@ -1,7 +1,7 @@
 // The fabric of a place, from its plan: a room with a ceiling, or a paved space in a town.
 
 import { BoxGeometry, type BufferGeometry, SphereGeometry } from "three";
-import { between, Dice, distance, mix, stepFrom, TURN } from "../maths";
+import { between, distance, mix, Random, stepFrom, TURN } from "../maths";
 import type { Edge, Flight, Place, Room, Storey } from "../protocol";
 import { type Builder, type Coat, standing } from "./builder";
 import { type Extent, edgesOf, extentOf, floorsOf, inwardOf, lengthOf } from "./plan";
@@ -64,7 +64,7 @@ function addRoom(builder: Builder, room: Room, storey: Storey, height_m: number)
 
 function addTown(builder: Builder, storey: Storey, ground: Coat): void {
   const plan = extentOf([storey]);
-  const dice = new Dice(5);
+  const random = new Random(5);
   const [[west, south], [east, north]] = [plan.low.map((at) => at - STREET_M), plan.high.map((at) => at + STREET_M)];
   const streets = edgesOf([
     [west, south],
@@ -76,9 +76,9 @@ function addTown(builder: Builder, storey: Storey, ground: Coat): void {
     const houses = Math.min(Math.ceil(lengthOf(street) / 15), 40);
     for (let index = 0; index < houses; index++) {
       const [from, to] = [index, index + 1].map((each) => between(street.from, street.to, each / houses));
-      const [front, back] = [dice.between(0, 4), 16].map((depth_m) => moved({ from, to }, -depth_m));
-      const coat: Coat = ["facade", dice.pick([0xb8a88e, 0x9a6a52, 0xc4bdb0, 0x8d8a86, 0xb09070])];
-      const height_m = 1 + 3.2 * Math.round(dice.between(2.5, 6));
+      const [front, back] = [random.between(0, 4), 16].map((depth_m) => moved({ from, to }, -depth_m));
+      const coat: Coat = ["facade", random.pick([0xb8a88e, 0x9a6a52, 0xc4bdb0, 0x8d8a86, 0xb09070])];
+      const height_m = 1 + 3.2 * Math.round(random.between(2.5, 6));
       for (const side of edgesOf([front.from, front.to, back.to, back.from])) builder.wall(side, 0, height_m, coat);
     }
   }

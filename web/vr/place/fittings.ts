@@ -10,7 +10,7 @@ import {
   TetrahedronGeometry,
   Vector3,
 } from "three";
-import { DEGREE, Dice, drawnAt, stepFrom, TURN } from "../maths";
+import { DEGREE, drawnAt, Random, stepFrom, TURN } from "../maths";
 import type { Place, Room } from "../protocol";
 import type { Halo } from "./air";
 import { type Builder, type Coat, standing } from "./builder";
@@ -72,19 +72,19 @@ export function addScreen(builder: Builder, room: Room): BufferGeometry | null {
 
 /** Bits of plaster, thickest near the blast, and too small to walk round. */
 export function addDebris(builder: Builder, room: Room, blast: Place): void {
-  const dice = new Dice(11);
+  const random = new Random(11);
   const { walkable, z_m } = storeyAt(room, blast[2]);
   for (let tries = 0; tries < 1200; tries++) {
-    const at = stepFrom(blast, dice.between(0, TURN), 14 * dice.next());
-    const size_m = 0.025 + 0.11 * dice.next() ** 4;
+    const at = stepFrom(blast, random.between(0, TURN), 14 * random.next());
+    const size_m = 0.025 + 0.11 * random.next() ** 4;
     const isOnStage = room.stage && contains([room.stage.polygon], at);
     if (!isOnStage && !contains(walkable, at)) continue;
-    const chip = new TetrahedronGeometry(size_m).rotateX(dice.between(0, TURN)).scale(1.3, 0.4, 1);
-    const coat: Coat = ["plain", dice.pick([0xb9b4aa, 0x8b877f, 0x45423e])];
+    const chip = new TetrahedronGeometry(size_m).rotateX(random.between(0, TURN)).scale(1.3, 0.4, 1);
+    const coat: Coat = ["plain", random.pick([0xb9b4aa, 0x8b877f, 0x45423e])];
     builder.solid(
       chip,
       coat,
-      standing(at, z_m + 0.01 + (isOnStage ? (room.stage?.height_m ?? 0) : 0), dice.between(0, TURN)),
+      standing(at, z_m + 0.01 + (isOnStage ? (room.stage?.height_m ?? 0) : 0), random.between(0, TURN)),
     );
   }
 }

@@ -1,27 +1,27 @@
 // Every sound that is not a voice.
 
-import { Dice, mix, ramp, TURN } from "../maths";
+import { mix, Random, ramp, TURN } from "../maths";
 import { mixIn, normalised, Oscillator, Resonator, rendered, type Samples, silence } from "./signal";
 
 /** A burst of noise that rings about a pitch and dies away. */
-function knock(dice: Dice, pitch_hz: number, decay_s: number): Samples {
+function knock(random: Random, pitch_hz: number, decay_s: number): Samples {
   const body = new Resonator(pitch_hz, 0.5 * pitch_hz);
-  return normalised(rendered(7 * decay_s, (time_s) => body.next((dice.next() - 0.5) * Math.exp(-time_s / decay_s))));
+  return normalised(rendered(7 * decay_s, (time_s) => body.next((random.next() - 0.5) * Math.exp(-time_s / decay_s))));
 }
 
 /** People who each repeat a sound of their own at a rate of their own, some nearer than others. */
-function chorus(dice: Dice, people: number, rates_hz: [number, number], soundOf: () => Samples): Samples {
+function chorus(random: Random, people: number, rates_hz: [number, number], soundOf: () => Samples): Samples {
   const length_s = 4;
   const all = silence(length_s);
   for (let person = 0; person < people; person++) {
-    const [sound, nearness, offset] = [soundOf(), 0.2 + dice.next() ** 3, dice.next()];
-    const beats = Math.round(length_s * dice.between(...rates_hz));
+    const [sound, nearness, offset] = [soundOf(), 0.2 + random.next() ** 3, random.next()];
+    const beats = Math.round(length_s * random.between(...rates_hz));
     for (let beat = 0; beat < beats; beat++) {
       mixIn(
         all,
         sound,
-        ((beat + 1 + offset + dice.around(0, 0.05)) * length_s) / beats,
-        nearness * dice.between(0.6, 1),
+        ((beat + 1 + offset + random.around(0, 0.05)) * length_s) / beats,
+        nearness * random.between(0.6, 1),
       );
     }
   }
@@ -29,32 +29,32 @@ function chorus(dice: Dice, people: number, rates_hz: [number, number], soundOf:
 }
 
 export function applause(): Samples {
-  const dice = new Dice(31);
-  return chorus(dice, 30, [2.6, 4.2], () => knock(dice, dice.between(800, 2600), dice.between(0.005, 0.009)));
+  const random = new Random(31);
+  return chorus(random, 30, [2.6, 4.2], () => knock(random, random.between(800, 2600), random.between(0.005, 0.009)));
 }
 
 /** The heel, and then the sole. */
-export function footstep(dice = new Dice(32)): Samples {
+export function footstep(random = new Random(32)): Samples {
   const step = silence(0.25);
-  mixIn(step, knock(dice, dice.between(110, 170), 0.022), 0, 1);
-  mixIn(step, knock(dice, dice.between(900, 1500), 0.006), 0, 0.35);
-  mixIn(step, knock(dice, dice.between(1800, 2800), 0.016), dice.between(0.05, 0.08), 0.1);
+  mixIn(step, knock(random, random.between(110, 170), 0.022), 0, 1);
+  mixIn(step, knock(random, random.between(900, 1500), 0.006), 0, 0.35);
+  mixIn(step, knock(random, random.between(1800, 2800), 0.016), random.between(0.05, 0.08), 0.1);
   return normalised(step);
 }
 
 /** Many feet, further off than can be told apart. */
 export function tramping(): Samples {
-  const dice = new Dice(33);
-  return chorus(dice, 20, [1.7, 2.6], () => footstep(dice));
+  const random = new Random(33);
+  return chorus(random, 20, [1.7, 2.6], () => footstep(random));
 }
 
 /** A crack, a roar that sinks to a rumble, and things that fall. */
 export function explosion(): Samples {
-  const dice = new Dice(34);
+  const random = new Random(34);
   const [roar, rumble, thump] = [new Resonator(3000, 4000), new Resonator(55, 60), new Oscillator()];
   const length_s = 5;
   const blast = rendered(length_s, (time_s) => {
-    const [noise, pitch_hz] = [dice.next() - 0.5, 180 + 3500 * Math.exp(-time_s / 0.22)];
+    const [noise, pitch_hz] = [random.next() - 0.5, 180 + 3500 * Math.exp(-time_s / 0.22)];
     roar.tune(pitch_hz, 1.5 * pitch_hz);
     const sum =
       7 * roar.next(noise) * Math.exp(-time_s / 0.8) +
@@ -63,12 +63,12 @@ export function explosion(): Samples {
     return Math.tanh(sum) * ramp(length_s, length_s - 1.5, time_s);
   });
   for (let piece = 0; piece < 90; piece++) {
-    const at_s = 0.35 + 3 * dice.next() ** 2;
+    const at_s = 0.35 + 3 * random.next() ** 2;
     mixIn(
       blast,
-      knock(dice, dice.between(700, 6000), dice.between(0.004, 0.03)),
+      knock(random, random.between(700, 6000), random.between(0.004, 0.03)),
       at_s,
-      (0.16 * dice.next()) / (0.5 + at_s),
+      (0.16 * random.next()) / (0.5 + at_s),
     );
   }
   return normalised(blast);
@@ -105,14 +105,14 @@ export function siren(): Samples {
 
 /** The hum of ventilation, or of a town. */
 export function hum(): Samples {
-  const dice = new Dice(35);
+  const random = new Random(35);
   const duct = new Resonator(160, 320);
   const [length_s, overlap_s] = [3, 0.5];
   const fading = (time_s: number) => Math.sqrt(Math.min(time_s, length_s + overlap_s - time_s, overlap_s) / overlap_s);
   const loop = silence(length_s);
   mixIn(
     loop,
-    rendered(length_s + overlap_s, (time_s) => duct.next(dice.next() - 0.5) * fading(time_s)),
+    rendered(length_s + overlap_s, (time_s) => duct.next(random.next() - 0.5) * fading(time_s)),
     0,
     1,
   );
@@ -121,12 +121,12 @@ export function hum(): Samples {
 
 /** One ear's answer of a hall to a click. High notes die first. */
 export function reverberation(ear: number, sampleRate: number): Samples {
-  const dice = new Dice(36, ear);
+  const random = new Random(36, ear);
   const length_s = 1.1;
   let smoothed = 0;
   return new Float32Array(Math.round(length_s * sampleRate)).map((_, index) => {
     const time_s = index / sampleRate;
-    smoothed = mix(smoothed, dice.next() - 0.5, 0.08 + 0.5 * Math.exp(-4 * time_s));
+    smoothed = mix(smoothed, random.next() - 0.5, 0.08 + 0.5 * Math.exp(-4 * time_s));
     return smoothed * ramp(0.008, 0.025, time_s) * 1000 ** (-time_s / length_s);
   });
 }

@@ -1,7 +1,7 @@
 // Plays one trial's sounds, each from its place.
 
 import { type Camera, Vector3 } from "three";
-import { Dice, drawnAt } from "../maths";
+import { drawnAt, Random } from "../maths";
 import type { Cast, Person } from "../people/cast";
 import { contains, isIndoors, storeyAt } from "../place/plan";
 import { floorHeightAt } from "../place/venue";
@@ -46,7 +46,7 @@ export class Soundscape {
   private readonly meter: AnalyserNode;
   private readonly metered = new Float32Array(512);
   private readonly voices = new Set<Voice>();
-  private readonly dice = new Dice(41);
+  private readonly random = new Random(41);
   private readonly tramping: Voice[];
   private applause: Voice[] = [];
   private readonly ear = new Vector3();
@@ -158,7 +158,7 @@ export class Soundscape {
 
   footstep(at: Place, speed_m_s: number): void {
     const { source } = this.play("footstep", { at: drawnAt(at, at[2]), gain: Math.min(0.25 + 0.6 * speed_m_s, 2) });
-    source.playbackRate.value = this.dice.between(0.8, 1.25);
+    source.playbackRate.value = this.random.between(0.8, 1.25);
   }
 
   listenFrom(camera: Camera): void {

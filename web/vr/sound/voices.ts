@@ -1,6 +1,6 @@
 // Voices, as a buzz shaped by three resonances of the mouth: the robot's talk in no language, and cries.
 
-import { Dice, mix, ramp, TURN } from "../maths";
+import { mix, Random, ramp, TURN } from "../maths";
 import { mixIn, normalised, Oscillator, Resonator, rendered, SAMPLE_RATE, type Samples, silence } from "./signal";
 
 /** What the voice glides towards for a while. */
@@ -36,7 +36,7 @@ const FORMANT_WIDTHS_HZ = [90, 120, 170];
 const GLIDE_EVERY = 48;
 
 /** `roughness` makes the voice hoarse. */
-function uttered(phones: Phone[], roughness: number, dice: Dice): Samples {
+function uttered(phones: Phone[], roughness: number, random: Random): Samples {
   const now = { ...phones[0], formants_hz: [...phones[0].formants_hz], voiced: 0, hiss: 0 };
   const mouth = now.formants_hz.map((pitch_hz, index) => new Resonator(pitch_hz, FORMANT_WIDTHS_HZ[index]));
   const [folds, teeth] = [new Oscillator(), new Resonator(5200, 2500)];
@@ -54,9 +54,9 @@ function uttered(phones: Phone[], roughness: number, dice: Dice): Samples {
           now.formants_hz[index] = mix(now.formants_hz[index], goal.formants_hz[index], step_s / 0.025);
           resonator.tune(now.formants_hz[index], FORMANT_WIDTHS_HZ[index] * (1 + roughness));
         });
-        waver = 1 + roughness * (0.025 * Math.sin(TURN * 6.5 * time_s) + dice.around(0, 0.03));
+        waver = 1 + roughness * (0.025 * Math.sin(TURN * 6.5 * time_s) + random.around(0, 0.03));
       }
-      const [phase, breath] = [folds.next(now.pitch_hz * waver), dice.next() - 0.5];
+      const [phase, breath] = [folds.next(now.pitch_hz * waver), random.next() - 0.5];
       // The flow of air rises slowly and is cut off sharply; this is its rate of change.
       const buzz = phase < 0.6 ? (phase / 0.6) * (2 - phase / 0.2) : 0;
       const source = now.voiced * (buzz + (0.04 + 0.5 * roughness) * breath);
@@ -75,30 +75,31 @@ const pause = (length_s: number, pitch_hz: number): Phone => ({
 
 /** Phrases of made-up syllables, with stresses, a falling tune and pauses for breath. */
 export function talk(): Samples {
-  const dice = new Dice(21);
+  const random = new Random(21);
   const phones: Phone[] = [];
   for (let phrase = 0; phrase < 9; phrase++) {
-    const syllables = Math.round(dice.between(6, 14));
+    const syllables = Math.round(random.between(6, 14));
     for (let index = 0; index < syllables; index++) {
-      const [isStressed, isLast] = [dice.chance(0.3), index === syllables - 1];
-      const pitch_hz = mix(142, 108, index / syllables) * (isLast ? dice.pick([0.8, 0.8, 1.3]) : isStressed ? 1.22 : 1);
+      const [isStressed, isLast] = [random.chance(0.3), index === syllables - 1];
+      const pitch_hz =
+        mix(142, 108, index / syllables) * (isLast ? random.pick([0.8, 0.8, 1.3]) : isStressed ? 1.22 : 1);
       const length_s = isLast ? 0.24 : isStressed ? 0.16 : 0.09;
-      phones.push({ ...dice.pick(CONSONANTS), pitch_hz });
-      phones.push({ length_s, pitch_hz, formants_hz: dice.pick(VOWELS), voiced: isStressed ? 1 : 0.75, hiss: 0 });
+      phones.push({ ...random.pick(CONSONANTS), pitch_hz });
+      phones.push({ length_s, pitch_hz, formants_hz: random.pick(VOWELS), voiced: isStressed ? 1 : 0.75, hiss: 0 });
     }
-    phones.push(pause(dice.between(0.25, 0.7), 135));
+    phones.push(pause(random.between(0.25, 0.7), 135));
   }
   // A short echo inside a metal head.
-  const voice = uttered(phones, 0, dice);
+  const voice = uttered(phones, 0, random);
   mixIn(voice, voice.slice(), 0.007, 0.45);
   return normalised(voice);
 }
 
-function cry(dice: Dice): Samples {
-  const isScream = dice.chance(0.55);
-  const pitch_hz = isScream ? dice.between(620, 1050) : dice.between(240, 400);
-  const formants_hz = dice.pick([VOWELS[0], VOWELS[1], VOWELS[6]]).map((each) => each * (isScream ? 1.35 : 1.1));
-  const length_s = isScream ? dice.between(0.8, 1.7) : dice.between(0.35, 0.7);
+function cry(random: Random): Samples {
+  const isScream = random.chance(0.55);
+  const pitch_hz = isScream ? random.between(620, 1050) : random.between(240, 400);
+  const formants_hz = random.pick([VOWELS[0], VOWELS[1], VOWELS[6]]).map((each) => each * (isScream ? 1.35 : 1.1));
+  const length_s = isScream ? random.between(0.8, 1.7) : random.between(0.35, 0.7);
   const tune = [0.75, 1, 1.05, 1, 0.92, 0.7];
   const phones = tune.map((share) => ({
     length_s: length_s / tune.length,
@@ -107,7 +108,7 @@ function cry(dice: Dice): Samples {
     voiced: 1,
     hiss: 0,
   }));
-  const voice = normalised(uttered(phones, 1, dice));
+  const voice = normalised(uttered(phones, 1, random));
   return voice.map(
     (sample, index) =>
       Math.tanh(2 * sample) * ramp(0, 0.08, index / voice.length) * ramp(1, 0.65, index / voice.length),
@@ -115,12 +116,12 @@ function cry(dice: Dice): Samples {
 }
 
 export function cries(): Samples {
-  const dice = new Dice(22);
+  const random = new Random(22);
   const all = silence(11);
-  const voices = Array.from({ length: 10 }, () => cry(dice));
+  const voices = Array.from({ length: 10 }, () => cry(random));
   voices.forEach((voice, index) => {
-    mixIn(all, voice, 1.1 * index + dice.between(0, 0.7), dice.between(0.5, 1));
-    mixIn(all, voice, dice.between(0, 11), dice.between(0.1, 0.3));
+    mixIn(all, voice, 1.1 * index + random.between(0, 0.7), random.between(0.5, 1));
+    mixIn(all, voice, random.between(0, 11), random.between(0.1, 0.3));
   });
   return normalised(all);
 }

@@ -83,6 +83,7 @@ static void vacate(const ThrongSearchArea *area, const ThrongReferenceLook *boxe
         g_array_append_val(suspects, body);
     }
     throng_search_area_vacate(area, suspects, vacancy);
+    vacancy->people = throng_look_count(look);
 }
 
 bool throng_reference_look(const ThrongReference *reference, const ThrongPicture *picture,
@@ -93,13 +94,14 @@ bool throng_reference_look(const ThrongReference *reference, const ThrongPicture
     Pass pass = {reference, picture, &area, NULL};
     g_auto(ThrongReferenceLook) boxes = throng_look_new();
     g_auto(ThrongReferenceLook) crowd = throng_look_new();
-    g_autoptr(GArray) tiles = throng_crowd_tiles(width, height, sizes);
+    g_autoptr(GArray) tiles = throng_crowd_tiles(width, height, sizes, vacancy ? vacancy->people : 0);
     *look = (ThrongReferenceLook){0};
     if (!run_networks(pass, tiles, threads, &boxes, &crowd, error))
         return false;
     *look = throng_ensemble(boxes.boxes, &crowd, sizes, width, height);
     ThrongSizeFit fit = sizes ? (ThrongSizeFit){0} : throng_size_fit(look->boxes, width, height);
-    g_autoptr(GArray) better = fit.agreeing > 0 ? throng_crowd_tiles(width, height, &fit.perspective) : NULL;
+    g_autoptr(GArray) better =
+        fit.agreeing > 0 ? throng_crowd_tiles(width, height, &fit.perspective, throng_look_count(look)) : NULL;
     if (better && !is_same_tiling(better, tiles)) {
         throng_look_clear(look);
         g_array_set_size(crowd.boxes, 0);

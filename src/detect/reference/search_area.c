@@ -20,12 +20,12 @@ static const double HEAD = 0.11, MARGIN = 0.25;
 ThrongVacancy throng_vacancy_new(int width, int height) {
     double scale = MIN(sqrt((double)CELLS / width / height), 1);
     int columns = (int)ceil(scale * width), rows = (int)ceil(scale * height);
-    return (ThrongVacancy){throng_plane_new(3 * columns, rows), throng_plane_new(columns, rows)};
+    return (ThrongVacancy){throng_plane_new(3 * columns, rows), throng_plane_new(columns, rows), 0};
 }
 
 ThrongVacancy throng_vacancy_copy(const ThrongVacancy *vacancy) {
     ThrongVacancy copy = {throng_plane_new(vacancy->colours.width, vacancy->colours.height),
-                          throng_plane_new(vacancy->known.width, vacancy->known.height)};
+                          throng_plane_new(vacancy->known.width, vacancy->known.height), vacancy->people};
     throng_plane_copy(&copy.colours, &vacancy->colours);
     throng_plane_copy(&copy.known, &vacancy->known);
     return copy;

@@ -8,13 +8,14 @@
 #include "detect/look.h"
 #include "scene/perspective.h"
 
-/* Its planes have the same cells for any size of one picture. Start from zero, which knows no place. */
+/* Its planes have the same cells for any size of one picture. */
 typedef struct {
     ThrongImagePlane colours; /* three bytes a cell */
     ThrongImagePlane known;
+    double people; /* in the last look */
 } ThrongVacancy;
 
-/* The caller clears the result. */
+/* It knows no place yet. The caller clears it. */
 ThrongVacancy throng_vacancy_new(int width, int height);
 ThrongVacancy throng_vacancy_copy(const ThrongVacancy *vacancy);
 void throng_vacancy_clear(ThrongVacancy *vacancy);

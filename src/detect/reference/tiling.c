@@ -11,6 +11,9 @@ enum {
 static const double WANTED_HEIGHT_PX = 76;
 /* Enlarged further, a picture shows only blur. */
 static const double MOST_SCALE = 4;
+/* The network was trained on packed crowds at about their own size, and sees too many heads in one that is enlarged.
+ * A picture of so many people is enlarged to so many pixels at most, or by the small factor if it has them already. */
+static const double PACKED_PEOPLE = 250, PACKED_PIXELS = 1e6, PACKED_SCALE = 1.2;
 /* A band is shrunk a little, rather than take another tile for less than this share of one. */
 static const double SPARED_SHARE = 0.3;
 
@@ -38,22 +41,23 @@ static double add_band(GArray *tiles, int width, int height, double top, double 
     return bottom;
 }
 
-static double scale_at(const ThrongPerspective *sizes, int width, int height, double top) {
+static double scale_at(const ThrongPerspective *sizes, int width, int height, double people, double top) {
     if (!sizes)
         return (double)FIRST_LOOK_PX / MAX(width, height);
     /* `least` is half the height of the far people who were seen. */
     double smallest = MAX(throng_height_at_middle(sizes, (ThrongPoint){width / 2.0, top}), 2 * sizes->least);
-    return MIN(WANTED_HEIGHT_PX / smallest, MOST_SCALE);
+    double most_pixels = PACKED_PIXELS * MAX(PACKED_PEOPLE / (people + 1), 1);
+    return MIN(WANTED_HEIGHT_PX / smallest, CLAMP(sqrt(most_pixels / width / height), PACKED_SCALE, MOST_SCALE));
 }
 
-GArray *throng_crowd_tiles(int width, int height, const ThrongPerspective *sizes) {
+GArray *throng_crowd_tiles(int width, int height, const ThrongPerspective *sizes, double people) {
     GArray *tiles = g_array_new(FALSE, FALSE, sizeof(ThrongCrowdTile));
     double thrift = 1;
     do {
         g_array_set_size(tiles, 0);
         double top = 0;
         while (top < height && tiles->len <= MOST_TILES)
-            top = add_band(tiles, width, height, top, thrift * scale_at(sizes, width, height, top));
+            top = add_band(tiles, width, height, top, thrift * scale_at(sizes, width, height, people, top));
         thrift *= 0.9;
     } while (tiles->len > MOST_TILES);
     return tiles;

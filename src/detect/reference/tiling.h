@@ -19,5 +19,5 @@ typedef struct {
     double scale;    /* the tile's pixels for one of the picture's */
 } ThrongCrowdTile;
 
-/* An array of ThrongCrowdTile. `sizes` is NULL if people's size is not known yet. */
-GArray *throng_crowd_tiles(int width, int height, const ThrongPerspective *sizes);
+/* An array of ThrongCrowdTile. `sizes` is NULL if people's size is not known yet. About `people` are expected. */
+GArray *throng_crowd_tiles(int width, int height, const ThrongPerspective *sizes, double people);

@@ -139,8 +139,8 @@ static void learn_from(Auditor *auditor, ThrongAudit *audit) {
     ThrongAnchor *anchor = &audit->anchor;
     bool is_first = !findings->anchors->len;
     throng_audit_schedule_pay(&findings->schedule, audit->look.cost);
-    throng_plane_copy(&findings->vacancy.colours, &audit->vacancy.colours);
-    throng_plane_copy(&findings->vacancy.known, &audit->vacancy.known);
+    throng_vacancy_clear(&findings->vacancy);
+    findings->vacancy = throng_vacancy_copy(&audit->vacancy);
     throng_still_people_take(findings->still, &audit->look, &audit->mask);
     float still = (float)throng_still_people_update(findings->still, &audit->mask, 0);
     anchor->newly_still = is_first ? 0 : still - anchor->reading.still;

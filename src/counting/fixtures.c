@@ -11,14 +11,14 @@ enum {
 };
 
 static const double LEAST_COVER = 0.15, BACKGROUND_CORRELATION = 0.8;
+/* Someone who sits still shifts a little, and so matches the background less well than this. */
+static const double RIGID_CORRELATION = 0.93;
 /* So many people within so many body heights are a crowd. */
 static const double CROWD = 10, CROWD_REACH = 2;
 /* Of the height that the perspective gives: from someone seated to someone tall on a step. */
 static const double LEAST_SIZE = 0.5, MOST_SIZE = 1.5;
 
-bool throng_box_is_background(ThrongBackdrop backdrop, ThrongBox box) {
-    if (throng_body_cover(backdrop.mask, box) < LEAST_COVER)
-        return true;
+static double correlation(ThrongBackdrop backdrop, ThrongBox box) {
     double now[ROWS * COLUMNS], empty[ROWS * COLUMNS];
     for (int row = 0, i = 0; row < ROWS; row++) {
         for (int column = 0; column < COLUMNS; column++, i++) {
@@ -29,7 +29,15 @@ bool throng_box_is_background(ThrongBackdrop backdrop, ThrongBox box) {
             empty[i] = throng_row(backdrop.background, (int)at.y)[(int)at.x];
         }
     }
-    return gsl_stats_correlation(now, 1, empty, 1, G_N_ELEMENTS(now)) > BACKGROUND_CORRELATION;
+    return gsl_stats_correlation(now, 1, empty, 1, G_N_ELEMENTS(now));
+}
+
+bool throng_box_is_background(ThrongBackdrop backdrop, ThrongBox box) {
+    return throng_body_cover(backdrop.mask, box) < LEAST_COVER || correlation(backdrop, box) > BACKGROUND_CORRELATION;
+}
+
+static ThrongBox top_of(ThrongBox box, float share) {
+    return (ThrongBox){box.left, box.top, box.width, share * box.height};
 }
 
 static bool is_on_floor(ThrongBox box, const ThrongPerspective *sizes) {
@@ -53,9 +61,9 @@ static bool is_doubtful(const ThrongReferenceLook *look, guint index, const GArr
     /* A part of someone near, or a figure behind them, passes for foreground: off the floor, it must be sure. */
     bool is_off = !is_on_floor(person.box, sizes);
     ThrongMass mass = g_array_index(look->masses, ThrongMass, index);
-    ThrongBox shown = {person.box.left, person.box.top, person.box.width, mass.shown * person.box.height};
-    bool is_person = throng_box_is_background(backdrop, shown) ? !is_off && mass.is_confirmed && mass.shown > LEAST_SIZE
-                                                               : !is_off || person.confidence >= THRONG_SURE;
+    bool is_person = throng_box_is_background(backdrop, top_of(person.box, mass.shown))
+                         ? !is_off && mass.is_confirmed && mass.shown > LEAST_SIZE
+                         : !is_off || person.confidence >= THRONG_SURE;
     return !is_person && people_near(is_off ? look->masses : still, person.box) < CROWD;
 }
 
@@ -69,10 +77,13 @@ void throng_drop_fixtures(ThrongReferenceLook *look, ThrongBackdrop backdrop, co
         else
             moving += mass.people;
     }
-    /* Where many people walk, some also sit and wait, so the busier a place is, the less is doubted. */
-    float kept = throng_unit((float)(moving / CROWD - 1));
-    for (guint i = look->boxes->len; kept < 1 && i-- > 0;) {
-        if (!is_doubtful(look, i, still, backdrop, sizes))
+    /* Where many people walk, some also sit and wait, so the busier a place is, the less is doubted, but for what is
+     * rigid. */
+    float busy = throng_unit((float)(moving / CROWD - 1));
+    for (guint i = look->boxes->len; i-- > 0;) {
+        ThrongBox trunk = top_of(g_array_index(look->boxes, ThrongDetection, i).box, 0.5F);
+        float kept = correlation(backdrop, trunk) > RIGID_CORRELATION ? 0 : busy;
+        if (kept == 1 || !is_doubtful(look, i, still, backdrop, sizes))
             continue;
         g_array_index(look->boxes, ThrongDetection, i).confidence *= kept;
         g_array_index(look->masses, ThrongMass, i).people *= kept;

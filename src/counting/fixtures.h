@@ -2,7 +2,8 @@
  *
  * They are part of the background. So a figure that the background holds needs more evidence than one that it does not:
  * both networks must be sure of it, and its size must be that of a person on this floor. That is asked only of figures
- * that are nearly alone in a quiet place, since a great many doubtful people in one place are a crowd that stands. */
+ * that are nearly alone, and in a busy place only of those that have not stirred at all, since a great many doubtful
+ * people in one place are a crowd that stands. */
 #pragma once
 
 #include "detect/look.h"

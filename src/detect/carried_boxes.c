@@ -27,9 +27,6 @@ static const double SAME_OVERLAP = 0.42, PART_OVERLAP = 0.25;
  * confidence if it stands alone. It is fully believed again after FRESH_S. */
 static const float FIRST_SHARE = 0.4F, ALONE_SHARE = 0.6F;
 static const double FRESH_S = 0.8;
-/* The share of its confidence that a box keeps while it walks where the reference saw no one. The reference misses
- * people behind glass, for one. */
-static const float DENIED_SHARE = 0.7F;
 
 typedef struct {
     uint8_t levels[ROWS * COLUMNS][3];
@@ -211,9 +208,8 @@ void throng_carried_boxes_merge(GArray *carried, GArray *detections, double audi
             blend(&person, one->walked_s, partner);
         if (person.confidence > 0)
             g_array_append_val(merged, person);
-        if (partner && person.confidence == 0 && !throng_detection_stands(partner))
-            partner->confidence *= DENIED_SHARE;
-        else if (partner)
+        /* What walks where the reference saw no one is only doubted: it misses people behind glass, for one. */
+        if (partner && (person.confidence > 0 || throng_detection_stands(partner)))
             partner->box.width = 0;
     }
     ThrongDetection *all = (ThrongDetection *)detections->data;

@@ -9,7 +9,7 @@ static const double ERROR_OF_HEIGHT = 0.09;
 static const double ERROR_OF_FLOW = 0.4;
 static const double USUAL_SPEED = 0.7;
 static const double USUAL_GROWTH = 0.06;
-static const double SPEED_CHANGE = 0.28; /* in a second */
+static const double SPEED_CHANGE = 0.32; /* in a second */
 static const double GROWTH_CHANGE = 0.04;
 /* The most that someone unseen departs from the mean of their velocities before and after: at once, and in a second. */
 static const double DETOUR = 0.6;

@@ -1,6 +1,6 @@
 #include "tracking/link_cost.h"
 
-static const double LINK_COST = 2.5;
+static const double LINK_COST = 2;
 static const double HIDDEN_COST_PER_S = 2.7;
 static const double EDGE_END_COST = 1, LOOSE_END_COST = 6.4;
 /* A partial track with little in it may well be no one, so its end costs no more than its evidence: how far its
@@ -18,7 +18,7 @@ static const double LOOK_MEMORY_S = 12;
 /* A loose end has at least this evidence. */
 static const double SURE_EVIDENCE = 6;
 /* Resuming saves this much, less this much for each unit of log(1 + seconds hidden). */
-static const double RESUME_GAIN = 7, RESUME_COST_PER_LOG_S = 1.5;
+static const double RESUME_GAIN = 9, RESUME_COST_PER_LOG_S = 1.5;
 /* The cost of having stopped or turned while hidden. */
 static const double TURN_COST = 3;
 

@@ -1,5 +1,6 @@
 #include "tracking/review.h"
 
+#include "detect/evidence.h"
 #include "tracking/smoothing.h"
 
 /* Mean confidences below which a track is no one: if it walks, and if it never moves by STILL_HEIGHTS. A thing that is
@@ -93,16 +94,24 @@ double throng_review_least_s(double least_seen_s, int cut_ends) {
     return ldexp(least_seen_s, -cut_ends);
 }
 
-static bool is_person(Person person, double worth_s, double least_seen_s, double step_s,
+static bool walks_at_edge(const ThrongDetection *detection, const ThrongTrackerView *view) {
+    return !throng_detection_stands(detection) &&
+           throng_view_depth(view, throng_box_middle(detection->box), detection->box.height) == 0;
+}
+
+static bool is_person(Person person, double worth_s, double least_seen_s, const ThrongTrackerView *view,
                       const ThrongObservedTime *footage) {
     if (person.count < 2)
         return false;
     const ThrongObservation *first = person.observations, *last = &first[person.count - 1];
     bool was_there = first->time_s - spell_of(footage, first->frame)->start_s <= PRESENT_WITHIN_S;
     bool stays = spell_of(footage, last->frame)->end_s - last->time_s <= PRESENT_WITHIN_S;
-    if (worth_s < throng_review_least_s(least_seen_s, was_there + stays))
+    /* Someone who is walking out as the footage begins, or in as it ends, could not have been seen for longer. */
+    int cut_ends = (was_there || (stays && walks_at_edge(&first->detection, view))) +
+                   (stays || (was_there && walks_at_edge(&last->detection, view)));
+    if (worth_s < throng_review_least_s(least_seen_s, cut_ends))
         return false;
-    double confidence = mean_confidence(person, step_s), span_s = last->time_s - first->time_s;
+    double confidence = mean_confidence(person, view->step_s), span_s = last->time_s - first->time_s;
     if (moves(person))
         return confidence >= LEAST_WALKING_CONFIDENCE;
     double least =
@@ -160,7 +169,7 @@ ThrongTrackQuality throng_review_tracks(ThrongArchive *archive, const ThrongTrac
         double worth_s = 0;
         Person whole = {(const ThrongObservation *)observations->data, (int)observations->len};
         Person person = best_stretch(whole, view->step_s, &worth_s);
-        if (!is_person(person, worth_s, least_seen_s, view->step_s, footage))
+        if (!is_person(person, worth_s, least_seen_s, view, footage))
             continue;
         End start = find_end(person, -1, view, footage), end = find_end(person, 1, view, footage);
         ThrongTrack track = {.id = ++quality.tracks, .first_frame = start.frame, .count = end.frame - start.frame + 1};

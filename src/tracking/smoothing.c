@@ -25,6 +25,8 @@ static const double USUAL_SHAPE_SHARE = 0.65;
  * above. That comes from a few boxes, in which people may all be in mid-stride. */
 static const double LEVEL_ASPECT = 0.39, TIGHTNESS = 0.85;
 static const double SPLINE_SHARE = 0.5;
+/* Someone who is hidden for longer than this has probably stopped, and did not walk on in a wide arc. */
+static const double LONGEST_BEND_S = 3;
 
 typedef struct {
     float value, error;
@@ -113,7 +115,8 @@ static void doubt_outliers(Sample *const *samples, int count) {
 static double interpolate(const ThrongAxis *from, const ThrongAxis *to, double share, double span_s) {
     double rise = to->at - from->at;
     double bend = (1 - share) * (from->velocity * span_s - rise) - share * (to->velocity * span_s - rise);
-    return from->at + share * rise + SPLINE_SHARE * share * (1 - share) * bend;
+    return from->at + share * rise +
+           SPLINE_SHARE * MIN(throng_square(LONGEST_BEND_S / span_s), 1) * share * (1 - share) * bend;
 }
 
 static ThrongBox box_of(const double *values, const ThrongTrackerView *view) {

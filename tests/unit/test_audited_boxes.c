@@ -89,7 +89,7 @@ static void an_audit_that_sees_no_one_removes_what_stands_and_only_doubts_what_w
     g_autoptr(GArray) merged = after_audit(array_of(NULL, 0), array_of(followed, 2), (ThrongBox){0, 0, WIDTH, HEIGHT});
     assert_int_equal(merged->len, 1);
     assert_near(at(merged, 0)->box.left, 200, 0.01);
-    assert_true(at(merged, 0)->confidence > 0.2 && at(merged, 0)->confidence < THRONG_LIKELY);
+    assert_true(at(merged, 0)->confidence > 0.4 && at(merged, 0)->confidence < 0.6);
 }
 
 int main(void) {

@@ -359,6 +359,18 @@ static void a_track_holds_only_the_time_in_which_most_of_the_person_shows(void *
     throng_tracks_free(boxes);
 }
 
+static float waiting_behind_a_sign(int person, double time_s, ThrongPoint *middle) {
+    (void)person;
+    *middle = (ThrongPoint){320 - 45 * MAX(fabs(time_s - 10) - 6, 0), 120};
+    return fabs(time_s - 10) > 6 ? 0.9F : 0;
+}
+
+static void someone_hidden_for_long_stays_where_they_vanished(void **state) {
+    (void)state;
+    check_followed((Play){.script = waiting_behind_a_sign, .people = 1, .duration_s = 20, .painted = true},
+                   0.25 * BODY_PX);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(people_who_cross_keep_their_ids_by_motion_alone),
@@ -377,6 +389,7 @@ int main(void) {
         cmocka_unit_test(a_person_found_twice_has_one_track),
         cmocka_unit_test(a_doubtful_box_that_goes_along_inside_a_sure_one_is_no_second_person),
         cmocka_unit_test(one_wrong_box_hardly_bends_the_track),
+        cmocka_unit_test(someone_hidden_for_long_stays_where_they_vanished),
         cmocka_unit_test(a_track_holds_only_the_time_in_which_most_of_the_person_shows),
         cmocka_unit_test(the_assignment_gains_as_much_as_trying_every_one),
     };

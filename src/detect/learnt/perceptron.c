@@ -151,10 +151,10 @@ __attribute__((no_sanitize("undefined"))) THRONG_KERNEL static void multiply_rou
                 for (int i = 0; i < 8; i++)
                     sums[i / 4][i % 4] += rounded->features[top + i / 4][k] * rounded->weights[first + i % 4][k];
             }
-#pragma GCC unroll 8
-            for (int i = 0; i < 8; i++)
-                rounded->values.hidden[0][(top + i / 4) * THRONG_WIDEST + first + i % 4] =
-                    rounded->unit * (float)sums[i / 4][i % 4];
+            for (int row = 0; row < 2; row++)
+                for (int k = 0; k < 4; k++)
+                    rounded->values.hidden[0][(top + row) * THRONG_WIDEST + first + k] =
+                        rounded->unit * (float)sums[row][k];
         }
     }
 }

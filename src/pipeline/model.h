@@ -25,7 +25,8 @@ struct ThrongModel {
     ThrongPanes panes;
     ThrongPerspective perspective;
     double size_uncertainty; /* of the perspective, as a share */
-    bool is_sized;           /* false if neither people nor the user's files told their size: it is then a guess */
+    ThrongVerticals verticals;
+    bool is_sized; /* false if neither people nor the user's files told their size: it is then a guess */
     bool saw_people;
     bool is_stored;            /* it comes from --survey */
     ThrongReference reference; /* zeroed if there are no weights */

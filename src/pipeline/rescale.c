@@ -56,7 +56,7 @@ static bool estimate_again(const ThrongContext *context, ThrongRun *run) {
         return false;
     run->camera =
         throng_camera_estimate(run->input.width, run->input.height, &run->perspective, context->model->size_uncertainty,
-                               (const ThrongStride *)strides->data, (int)strides->len);
+                               context->model->verticals, (const ThrongStride *)strides->data, (int)strides->len);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "core/geometry.h"
 #include "scene/lens.h"
 #include "scene/perspective.h"
+#include "scene/verticals.h"
 
 typedef enum {
     THRONG_SCALE_NONE,    /* nothing is known: the camera cannot be used */
@@ -64,8 +65,9 @@ typedef struct {
     ThrongPoint foot, velocity;
 } ThrongStride;
 
-/* A camera from people alone. Heights give the horizon and the camera's height; the focal length, which stretches
- * depth, is the one under which people walk equally fast in all directions. `height_uncertainty` is that of the
- * perspective, as a share. */
+/* A camera from people and upright edges. Heights give the horizon and the camera's height; the focal length, which
+ * stretches depth, is the one under which people walk equally fast in all directions, and the edges meet where they do.
+ * `height_uncertainty` is that of the perspective, as a share. */
 ThrongCamera throng_camera_estimate(int width, int height, const ThrongPerspective *perspective,
-                                    double height_uncertainty, const ThrongStride *strides, int stride_count);
+                                    double height_uncertainty, ThrongVerticals verticals, const ThrongStride *strides,
+                                    int stride_count);

@@ -1,11 +1,11 @@
-/* A camera from people alone.
+/* A camera from people, and from the upright edges of the scene.
  *
  * Each focal length and tilt on a grid is given the camera height that makes people as tall as they appear. It is
  * then weighed by how usual such a camera is, by how well it explains the change of their height across the picture
- * and the shape of their boxes, and by how even it makes their speeds. A mean of the heaviest is the estimate, since
- * one alone would leap about with the least change to the footage; how far the others' lengths differ from its own is
- * the uncertainty. How fast people should walk is never used, so that a speed measured through the estimate is still a
- * measurement. */
+ * and the shape of their boxes, by where it makes upright edges meet, and by how even it makes their speeds. A mean of
+ * the heaviest is the estimate, since one alone would leap about with the least change to the footage; how far the
+ * others' lengths differ from its own is the uncertainty. How fast people should walk is never used, so that a speed
+ * measured through the estimate is still a measurement. */
 #include "core/statistics.h"
 #include "scene/camera.h"
 
@@ -34,6 +34,7 @@ static const double PEAKING = 3;
 typedef struct {
     int width, height;
     const ThrongPerspective *perspective;
+    ThrongVerticals verticals;
     double roll;
     ThrongPoint probes[PROBES]; /* the middle of where people walk, and a deviation to each side of it */
     ThrongStride strides[MOST_STRIDES];
@@ -84,7 +85,8 @@ static double find_roll(const Evidence *evidence) {
                    (evidence->probes[4].x - evidence->probes[3].x);
     double slope = -perspective->per_x * perspective->per_y /
                    (throng_square(perspective->per_y) + throng_square(noise / ROLL_SPREAD));
-    return CLAMP(atan(slope), -3 * ROLL_SPREAD, 3 * ROLL_SPREAD);
+    double roll = CLAMP(atan(slope), -3 * ROLL_SPREAD, 3 * ROLL_SPREAD);
+    return roll + (evidence->verticals.roll - roll) / (1 + throng_square(evidence->verticals.roll_sd / ROLL_SPREAD));
 }
 
 static bool fit_height(const Evidence *evidence, Candidate *candidate) {
@@ -117,6 +119,13 @@ static double shape_cost(const Evidence *evidence, const Candidate *candidate) {
     return (throng_square(log(near / far) / (2 * HEIGHT_SPREAD)) + throng_square(log(aspect) / ASPECT_SPREAD)) / 2;
 }
 
+/* Student's t with three degrees of freedom, since the edges may be of something that leans. */
+static double convergence_cost(const Evidence *evidence, const Candidate *candidate) {
+    double convergence = MAX(evidence->width, evidence->height) * tan(candidate->tilt) / candidate->focal_px;
+    double miss = (MIN(convergence, 10) - evidence->verticals.convergence) / evidence->verticals.convergence_sd;
+    return 2 * log1p(miss * miss / 3);
+}
+
 static GArray *list_candidates(const Evidence *evidence) {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (int f = 0; f < FOCALS; f++) {
@@ -126,7 +135,8 @@ static GArray *list_candidates(const Evidence *evidence) {
                                    .tilt = LEAST_TILT + (G_PI_2 - LEAST_TILT) * t / (TILTS - 1)};
             if (!fit_height(evidence, &candidate))
                 continue;
-            candidate.cost = shape_cost(evidence, &candidate) + throng_square(zoom / FOCAL_SPREAD) / 2 +
+            candidate.cost = shape_cost(evidence, &candidate) + convergence_cost(evidence, &candidate) +
+                             throng_square(zoom / FOCAL_SPREAD) / 2 +
                              log1p(throng_square((candidate.tilt - USUAL_TILT) / TILT_SPREAD));
             if (isfinite(candidate.cost))
                 g_array_append_val(candidates, candidate);
@@ -240,8 +250,9 @@ static ThrongCamera usual_camera(const Evidence *evidence) {
 }
 
 ThrongCamera throng_camera_estimate(int width, int height, const ThrongPerspective *perspective,
-                                    double height_uncertainty, const ThrongStride *strides, int stride_count) {
-    Evidence evidence = {.width = width, .height = height, .perspective = perspective};
+                                    double height_uncertainty, ThrongVerticals verticals, const ThrongStride *strides,
+                                    int stride_count) {
+    Evidence evidence = {.width = width, .height = height, .perspective = perspective, .verticals = verticals};
     int taken = MIN(stride_count, MOST_STRIDES);
     for (int i = 0; i < taken; i++) {
         ThrongStride stride = strides[(int64_t)i * stride_count / taken];

@@ -144,7 +144,8 @@ static double speed_ratio(const ThrongCamera *truth, double speed_m_s, double *u
         strides[i] = (ThrongStride){foot, throng_scale(throng_subtract(pixel_of(truth, next, 0), foot), 1 / moment_s)};
     }
     ThrongPerspective perspective = throng_camera_perspective(truth);
-    ThrongCamera camera = throng_camera_estimate(WIDTH, HEIGHT, &perspective, 0.02, strides, WALKERS);
+    ThrongCamera camera =
+        throng_camera_estimate(WIDTH, HEIGHT, &perspective, 0.02, THRONG_NO_VERTICALS, strides, WALKERS);
     assert_true(throng_camera_is_estimated(&camera));
     g_autoptr(GArray) ratios = throng_values_new();
     for (int i = 0; i < WALKERS; i++) {
@@ -154,6 +155,34 @@ static double speed_ratio(const ThrongCamera *truth, double speed_m_s, double *u
     }
     *uncertainty = camera.uncertainty;
     return throng_values_median(ratios);
+}
+
+static void posts_tell_the_lens_and_the_roll_where_heights_cannot(void **state) {
+    (void)state;
+    const double focals_px[] = {0.6 * WIDTH, 1.9 * WIDTH};
+    for (size_t i = 0; i < G_N_ELEMENTS(focals_px); i++) {
+        ThrongCamera truth = throng_camera_looking(WIDTH, HEIGHT, focals_px[i], 8, 0.4, 0.04);
+        ThrongImagePlane luma = throng_plane_new(WIDTH, HEIGHT);
+        assert_true(throng_verticals_find(&luma).convergence_sd > 1);
+        for (int post = 0; post < 24; post++) {
+            ThrongPoint foot = {WIDTH * (post + 1.5) / 26, HEIGHT * (0.6 + 0.15 * (post % 3))};
+            ThrongPoint top = pixel_of(&truth, ground_at(&truth, foot, 0), 2.5);
+            for (int y = (int)fmax(top.y, 0); y < foot.y; y++)
+                for (int x = 0; x < WIDTH; x++)
+                    throng_row(&luma, y)[x] |=
+                        (uint8_t)(200 * CLAMP(4 - fabs(x - foot.x - (top.x - foot.x) * (y - foot.y) / (top.y - foot.y)),
+                                              0, 1));
+        }
+        ThrongPerspective perspective = throng_camera_perspective(&truth);
+        ThrongVerticals verticals = throng_verticals_find(&luma);
+        assert_near(verticals.convergence, WIDTH * tan(0.4) / focals_px[i], 0.03);
+        assert_near(verticals.roll, atan(-perspective.per_x / perspective.per_y), 0.015);
+        ThrongCamera camera = throng_camera_estimate(WIDTH, HEIGHT, &perspective, 0.02, verticals, NULL, 0);
+        ThrongPoint near = {WIDTH / 2.0, 0.9 * HEIGHT}, far = {WIDTH / 2.0, 0.5 * HEIGHT};
+        double depth_m = throng_distance(ground_at(&truth, near, 0), ground_at(&truth, far, 0));
+        assert_near(throng_distance(ground_at(&camera, near, 0), ground_at(&camera, far, 0)), depth_m, 0.2 * depth_m);
+        throng_plane_clear(&luma);
+    }
 }
 
 static void a_camera_from_people_alone_measures_speed_and_does_not_assume_it(void **state) {
@@ -182,6 +211,7 @@ int main(void) {
         cmocka_unit_test(points_in_a_line_are_refused_but_a_long_corridor_is_not),
         cmocka_unit_test(a_mistyped_point_is_named_and_swapped_ones_are_refused),
         cmocka_unit_test(undistortion_leads_back_to_its_pixel_or_is_refused),
+        cmocka_unit_test(posts_tell_the_lens_and_the_roll_where_heights_cannot),
         cmocka_unit_test(a_camera_from_people_alone_measures_speed_and_does_not_assume_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -95,8 +95,8 @@ double throng_scale_settle(ThrongModel *model, const ThrongSampler *sampler, con
                             : assumed((ThrongPerspective){height / 16.0, 0, 0.1, 10, 0.4}, GUESS_UNCERTAINTY, height);
     if (camera.source == THRONG_SCALE_NONE) {
         g_autoptr(GArray) strides = measure_strides(sampler, looks->looks, &fit.perspective, options);
-        camera = throng_camera_estimate(width, height, &fit.perspective, fit.uncertainty, (ThrongStride *)strides->data,
-                                        (int)strides->len);
+        camera = throng_camera_estimate(width, height, &fit.perspective, fit.uncertainty, model->verticals,
+                                        (ThrongStride *)strides->data, (int)strides->len);
         camera.source = model->is_sized ? THRONG_SCALE_HEIGHTS : THRONG_SCALE_GUESSED;
     } else if (!camera.knows_height) {
         throng_camera_learn_height(&camera, &fit.perspective);

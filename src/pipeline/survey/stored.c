@@ -20,11 +20,15 @@ enum {
     LEAST,
     ASPECT,
     UNCERTAINTY,
+    CONVERGENCE,
+    CONVERGENCE_SD,
+    ROLL,
+    ROLL_SD,
     FACTS
 };
 
 enum {
-    SURVEY_VERSION = 2,
+    SURVEY_VERSION = 1,
     PLANES = 7
 };
 
@@ -59,10 +63,15 @@ bool throng_stored_survey_write(const ThrongModel *model, const ThrongOutput *ou
     if (!file)
         return false;
     const ThrongPerspective *size = &model->perspective;
-    const double facts[FACTS] = {SURVEY_VERSION,  model->footage.width,  model->footage.height,
-                                 model->shrink,   model->picture_frames, model->covered,
-                                 size->at_origin, size->per_x,           size->per_y,
-                                 size->least,     size->aspect,          model->size_uncertainty};
+    ThrongVerticals verticals = model->verticals;
+    const double facts[FACTS] = {SURVEY_VERSION,        model->footage.width,
+                                 model->footage.height, model->shrink,
+                                 model->picture_frames, model->covered,
+                                 size->at_origin,       size->per_x,
+                                 size->per_y,           size->least,
+                                 size->aspect,          model->size_uncertainty,
+                                 verticals.convergence, verticals.convergence_sd,
+                                 verticals.roll,        verticals.roll_sd};
     ThrongNpz *npz = throng_npz_create(file);
     throng_npz_begin(npz, &FACT_ARRAY);
     throng_npz_put(npz, facts, sizeof facts);
@@ -97,7 +106,7 @@ static bool are_possible(const double *facts) {
             return false;
     return facts[SHRINK] >= 1 && shorter >= 16 * facts[SHRINK] && longer <= THRONG_MOST_SIDE_PX &&
            facts[PICTURE_FRAMES] >= 1 && facts[LEAST] >= 1 && facts[LEAST] < longer && facts[ASPECT] > 0 &&
-           MAX(fabs(facts[PER_X]), fabs(facts[PER_Y])) < 1.9 && facts[UNCERTAINTY] > 0;
+           MAX(fabs(facts[PER_X]), fabs(facts[PER_Y])) < 1.9 && facts[UNCERTAINTY] > 0 && facts[CONVERGENCE_SD] > 0;
 }
 
 static bool read_arrays(ThrongNpz *npz, ThrongStoredSurvey *stored) {
@@ -119,6 +128,7 @@ static bool read_arrays(ThrongNpz *npz, ThrongStoredSurvey *stored) {
         {.perspective = {facts[AT_ORIGIN], facts[PER_X], facts[PER_Y], facts[LEAST], facts[ASPECT]},
          .uncertainty = facts[UNCERTAINTY],
          .usual_foot = {0.5 * width / shrink, 0.7 * height / shrink}},
+        {facts[CONVERGENCE], facts[CONVERGENCE_SD], facts[ROLL], facts[ROLL_SD]},
         throng_background_new(width / shrink, height / shrink),
         throng_vacancy_new(width, height),
         throng_perceptron_new(random)};

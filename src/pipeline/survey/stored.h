@@ -10,6 +10,7 @@ typedef struct {
     int width, height, shrink; /* of the footage */
     double picture_frames, covered;
     ThrongSizeFit size;
+    ThrongVerticals verticals;
     ThrongBackground background;
     ThrongVacancy vacancy;
     ThrongPerceptron *perceptron; /* NULL if nothing is stored */

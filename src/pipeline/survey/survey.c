@@ -149,6 +149,7 @@ static bool study_window(ThrongSurvey *survey, ThrongError *error) {
     drop_other_lights(survey);
     if (!model->background.seen.pixels) {
         model->background = throng_background_shrunk(&survey->background, 1);
+        model->verticals = throng_verticals_find(&model->background.picture.y);
         /* The user's own files say which part of the picture is meant, and what its scale is. */
         if (!options->roi && !options->pane.width && model->camera.source == THRONG_SCALE_NONE)
             model->panes = throng_split_screen(&model->background.picture.y);
@@ -176,6 +177,7 @@ static bool try_stored(ThrongSurvey *survey, const ThrongPicture *frame, ThrongE
     model->shrink = survey->sampler.shrink = stored->shrink;
     model->picture_frames = stored->picture_frames;
     model->covered = stored->covered;
+    model->verticals = stored->verticals;
     model->background = stored->background;
     model->perceptron = stored->perceptron;
     throng_vacancy_clear(&model->vacancy);

@@ -13,38 +13,69 @@ static const float ONCOMING = -0.5F, SAME_WAY = 0.7F;
  * and what the right side saves of that. */
 static const float STANDING = 0.25F, EFFORT_PER_M = 0.4F, KEEP_RIGHT_PER_M = 0.3F;
 
+/* Each line's cost is summed over the lanes at the end. */
 typedef struct {
-    ThrongLanes costs;
-    bool meets_anyone;
+    ThrongLanes costs[THRONG_LANES];
+    ThrongWholeLanes meets_anyone;
 } LineScores;
 
-THRONG_INLINE void weigh(LineScores *scores, ThrongBody own, ThrongBody other, const ThrongOrcaSettings *settings) {
-    float dx = other.x - own.x, dy = other.y - own.y, reach_m = (float)settings->look_ahead_m;
-    float ahead_m = dx * own.wish_x + dy * own.wish_y, aside_m = dy * own.wish_x - dx * own.wish_y;
-    float agreement = own.wish_x * other.wish_x + own.wish_y * other.wish_y;
-    if (ahead_m <= 0 || ahead_m >= reach_m || fabsf(aside_m) > WIDEST_M + SHOULDERS_M)
-        return;
-    float pace = throng_unit((other.vx * own.wish_x + other.vy * own.wish_y) * (1 / (float)THRONG_USUAL_M_S));
-    float same_way = STANDING * (1 - pace) - (float)settings->following * pace;
-    float weight = agreement < ONCOMING ? 1 : agreement > SAME_WAY ? same_way : 0;
-    ThrongLanes off = (LINES_M - aside_m) * (1 / SHOULDERS_M);
-    scores->costs += throng_lanes_unit(1 - off * off) * (weight * (1 - ahead_m / reach_m));
-    scores->meets_anyone |= agreement < ONCOMING;
+/* The bodies from `slot` on, up to a vector's worth and short of `end`. */
+THRONG_INLINE void weigh(LineScores *scores, ThrongBody own, const ThrongBodyGrid *bodies, int slot, int end,
+                         const ThrongOrcaSettings *settings) {
+    ThrongLanes seen[THRONG_LANES];
+    for (int k = 0; k < THRONG_LANES; k++)
+        seen[k] = throng_lanes_load((const float *)&bodies->seen[slot + k]);
+    throng_lanes_transpose(seen);
+    float reach_m = (float)settings->look_ahead_m;
+    ThrongLanes dx = seen[0] - own.x, dy = seen[1] - own.y;
+    ThrongLanes ahead_m = dx * own.wish_x + dy * own.wish_y, aside_m = dy * own.wish_x - dx * own.wish_y;
+    ThrongLanes agreement = seen[4] * own.wish_x + seen[5] * own.wish_y;
+    ThrongWholeLanes counts = (THRONG_LANE_NUMBERS < end - slot) & (ahead_m > 0) & (ahead_m < reach_m) &
+                              (aside_m * aside_m <= (WIDEST_M + SHOULDERS_M) * (WIDEST_M + SHOULDERS_M));
+    ThrongLanes pace = throng_lanes_unit((seen[2] * own.wish_x + seen[3] * own.wish_y) * (1 / (float)THRONG_USUAL_M_S));
+    ThrongLanes same_way =
+        throng_lanes_if(agreement > SAME_WAY, STANDING * (1 - pace) - (float)settings->following * pace);
+    ThrongLanes weight = throng_lanes_either(agreement < ONCOMING, throng_lanes_of(1), same_way);
+    weight = throng_lanes_if(counts, weight * (1 - ahead_m * (1 / reach_m)));
+    for (int line = 0; line < THRONG_LANES; line++) {
+        ThrongLanes off = (LINES_M[line] - aside_m) * (1 / SHOULDERS_M), overlap = 1 - off * off;
+        scores->costs[line] += throng_lanes_if(overlap > 0, overlap * weight);
+    }
+    scores->meets_anyone |= counts & (agreement < ONCOMING);
 }
 
-THRONG_INLINE LineScores look_ahead(const ThrongBodyGrid *bodies, ThrongBody own, const ThrongOrcaSettings *settings) {
-    float half_m = (float)settings->look_ahead_m / 2, side_m = WIDEST_M + SHOULDERS_M, per_m = bodies->cells_per_m;
-    float x = own.x + half_m * own.wish_x, reach_x = half_m * fabsf(own.wish_x) + side_m * fabsf(own.wish_y);
-    float y = own.y + half_m * own.wish_y, reach_y = half_m * fabsf(own.wish_y) + side_m * fabsf(own.wish_x);
-    int left = MAX((int)((x - reach_x) * per_m), 0), right = MIN((int)((x + reach_x) * per_m), bodies->columns - 1);
-    int bottom = MAX((int)((y - reach_y) * per_m), 0), top = MIN((int)((y + reach_y) * per_m), bodies->rows - 1);
-    LineScores scores = {0};
-    for (int row = bottom; row <= top; row++) {
+THRONG_INLINE bool anyone_opposes(const ThrongBodyGrid *bodies, ThrongBody own, ThrongCellRange cells) {
+    ThrongWholeLanes opposes = {0};
+    for (int row = cells.bottom; row <= cells.top; row++) {
         const int *starts = bodies->starts + (size_t)row * bodies->columns;
-        for (int slot = starts[left]; slot < starts[right + 1]; slot++)
-            weigh(&scores, own, bodies->seen[slot], settings);
+        for (int slot = starts[cells.left]; slot < starts[cells.right + 1]; slot += THRONG_LANES)
+            opposes |= throng_lanes_load(bodies->wish_x + slot) * own.wish_x +
+                           throng_lanes_load(bodies->wish_y + slot) * own.wish_y <
+                       ONCOMING;
     }
-    return scores;
+    return throng_lanes_bits(opposes);
+}
+
+/* False if no one comes towards them. */
+THRONG_INLINE bool look_ahead(const ThrongBodyGrid *bodies, ThrongBody own, const ThrongOrcaSettings *settings,
+                              ThrongLanes *costs) {
+    float half_m = (float)settings->look_ahead_m / 2, side_m = WIDEST_M + SHOULDERS_M;
+    ThrongCellRange cells = throng_bodies_around(bodies, own.x + half_m * own.wish_x, own.y + half_m * own.wish_y,
+                                                 half_m * fabsf(own.wish_x) + side_m * fabsf(own.wish_y),
+                                                 half_m * fabsf(own.wish_y) + side_m * fabsf(own.wish_x));
+    if (!anyone_opposes(bodies, own, cells))
+        return false;
+    LineScores scores = {0};
+    for (int row = cells.bottom; row <= cells.top; row++) {
+        const int *starts = bodies->starts + (size_t)row * bodies->columns;
+        for (int slot = starts[cells.left], end = starts[cells.right + 1]; slot < end; slot += THRONG_LANES)
+            weigh(&scores, own, bodies, slot, end, settings);
+    }
+    throng_lanes_transpose(scores.costs);
+    *costs = scores.costs[0];
+    for (int k = 1; k < THRONG_LANES; k++)
+        *costs += scores.costs[k];
+    return throng_lanes_bits(scores.meets_anyone);
 }
 
 static float room_beside_m(const ThrongMesh *mesh, ThrongSpot spot, ThrongBody own, float side) {
@@ -55,14 +86,14 @@ static float room_beside_m(const ThrongMesh *mesh, ThrongSpot spot, ThrongBody o
 THRONG_KERNEL float throng_anticipation_offset(const ThrongBodyGrid *bodies, int slot, const ThrongMesh *mesh,
                                                ThrongSpot spot, const ThrongOrcaSettings *settings) {
     ThrongBody own = bodies->seen[slot];
-    LineScores scores = look_ahead(bodies, own, settings);
-    if (!scores.meets_anyone)
+    ThrongLanes costs;
+    if (!look_ahead(bodies, own, settings, &costs))
         return 0;
     float left_m = room_beside_m(mesh, spot, own, 1), right_m = room_beside_m(mesh, spot, own, -1);
     float best_m = 0, least = INFINITY;
     for (int line = 0; line < THRONG_LANES; line++) {
         float offset_m = LINES_M[line];
-        float cost = scores.costs[line] + EFFORT_PER_M * fabsf(offset_m) + KEEP_RIGHT_PER_M * offset_m;
+        float cost = costs[line] + EFFORT_PER_M * fabsf(offset_m) + KEEP_RIGHT_PER_M * offset_m;
         if (cost < least && offset_m <= left_m && -offset_m <= right_m) {
             least = cost;
             best_m = offset_m;

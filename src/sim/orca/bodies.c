@@ -9,9 +9,12 @@ ThrongBodyGrid throng_bodies_new(int capacity) {
     size_t size = (size_t)capacity + THRONG_BODIES_PADDING;
     return (ThrongBodyGrid){.x = g_new0(float, size),
                             .y = g_new0(float, size),
+                            .wish_x = g_new0(float, size),
+                            .wish_y = g_new0(float, size),
                             .seen = g_new0(ThrongBody, size),
                             .agents = g_new0(int, size),
                             .is_image = g_new0(bool, size),
+                            .unsorted = g_new(ThrongBody, size),
                             .cells = g_new(int, size),
                             .starts = g_new(int, (size_t)CELLS_A_BODY *capacity + SPARE_CELLS + 1)};
 }
@@ -22,58 +25,71 @@ static inline ThrongAgentImage body_at(const ThrongWorld *world, int i) {
                                     : g_array_index(world->images, ThrongAgentImage, i - world->present_count);
 }
 
-static inline ThrongPoint place_of(const ThrongWorld *world, int i) {
-    ThrongAgentImage body = body_at(world, i);
-    return throng_add(world->agents[body.agent].at, body.shift);
+/* Returns the walkers' mean range. Places are relative to the first body's. */
+static double gather(ThrongBodyGrid *bodies, const ThrongWorld *world, const ThrongOrcaWalker *walkers) {
+    ThrongPoint origin = world->agents[body_at(world, 0).agent].at;
+    double ranges_m = 0;
+    for (int i = 0; i < bodies->count; i++) {
+        ThrongAgentImage body = body_at(world, i);
+        const ThrongAgent *agent = &world->agents[body.agent];
+        ThrongPoint at = throng_subtract(throng_add(agent->at, body.shift), origin);
+        bodies->unsorted[i] = (ThrongBody){(float)at.x,
+                                           (float)at.y,
+                                           (float)agent->velocity.x,
+                                           (float)agent->velocity.y,
+                                           (float)agent->wish.x,
+                                           (float)agent->wish.y,
+                                           (float)world->settings.orca.radius_m * agent->size,
+                                           walkers[body.agent].thinness};
+        ranges_m += walkers[body.agent].range_m;
+    }
+    return ranges_m / bodies->count;
 }
 
-void throng_bodies_sort(ThrongBodyGrid *bodies, const ThrongWorld *world, double cell_m) {
+void throng_bodies_sort(ThrongBodyGrid *bodies, const ThrongWorld *world, const ThrongOrcaWalker *walkers) {
     int count = bodies->count = world->present_count + (int)world->images->len;
     if (!count)
         return;
-    ThrongPoint low = place_of(world, 0), high = low;
-    for (int i = 1; i < count; i++) {
-        ThrongPoint at = place_of(world, i);
-        low = (ThrongPoint){MIN(low.x, at.x), MIN(low.y, at.y)};
-        high = (ThrongPoint){MAX(high.x, at.x), MAX(high.y, at.y)};
+    double cell_m = gather(bodies, world, walkers);
+    const ThrongBody *unsorted = bodies->unsorted;
+    float left = 0, right = 0, bottom = 0, top = 0;
+    for (int i = 0; i < count; i++) {
+        left = MIN(left, unsorted[i].x);
+        right = MAX(right, unsorted[i].x);
+        bottom = MIN(bottom, unsorted[i].y);
+        top = MAX(top, unsorted[i].y);
     }
-    ThrongPoint size = throng_subtract(high, low);
-    while ((size.x / cell_m + 2) * (size.y / cell_m + 2) > CELLS_A_BODY * count + SPARE_CELLS)
+    float width_m = right - left, height_m = top - bottom;
+    while ((width_m / cell_m + 2) * (height_m / cell_m + 2) > CELLS_A_BODY * count + SPARE_CELLS)
         cell_m *= 1.25;
     float per_m = bodies->cells_per_m = (float)(1 / cell_m);
-    bodies->columns = (int)((float)size.x * per_m) + 1;
-    bodies->rows = (int)((float)size.y * per_m) + 1;
-    int cells = bodies->columns * bodies->rows;
+    int columns = bodies->columns = (int)(width_m * per_m) + 1;
+    bodies->rows = (int)(height_m * per_m) + 1;
+    int cells = columns * bodies->rows;
     memset(bodies->starts, 0, (cells + 1) * sizeof(int));
     for (int i = 0; i < count; i++) {
-        ThrongPoint at = throng_subtract(place_of(world, i), low);
-        bodies->cells[i] = (int)((float)at.y * per_m) * bodies->columns + (int)((float)at.x * per_m);
+        bodies->cells[i] = (int)((unsorted[i].y - bottom) * per_m) * columns + (int)((unsorted[i].x - left) * per_m);
         bodies->starts[bodies->cells[i]]++;
     }
     for (int cell = 1; cell <= cells; cell++)
         bodies->starts[cell] += bodies->starts[cell - 1];
     for (int i = 0; i < count; i++) {
-        const ThrongAgent *agent = &world->agents[body_at(world, i).agent];
-        ThrongPoint at = throng_subtract(place_of(world, i), low);
         int slot = --bodies->starts[bodies->cells[i]];
-        bodies->x[slot] = (float)at.x;
-        bodies->y[slot] = (float)at.y;
-        bodies->seen[slot] = (ThrongBody){bodies->x[slot],
-                                          bodies->y[slot],
-                                          (float)agent->velocity.x,
-                                          (float)agent->velocity.y,
-                                          (float)agent->wish.x,
-                                          (float)agent->wish.y,
-                                          0,
-                                          0};
+        bodies->seen[slot] = unsorted[i];
         bodies->agents[slot] = body_at(world, i).agent;
         bodies->is_image[slot] = i >= world->present_count;
+    }
+    for (int slot = 0; slot < count; slot++) {
+        bodies->x[slot] = bodies->seen[slot].x -= left;
+        bodies->y[slot] = bodies->seen[slot].y -= bottom;
+        bodies->wish_x[slot] = bodies->seen[slot].wish_x;
+        bodies->wish_y[slot] = bodies->seen[slot].wish_y;
     }
 }
 
 void throng_bodies_clear(ThrongBodyGrid *bodies) {
-    void *blocks[] = {bodies->x,        bodies->y,      bodies->seen, bodies->agents,
-                      bodies->is_image, bodies->starts, bodies->cells};
+    void *blocks[] = {bodies->x,      bodies->y,        bodies->wish_x, bodies->wish_y,   bodies->seen,
+                      bodies->agents, bodies->is_image, bodies->starts, bodies->unsorted, bodies->cells};
     for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
         g_free(blocks[i]);
 }

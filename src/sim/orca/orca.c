@@ -12,7 +12,6 @@ typedef struct {
     ThrongWorld *world;
     ThrongOrcaWalker *walkers;
     ThrongBodyGrid bodies;
-    double cell_m;
 } Orca;
 
 static void move_block(void *shared, int block) {
@@ -25,23 +24,14 @@ static void step(void *state) {
     Orca *orca = state;
     const ThrongWorld *world = orca->world;
     ThrongBodyGrid *bodies = &orca->bodies;
-    throng_bodies_sort(bodies, world, orca->cell_m);
-    double ranges_m = FIRST_RANGE_M;
-    for (int slot = 0; slot < bodies->count; slot++) {
-        int index = bodies->agents[slot];
-        bodies->seen[slot].radius_m = (float)world->settings.orca.radius_m * world->agents[index].size;
-        bodies->seen[slot].thinness = orca->walkers[index].thinness;
-        ranges_m += orca->walkers[index].range_m;
-    }
-    orca->cell_m = ranges_m / (bodies->count + 1);
+    throng_bodies_sort(bodies, world, orca->walkers);
     throng_for_each(world->threads, (bodies->count + BLOCK - 1) / BLOCK, move_block, orca);
 }
 
 static void *open_orca(ThrongWorld *world, G_GNUC_UNUSED ThrongError *error) {
     Orca *orca = g_new(Orca, 1);
     *orca = (Orca){world, g_new(ThrongOrcaWalker, world->agent_count),
-                   throng_bodies_new(world->agent_count * (world->scenario->site.levels ? 1 + THRONG_MOST_IMAGES : 1)),
-                   FIRST_RANGE_M};
+                   throng_bodies_new(world->agent_count * (world->scenario->site.levels ? 1 + THRONG_MOST_IMAGES : 1))};
     for (int i = 0; i < world->agent_count; i++) {
         double patience_s = world->settings.orca.patience_s * throng_random_between(&world->agents[i].random, 0.5, 1.5);
         orca->walkers[i] = (ThrongOrcaWalker){.range_m = FIRST_RANGE_M, .patience_s = (float)patience_s};

@@ -8,7 +8,7 @@ enum {
     USUAL_NEIGHBOURS = 10,
     MOST_NEIGHBOURS = 16,
     WALL_ROWS = THRONG_PLANE_ROWS - 2 * MOST_NEIGHBOURS / THRONG_LANES,
-    LOOK_AHEAD = 4, /* agents whose memory is fetched early */
+    BATCH = 16, /* people who go through the stages of a step together */
 };
 
 static const float SHORTEST_RANGE_M = 0.3F, LONGEST_RANGE_M = 4, RANGE_GAIN = 0.015F, NARROWING = 0.92F;
@@ -34,15 +34,20 @@ static const float SWAY_S = 1, SQUEEZING_SWAY = 0.6F, TINY = 1e-12F;
 typedef struct {
     float step_s, per_horizon, per_time_gap, per_shortest_gap, eagerness, fading, kick;
     float sway, sidestep, yielding, wall_m, long_wall_m, passing, per_stride_m;
+    unsigned steps_a_lane, lane_turn; /* people choose their lanes in turns */
     bool no_backwards, squeezing, edging;
 } Rules;
 
 /* One person's step. */
 typedef struct {
+    ThrongAgent *agent;
+    ThrongOrcaWalker *walker;
+    const ThrongMesh *mesh;
     ThrongBody own;
+    ThrongVelocity velocity; /* preferred, and then chosen */
     float speed, edging;
-    int count;
-    int slots[MOST_NEIGHBOURS + THRONG_LANES];
+    int slot, count;
+    int slots[MOST_NEIGHBOURS + 2 * THRONG_LANES];
     /* What the neighbours add to the push, to the urge to turn left, and to being in a queue. */
     ThrongLanes push_x, push_y, urge;
     ThrongWholeLanes queue, faced;
@@ -61,13 +66,13 @@ typedef struct {
 } Meeting;
 
 /* For each set of lanes, given as bits, their numbers. */
-static unsigned char lanes_in[1 << THRONG_LANES][THRONG_LANES];
+static ThrongWholeLanes lanes_in[1 << THRONG_LANES];
 
 static void *list_lanes(void *unused) {
     for (int bits = 0; bits < 1 << THRONG_LANES; bits++)
         for (int lane = 0, count = 0; lane < THRONG_LANES; lane++)
             if (bits >> lane & 1)
-                lanes_in[bits][count++] = (unsigned char)lane;
+                lanes_in[bits][count++] = lane;
     return unused;
 }
 
@@ -82,22 +87,26 @@ THRONG_INLINE float greater(float a, float b) {
 /* Stops once it has found too many. */
 THRONG_INLINE int search(const ThrongBodyGrid *bodies, int own, float range_m, int *restrict slots) {
     const float *xs = bodies->x, *ys = bodies->y;
-    float x = xs[own], y = ys[own], per_m = bodies->cells_per_m;
-    int left = MAX((int)((x - range_m) * per_m), 0), right = MIN((int)((x + range_m) * per_m), bodies->columns - 1);
-    int bottom = MAX((int)((y - range_m) * per_m), 0), top = MIN((int)((y + range_m) * per_m), bodies->rows - 1);
+    float x = xs[own], y = ys[own];
+    ThrongCellRange cells = throng_bodies_around(bodies, x, y, range_m, range_m);
     int count = 0;
-    for (int row = bottom; row <= top; row++) {
+    for (int row = cells.bottom; row <= cells.top; row++) {
         const int *starts = bodies->starts + (size_t)row * bodies->columns;
-        for (int slot = starts[left], end = starts[right + 1]; slot < end; slot += THRONG_LANES) {
-            ThrongLanes dx = throng_lanes_load(xs + slot) - x, dy = throng_lanes_load(ys + slot) - y;
-            ThrongWholeLanes numbers = THRONG_LANE_NUMBERS + slot;
-            int bits = throng_lanes_bits((dx * dx + dy * dy < range_m * range_m) & (numbers < end) & (numbers != own));
-            for (int k = 0; k < THRONG_LANES; k++)
-                slots[count + k] = slot + lanes_in[bits][k];
-            count += __builtin_popcount(bits);
+        int slot = starts[cells.left], end = starts[cells.right + 1];
+        /* Two vectors at a time, since whether a row needs the second cannot be predicted. */
+        do {
+            for (int half = 0; half < 2; half++, slot += THRONG_LANES) {
+                ThrongLanes dx = throng_lanes_load(xs + slot) - x, dy = throng_lanes_load(ys + slot) - y;
+                ThrongWholeLanes numbers = THRONG_LANE_NUMBERS + slot;
+                int bits =
+                    throng_lanes_bits((dx * dx + dy * dy < range_m * range_m) & (numbers < end) & (numbers != own));
+                numbers = lanes_in[bits] + slot;
+                memcpy(slots + count, &numbers, sizeof numbers);
+                count += __builtin_popcount(bits);
+            }
             if (count > MOST_NEIGHBOURS)
                 return count;
-        }
+        } while (slot < end);
     }
     return count;
 }
@@ -197,14 +206,23 @@ THRONG_INLINE void wish_to_pass(const Rules *rules, Move *move, const Meeting *m
                                       -urge, urge);
 }
 
-THRONG_INLINE void heed_neighbours(const Rules *rules, const ThrongBodyGrid *bodies, Move *move) {
-    move->push_x = move->push_y = move->urge = throng_lanes_of(0);
-    move->queue = move->faced = (ThrongWholeLanes){0};
-    for (int first = 0; first < move->count; first += THRONG_LANES) {
-        Meeting met = meet(rules, bodies, move, first);
-        avoid(rules, move, &met);
-        keep_gap(rules, move, &met);
-        wish_to_pass(rules, move, &met);
+THRONG_INLINE void heed_neighbours(const Rules *rules, const ThrongBodyGrid *bodies, Move *moves, int count) {
+    Meeting rows[BATCH * MOST_NEIGHBOURS / THRONG_LANES];
+    Move *owners[G_N_ELEMENTS(rows)];
+    int total = 0;
+    for (Move *move = moves; move < moves + count; move++) {
+        move->push_x = move->push_y = move->urge = throng_lanes_of(0);
+        move->queue = move->faced = (ThrongWholeLanes){0};
+        for (int first = 0; first < move->count; first += THRONG_LANES) {
+            owners[total] = move;
+            rows[total++] = meet(rules, bodies, move, first);
+        }
+    }
+    for (int i = 0; i < total; i++)
+        avoid(rules, owners[i], &rows[i]);
+    for (int i = 0; i < total; i++) {
+        keep_gap(rules, owners[i], &rows[i]);
+        wish_to_pass(rules, owners[i], &rows[i]);
     }
 }
 
@@ -280,6 +298,7 @@ static Rules rules_of(const ThrongWorld *world) {
     ThrongOrcaSettings settings = world->settings.orca;
     /* Two steps is the shortest time gap with which two who walk at each other cannot overlap. */
     double step_s = world->step_s, shortest_gap_s = 2 * step_s;
+    unsigned steps_a_lane = (unsigned)fmax(round(LANES_EVERY_S / step_s), 1);
     return (Rules){.step_s = (float)step_s,
                    .per_horizon = (float)(1 / settings.horizon_s),
                    .per_time_gap = (float)(1 / fmax(settings.time_gap_s, shortest_gap_s)),
@@ -294,9 +313,64 @@ static Rules rules_of(const ThrongWorld *world) {
                    .long_wall_m = (float)settings.long_wall_m,
                    .passing = (float)settings.passing,
                    .per_stride_m = (float)(1 / settings.stride_m),
+                   .steps_a_lane = steps_a_lane,
+                   .lane_turn = (unsigned)(world->step % steps_a_lane),
                    .no_backwards = settings.no_backwards,
                    .squeezing = settings.squeezing,
                    .edging = settings.edging};
+}
+
+/* False for an image, and for someone whom the engine moves. */
+THRONG_INLINE bool begin(const ThrongWorld *world, const ThrongBodyGrid *bodies, ThrongOrcaWalker *walkers, int slot,
+                         Move *move) {
+    ThrongAgent *agent = &world->agents[bodies->agents[slot]];
+    move->slot = slot;
+    move->agent = agent;
+    move->walker = &walkers[bodies->agents[slot]];
+    move->mesh = world->floors[agent->mask].mesh;
+    move->own = bodies->seen[slot];
+    move->speed = agent->speed;
+    move->edging = move->walker->edging;
+    move->planes.rows = 0;
+    move->planes.speed = agent->speed > 0 ? agent->speed : MAKING_WAY_M_S;
+    return !bodies->is_image[slot] && agent->triangle != THRONG_NONE;
+}
+
+THRONG_INLINE void walk(const ThrongWorld *world, const Move *move, ThrongPoint velocity) {
+    ThrongAgent *agent = move->agent;
+    ThrongSpot spot = throng_mesh_slide(move->mesh, (ThrongSpot){agent->at, agent->triangle},
+                                        throng_add(agent->at, throng_scale(velocity, world->step_s)));
+    agent->velocity = throng_scale(throng_subtract(spot.at, agent->at), 1 / world->step_s);
+    agent->at = spot.at;
+    agent->triangle = spot.triangle;
+}
+
+/* One person's step is a long chain of roots and divisions. Taking each stage for several people in turn lets the
+ * processor work on their chains at once. */
+THRONG_INLINE void move_batch(const ThrongWorld *world, const Rules *rules, const ThrongBodyGrid *bodies, Move *moves,
+                              int count) {
+    Move *end = moves + count;
+    for (Move *move = moves; move < end; move++)
+        if ((rules->lane_turn + (unsigned)bodies->agents[move->slot]) % rules->steps_a_lane == 0)
+            move->walker->lane_m =
+                throng_anticipation_offset(bodies, move->slot, move->mesh,
+                                           (ThrongSpot){move->agent->at, move->agent->triangle}, &world->settings.orca);
+    for (Move *move = moves; move < end; move++)
+        find_neighbours(bodies, move->slot, move->walker, move);
+    for (Move *move = moves; move < end; move++)
+        avoid_walls(rules, move->mesh, move->agent->at, move);
+    heed_neighbours(rules, bodies, moves, count);
+    for (Move *move = moves; move < end; move++)
+        move->velocity = prefer(rules, &move->agent->random, move->walker, move);
+    for (Move *move = moves; move < end; move++)
+        move->velocity = choose_velocity(&move->planes, move->velocity);
+    for (Move *move = moves; move < end; move++) {
+        ThrongVelocity chosen = move->velocity;
+        if (move->walker->lane_m != 0)
+            move->walker->lane_m -= (chosen.y * move->own.wish_x - chosen.x * move->own.wish_y) * rules->step_s;
+        lose_patience(rules, move->walker, move, chosen.x * move->own.wish_x + chosen.y * move->own.wish_y);
+        walk(world, move, (ThrongPoint){chosen.x, chosen.y});
+    }
 }
 
 THRONG_KERNEL void throng_orca_move(const ThrongWorld *world, const ThrongBodyGrid *bodies, ThrongOrcaWalker *walkers,
@@ -304,40 +378,21 @@ THRONG_KERNEL void throng_orca_move(const ThrongWorld *world, const ThrongBodyGr
     const Rules rules = rules_of(world);
     static GOnce listed = G_ONCE_INIT;
     g_once(&listed, list_lanes, NULL);
-    Move move = {0};
-    int steps_a_lane = MAX((int)(LANES_EVERY_S / rules.step_s + 0.5F), 1);
-    for (int slot = first; slot < end; slot++) {
-        __builtin_prefetch(&world->agents[bodies->agents[slot + LOOK_AHEAD]].at);
-        __builtin_prefetch(&world->agents[bodies->agents[slot + LOOK_AHEAD]].goal);
-        __builtin_prefetch(&walkers[bodies->agents[slot + LOOK_AHEAD]]);
-        ThrongAgent *agent = &world->agents[bodies->agents[slot]];
-        ThrongOrcaWalker *walker = &walkers[bodies->agents[slot]];
-        const ThrongMesh *mesh = world->floors[agent->mask].mesh;
-        if (bodies->is_image[slot] || agent->triangle == THRONG_NONE)
-            continue;
-        ThrongPoint velocity = throng_scale(agent->wish, agent->speed);
-        if (agent->goal != THRONG_GOAL_STEERED) {
-            move.own = bodies->seen[slot];
-            move.speed = agent->speed;
-            move.edging = walker->edging;
-            move.planes.rows = 0;
-            move.planes.speed = agent->speed > 0 ? agent->speed : MAKING_WAY_M_S;
-            if ((world->step + bodies->agents[slot]) % steps_a_lane == 0)
-                walker->lane_m = throng_anticipation_offset(
-                    bodies, slot, mesh, (ThrongSpot){agent->at, agent->triangle}, &world->settings.orca);
-            find_neighbours(bodies, slot, walker, &move);
-            avoid_walls(&rules, mesh, agent->at, &move);
-            heed_neighbours(&rules, bodies, &move);
-            ThrongVelocity chosen = choose_velocity(&move.planes, prefer(&rules, &agent->random, walker, &move));
-            velocity = (ThrongPoint){chosen.x, chosen.y};
-            if (walker->lane_m != 0)
-                walker->lane_m -= (chosen.y * move.own.wish_x - chosen.x * move.own.wish_y) * rules.step_s;
-            lose_patience(&rules, walker, &move, chosen.x * move.own.wish_x + chosen.y * move.own.wish_y);
+    Move moves[BATCH] = {0};
+    for (int slot = first, count = 0; slot < end; slot++) {
+        int later = bodies->agents[MIN(slot + BATCH, end - 1)];
+        __builtin_prefetch(&world->agents[later].at);
+        __builtin_prefetch(&world->agents[later].goal);
+        __builtin_prefetch(&walkers[later]);
+        Move *move = &moves[count];
+        bool moves_on = begin(world, bodies, walkers, slot, move);
+        if (moves_on && move->agent->goal == THRONG_GOAL_STEERED)
+            walk(world, move, throng_scale(move->agent->wish, move->agent->speed));
+        else
+            count += moves_on;
+        if (count == BATCH || slot == end - 1) {
+            move_batch(world, &rules, bodies, moves, count);
+            count = 0;
         }
-        ThrongSpot spot = throng_mesh_slide(mesh, (ThrongSpot){agent->at, agent->triangle},
-                                            throng_add(agent->at, throng_scale(velocity, world->step_s)));
-        agent->velocity = throng_scale(throng_subtract(spot.at, agent->at), 1 / world->step_s);
-        agent->at = spot.at;
-        agent->triangle = spot.triangle;
     }
 }

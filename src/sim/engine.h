@@ -62,7 +62,7 @@ typedef struct {
     float stride_m; /* they look again once they are this far from there */
     float way_m;    /* to their goal, as of then */
     ThrongBend next, last;
-    double until_s, heeds_s; /* the second is when they react to the alarm */
+    double until_s, heeds_s; /* in a file, the first is when they joined it; the second, when they react to the alarm */
     ThrongSpot target;       /* the point that is their goal; or, if they are off the mesh, the way back on */
     ThrongBearing bearing;
     ThrongPoint anchor; /* where they last made headway, and when */
@@ -83,6 +83,7 @@ typedef struct {
     int places;              /* in a gate's file */
     int gathered, gathering; /* those who wait to join it: as of the last step, and so far in this one */
     int nearest;             /* of those */
+    double nearest_m;
     bool is_serving;
 } ThrongTurnstile;
 

@@ -23,7 +23,8 @@ typedef enum {
     THRONG_GOAL_STEERED, /* a visitor, who is moved from outside */
 } ThrongGoal;
 
-/* What a model needs to know of a person. It writes `at`, `velocity`, `triangle`, `arrived` and `random` only. */
+/* What a model needs to know of a person. It writes `at`, `velocity`, `triangle`, `arrived` and `random` only, and
+ * `wish` if it finds a way of its own. */
 typedef struct {
     ThrongPoint at, velocity;
     ThrongPoint wish; /* the direction in which they want to go, round walls; of length 1, or 0 if they stand */

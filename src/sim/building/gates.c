@@ -13,6 +13,8 @@ static const double APPROACH_M = 3, JOINING_M = 1.2, GATHERED_PER_M2 = 1.2;
 static const double IN_PLACE_M = 0.25, SERVED_M = 0.7;
 /* Someone who has got this much nearer to the gate than the person before them takes that one's turn. */
 static const double OVERTAKEN_M = 0.3;
+/* The first in a file loses their turn after this long without headway. */
+static const double BLOCKED_S = 5;
 static const double THROUGH_M = 0.1;
 
 bool throng_gate_serves(const ThrongScenario *scenario, int gate, const ThrongWaypoint *waypoint) {
@@ -94,8 +96,16 @@ static void approach(ThrongSimulation *simulation, int index) {
     double reach_m = fmax(JOINING_M, sqrt(turnstile->gathered / (M_PI * GATHERED_PER_M2)));
     mind->halts = fmax(mind->way_m, throng_distance(mind->before, mind->target.at)) < reach_m;
     turnstile->gathering++;
-    if (mind->halts && (turnstile->nearest == THRONG_NONE || mind->way_m < simulation->minds[turnstile->nearest].way_m))
-        turnstile->nearest = index;
+    if (mind->halts && (int)turnstile->people->len < turnstile->places) {
+        /* Those who halt no longer look at their way, and may have been pushed since. */
+        double way_m = throng_ways_to_spot(throng_floor_of(simulation, index)->ways, throng_spot_of(simulation, index),
+                                           mind->target)
+                           .length_m;
+        if (turnstile->nearest == THRONG_NONE || way_m < turnstile->nearest_m) {
+            turnstile->nearest = index;
+            turnstile->nearest_m = way_m;
+        }
+    }
     if (is_busy(simulation, turnstile))
         mind->anchored_s = simulation->world.time_s;
 }
@@ -155,6 +165,15 @@ static bool let_through(ThrongSimulation *simulation, int index, const ThrongTar
     return true;
 }
 
+/* Those who wait may stand in the way of the one whose turn it is. One of them then gets it instead. */
+static void give_up_turn(ThrongSimulation *simulation, int index) {
+    ThrongMind *mind = &simulation->minds[index];
+    if (simulation->world.time_s - fmax(mind->anchored_s, mind->until_s) < BLOCKED_S)
+        return;
+    throng_gates_withdraw(simulation, index);
+    mind->line = THRONG_LINE_JOINING;
+}
+
 static void start_service(ThrongSimulation *simulation, const ThrongTarget *target, ThrongTurnstile *turnstile) {
     ThrongWorld *world = &simulation->world;
     const ThrongServiceGate *gate = &g_array_index(world->scenario->gates, ThrongServiceGate, target->index);
@@ -167,8 +186,12 @@ static void serve(ThrongSimulation *simulation, const ThrongTarget *target, Thro
     const ThrongWorld *world = &simulation->world;
     ThrongTurnstile *other_side = &simulation->turnstiles[target->twin];
     int first = g_array_index(turnstile->people, int, 0);
-    if (!is_at_gate(simulation, first, target) || other_side->is_serving)
+    if (other_side->is_serving)
         return;
+    if (!is_at_gate(simulation, first, target)) {
+        give_up_turn(simulation, first);
+        return;
+    }
     if (!turnstile->is_serving)
         start_service(simulation, target, turnstile);
     if (turnstile->free_s > world->time_s + world->step_s / 2)
@@ -199,6 +222,7 @@ static void admit_nearest(ThrongSimulation *simulation, ThrongTurnstile *turnsti
         return;
     g_array_append_val(turnstile->people, turnstile->nearest);
     simulation->minds[turnstile->nearest].line = THRONG_LINE_IN;
+    simulation->minds[turnstile->nearest].until_s = simulation->world.time_s;
 }
 
 void throng_gates_review(ThrongSimulation *simulation) {

@@ -17,6 +17,7 @@ static const double NO_DETOUR_M = 1, DETOUR_COSINE = 0.906;
 /* The floor ahead is loose up to the first fullness, and jammed from the second on. People follow more closely in time
  * while they can stride than when they shuffle, by these shares of the time gap. */
 static const double LOOSE = 0.26, JAMMED = 0.5, STRIDING_GAP = 0.6, SHUFFLING_GAP = 1.38;
+static const double LONG_WAIT_S = 2;
 /* People keep to their own lane round corners while it is within this cosine of the shortest way. */
 static const double LANE_COSINE = 0.6;
 /* A step to a clearer line must gain this many cells, and its weight grows by no more than this logarithm. */
@@ -212,13 +213,19 @@ static double anticipation(const ThrongAutomaton *automaton, const ThrongPull *p
     return CLAMP(saved, -MOST_ANTICIPATION, MOST_ANTICIPATION);
 }
 
-/* Except at a door, people leave the last gap of a jam's row open, so that a jam is less dense than the cells. */
-static bool is_free(const ThrongAutomaton *automaton, const ThrongPull *pull, int cell, int step) {
-    int next = cell + pull->lattice->stride[step];
+/* Except at a door, people leave the last gap of a jam's row open, so that a jam is less dense than the cells. Those
+ * who have long waited do follow someone who moves up, or the middle of a jam would never get its turn. */
+static bool leaves_open(const ThrongAutomaton *automaton, int agent, const ThrongPull *pull, int cell) {
+    if (pull->fullness < JAMMED || automaton->site->tiles[cell].by_door)
+        return false;
+    bool follows = automaton->seats[cell].left_s > automaton->walkers[agent].advanced_s + LONG_WAIT_S;
+    return !follows && throng_automaton_is_last_gap(automaton, pull, cell);
+}
+
+static bool is_free(const ThrongAutomaton *automaton, int agent, const ThrongPull *pull, int step) {
+    int cell = automaton->walkers[agent].cell, next = cell + pull->lattice->stride[step];
     return throng_lattice_linked(pull->lattice, cell, step) && is_vacant(automaton, next) &&
-           !throng_automaton_cuts_across(automaton, cell, step) &&
-           (pull->fullness < JAMMED || automaton->site->tiles[next].by_door ||
-            !throng_automaton_is_last_gap(automaton, pull, next));
+           !throng_automaton_cuts_across(automaton, cell, step) && !leaves_open(automaton, agent, pull, next);
 }
 
 bool throng_automaton_choose(ThrongAutomaton *automaton, int agent, const ThrongPull *pull, ThrongMove *move) {
@@ -228,7 +235,7 @@ bool throng_automaton_choose(ThrongAutomaton *automaton, int agent, const Throng
     ThrongMove moves[THRONG_STEPS];
     double sums[THRONG_STEPS], sum = 0;
     for (int step = 0; step < THRONG_STEPS; step++) {
-        if (!is_free(automaton, pull, cell, step))
+        if (!is_free(automaton, agent, pull, step))
             continue;
         moves[count] = throng_automaton_move(automaton, agent, pull, step);
         if (!throng_automaton_is_near(automaton, &moves[count]))

@@ -68,6 +68,9 @@ static void settle(const ThrongAutomaton *automaton, int agent) {
     walker->shown = throng_add(at, walker->trailing);
     person->velocity = throng_scale(throng_subtract(walker->shown, person->at), 1 / automaton->world->step_s);
     person->at = walker->shown;
+    /* The static field may take another way than the engine's, which must know whom they wait behind. */
+    if (person->goal == THRONG_GOAL_TARGET && (walker->heading.x || walker->heading.y))
+        person->wish = (ThrongPoint){walker->heading.x, walker->heading.y};
 }
 
 void throng_automaton_show(ThrongAutomaton *automaton) {

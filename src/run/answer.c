@@ -206,9 +206,12 @@ char *throng_summary_answer(const ThrongRun *run, const ThrongSummary *summary) 
         throng_simulated_tell(run->simulated, text);
     tell_count(text, run, &rounded);
     if (summary->observed_share != 0 && !(summary->people_peak < 0.5)) {
-        tell_flows(text, run, summary);
+        /* The levels of a building lie side by side, where left and right mean nothing. */
+        if (!run->site.levels)
+            tell_flows(text, run, summary);
         tell_speed(text, run, summary);
-        tell_groups(text, run, summary);
+        if (!run->simulated || summary->groups > 0)
+            tell_groups(text, run, summary);
         tell_safety(text, run, summary);
         tell_scale(text, &run->camera);
     }

@@ -139,7 +139,9 @@ def test_the_alarm_of_a_simulation_is_marked(show, throng, tmp_path):
     }
     (tmp_path / "room.json").write_text(json.dumps(scenario))
     throng("simulate", tmp_path / "room.json", "-o", tmp_path / "run")
-    expect(show(tmp_path / "run").locator("#timeline .keys")).to_contain_text("alarm, at 0:04")
+    page = show(tmp_path / "run")
+    expect(page.locator("#timeline .keys")).to_contain_text("alarm, at 0:04")
+    expect(page.locator(".tiles > div").first).to_contain_text(re.compile(r"Evacuation time\d s"))
 
 
 def test_maps_have_colour_bars_with_units(show, corridor):

@@ -35,7 +35,9 @@ export interface Period {
 export interface Alert extends Period {
   id: number;
   kind: string;
+  /** With a level, it is in the building's own coordinates. */
   at: [number, number] | null;
+  level: string | null;
   value: string;
   threshold: string;
   is_density: boolean;

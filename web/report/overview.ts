@@ -1,12 +1,12 @@
 // The top of the page and its end: headline figures, what limits them, the timeline, and the method.
 
 import { alertLanes, type Curve, timeChart } from "./charts";
-import { type Key, report, type Series, type Value } from "./data";
+import { type Key, report, type Series, type Simulation, type Value } from "./data";
 import { block, type Content, element, longTable, section, sideBySide } from "./dom";
 import { fixed, people, percent } from "./numbers";
 import { figure, legend } from "./picture";
 import { COLOURS } from "./plot";
-import { estimated, period, place, time } from "./text";
+import { estimated, period, placeOn, time } from "./text";
 
 const { summary, timeline } = report;
 
@@ -29,6 +29,16 @@ function company(): string {
   return `${percent(grouped_share)} of people${range}`;
 }
 
+/** What a simulation was run for: its evacuation time, over the seeds if there are several, and the time in queues. */
+function simulationTiles({ seeds, evacuation_s, queued_s, seed }: Simulation): Content {
+  const { mean, low, high } = seeds?.evacuation_s ?? { mean: evacuation_s, low: null, high: null };
+  const basis = low === null ? `seed ${seed}` : `${fixed(low, 0)}–${fixed(high, 0)} (95\u00a0% interval)`;
+  return [
+    tile("Evacuation time", mean, fixed(mean, 0), "s", basis),
+    tile("Time in queues, mean", queued_s.mean, fixed(queued_s.mean, 0), "s", `at most ${fixed(queued_s.max, 0)} s`),
+  ];
+}
+
 export function headlines(): HTMLElement {
   const { people_mean, people_peak, people_tracked, speed_median_m_s, groups, flows, density_peak_per_m2, alerts } =
     summary;
@@ -43,12 +53,14 @@ export function headlines(): HTMLElement {
   return element(
     "dl",
     "tiles",
+    report.simulation && simulationTiles(report.simulation),
     tile(`People ${where}, mean`, people_mean, people(people_mean), "", mean),
     tile(`People ${where}, peak`, people_peak, people(people_peak), "", peak.filter(Boolean).join(", ")),
-    tile("People tracked", people_tracked, people(people_tracked), "", report.is_video && "a return counts again"),
+    !report.simulation &&
+      tile("People tracked", people_tracked, people(people_tracked), "", report.is_video && "a return counts again"),
     tile("Typical speed", speed_median_m_s, fixed(speed_median_m_s, 2), "m/s", speeds),
     tile("Flows", flows, fixed(flows, 0), "", conflicts),
-    tile("Groups", groups, fixed(groups, 0), "", company()),
+    !report.simulation && tile("Groups", groups, fixed(groups, 0), "", company()),
     tile("Peak density", density_peak_per_m2, fixed(density_peak_per_m2, 1), "people/m²", densest),
     tile("Alerts", alerts, fixed(alerts, 0), "", alerts ? "listed below" : quiet, alerts ? "alarming" : ""),
   );
@@ -118,7 +130,7 @@ export function alertSection(): Content {
     { title: "Alert", cell: (alert) => `${alert.id}` },
     { title: "Kind", cell: (alert) => element("strong", "danger", alert.kind), isText: true },
     { title: "When", cell: (alert) => period(alert) + (alert.cut_short ? " or later" : "") },
-    { title: ["Where: x, y in m", estimated()], cell: (alert) => place(alert.at) },
+    { title: ["Where: x, y in m", estimated()], cell: (alert) => placeOn(alert.at, alert.level) },
     { title: "Worst value", cell: (alert) => [alert.value, alert.is_density && estimated(2)] },
     { title: "Worst at", cell: (alert) => time(alert.worst_s) },
     { title: "Threshold", cell: (alert) => alert.threshold },

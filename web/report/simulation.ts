@@ -6,7 +6,7 @@ import { block, type Column, type Content, longTable, note, section, table } fro
 import { fixed } from "./numbers";
 import { figure } from "./picture";
 import { COLOURS } from "./plot";
-import { place } from "./text";
+import { placeOn } from "./text";
 
 const ENDINGS = { emptied: "emptied", time_up: "time ran out", stalled: "stalled" };
 
@@ -30,7 +30,7 @@ function departures({ departures: { time_s, left }, people }: Simulation): Conte
 }
 
 function where({ at_m, level }: Location): string {
-  return level === null ? place(at_m) : `${place(at_m)} on ${level}`;
+  return placeOn(at_m, level);
 }
 
 function congestion({ congestion: places, seeds }: Simulation): Content {
@@ -88,11 +88,11 @@ function overSeeds({ seeds }: Simulation): Content {
   const interval = ({ spread }: { spread: Spread }) =>
     spread.low === null ? fixed(null, 1) : `${fixed(spread.low, 1)} to ${fixed(spread.high, 1)}`;
   columns.unshift({ title: "Mean", cell: mean }, { title: "95 % interval of the mean", cell: interval });
-  return block(
-    `Over ${seeds.count} seeds`,
-    table(rows, [{ title: "Figure", cell: (row) => row.name, isText: true }, ...columns]),
-    longTable({ items: seeds.runs, total: seeds.count }, "seeds.csv", OUTCOME_COLUMNS),
-  );
+  const spreads = table(rows, [{ title: "Figure", cell: (row) => row.name, isText: true }, ...columns]);
+  return [
+    block(`Over ${seeds.count} seeds`, spreads),
+    block("Each seed", longTable({ items: seeds.runs, total: seeds.count }, "seeds.csv", OUTCOME_COLUMNS)),
+  ];
 }
 
 export function simulationSection(): Content {

@@ -39,3 +39,7 @@ export function estimated(power: 1 | 2 = 1): Content {
   const error = share === null ? "" : ` ±${percent(share)}`;
   return [" ", Object.assign(element("span", "estimate", `est.${error}`), { title: estimate })];
 }
+
+export function placeOn(at: [number, number] | null, level: string | null): string {
+  return level === null ? place(at) : `${place(at)} on ${level}`;
+}

@@ -314,8 +314,8 @@ static void move_areas(Change *change, const ThrongShape *ground) {
             note_homeless(change, "crowds", index, middle);
         double by_m = spread(change, &crowd->polygon, crowd->count);
         if (by_m > 0)
-            NOTE(change, "The plan displaces some of the %d people of crowds[%d], who spread up to %s m further.",
-                 crowd->count, index, throng_words_number(by_m, 2).text);
+            NOTE(change, "The plan displaces people of crowds[%d], who spread up to %s m further.", index,
+                 throng_words_number(by_m, 2).text);
         index++;
     }
     EACH(ThrongSource, source, change->scenario->sources) {

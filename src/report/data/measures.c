@@ -1,3 +1,4 @@
+#include "core/levels.h"
 #include "report/data/data.h"
 #include "report/data/series.h"
 
@@ -16,16 +17,17 @@ static json_t *alert_value(const ThrongAlertWords *words, double value) {
     return json_sprintf("%s %s", number.text, is_one_halt ? "halt" : words->unit);
 }
 
-static json_t *alerts_data(const ThrongAlerts *alerts) {
+static json_t *alerts_data(const ThrongAlerts *alerts, const ThrongLevels *levels) {
     json_t *list = json_array();
     for (int i = 0; i < MIN(alerts->count, THRONG_MOST_ROWS); i++) {
         const ThrongAlert *alert = &alerts->alerts[i];
         const ThrongAlertWords *words = throng_alert_words(alert->kind);
+        ThrongLocation place = throng_levels_locate(levels, alert->at);
         json_t *data =
-            json_pack("{si so ss so so so sb sb}", "id", i + 1, "worst_s", throng_json_number(alert->worst_s, 3),
-                      "kind", words->title, "at", throng_json_point(alert->at), "value",
-                      alert_value(words, alert->value), "threshold", alert_value(words, alert->threshold), "cut_short",
-                      alert->cut_short, "is_density", g_str_has_suffix(words->unit, "/m²"));
+            json_pack("{si so ss so so so so sb sb}", "id", i + 1, "worst_s", throng_json_number(alert->worst_s, 3),
+                      "kind", words->title, "at", throng_json_point(place.at), "level", throng_json_text(place.name),
+                      "value", alert_value(words, alert->value), "threshold", alert_value(words, alert->threshold),
+                      "cut_short", alert->cut_short, "is_density", g_str_has_suffix(words->unit, "/m²"));
         json_array_append_new(list, throng_data_during(data, alert->start_s, alert->end_s));
     }
     return throng_data_excerpt(list, alerts->count);
@@ -131,6 +133,7 @@ static json_t *service_data(const ThrongMeasures *measures) {
 }
 
 json_t *throng_data_measures(const ThrongRun *run) {
-    return json_pack("{so so so so so}", "alerts", alerts_data(&run->alerts), "lines", lines_data(run), "zones",
-                     zones_data(run), "service", service_data(run->measures), "diagrams", diagrams_data(run->measures));
+    return json_pack("{so so so so so}", "alerts", alerts_data(&run->alerts, run->site.levels), "lines",
+                     lines_data(run), "zones", zones_data(run), "service", service_data(run->measures), "diagrams",
+                     diagrams_data(run->measures));
 }

@@ -59,14 +59,15 @@ def seven_laps_s(run: Path) -> np.ndarray:
 
 
 def table_row(design: Path) -> str:
-    """Everyone keeps circling, as if each who finishes made room for another. So the court stays as full as it began."""
+    """Everyone keeps circling, as if each who finishes made room for another, so that the court stays full."""
     runs = [design, *sorted(design.glob("seed-*"))]
     times_s = np.array([seven_laps_s(run) for run in runs])
     median_s, slow_s = np.quantile(times_s, [0.5, 0.95], method="higher") / 60
     per_hour = (3600 / times_s).sum(1).mean()
     kinds = {json.loads(line)["kind"] for run in runs for line in (run / "alerts.jsonl").read_text().splitlines()}
     alerts = ", ".join(sorted(kinds)).replace("_", " ") or "none"
-    return f"| {design.name} | {times_s.shape[1]} | {median_s:.1f} | {slow_s:.1f} | {round(per_hour, -1):,.0f} | {alerts} |"
+    figures = f"{times_s.shape[1]} | {median_s:.1f} | {slow_s:.1f} | {round(per_hour, -1):,.0f}"
+    return f"| {design.name} | {figures} | {alerts} |"
 
 
 def main() -> None:

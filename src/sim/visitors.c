@@ -3,6 +3,8 @@
 
 /* The room that a visitor starts with, and that which those who make way keep from the rest. */
 static const double OWN_SPACE_M = 0.8, SPACING_M = 0.45, FURTHER_A_TRY_M = 0.02;
+/* A visitor does not do their half of the avoiding, so others take them to be this many times as wide. */
+static const float VISITOR_SIZE = 1.8F;
 
 enum {
     TRIES = 200
@@ -62,6 +64,7 @@ int throng_sim_visit(ThrongSimulation *simulation, ThrongPoint at) {
         clear_space(simulation, spot.at);
     if (!throng_arrivals_enter(simulation, index, spot))
         return THRONG_NONE;
+    world->agents[index].size = VISITOR_SIZE;
     throng_trip_of(simulation, index)->due_s = world->time_s;
     throng_sim_steer(simulation, index, spot.at, (ThrongPoint){0, 0});
     return index;

@@ -39,6 +39,7 @@ typedef struct {
     ThrongAgentState state;
     ThrongGoal goal;
     bool arrived;       /* a model whose people cannot stand just anywhere sets it when one is at their target */
+    bool rides;         /* an escalator, where people stand close and keep no time gap */
     ThrongPoint facing; /* of length 1; a slow drift does not turn them */
 } ThrongAgent;
 

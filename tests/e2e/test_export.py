@@ -178,7 +178,7 @@ def test_a_circling_crowd_follows_its_closed_flow_round_an_obstacle(observe, exp
         radius = 4 + 3 * (i * 0.618 % 1)
         angles = i + times_s / radius
         walks.append(Walk(times_s, radius * np.c_[np.cos(angles), np.sin(angles)]))
-    scenario = export(observe(walks, 20), "--set", "scenario.demand=flows")
+    scenario = export(observe(walks, 20))
     [flow] = scenario["flows"]
     assert flow["closed"] and "exits" not in scenario and everyone(scenario) == 120
     assert all(crowd["routes"] == [{"flow": flow["name"], "share": 1}] for crowd in scenario["crowds"])

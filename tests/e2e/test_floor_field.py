@@ -1,10 +1,14 @@
 """Each behaviour of the floor-field automaton, shown by what happens without it."""
 
+import json
+
 import numpy as np
 import pytest
 import shapely
 from floorplans import corners
+from program import runner
 from rimea import crowd, plan
+from runs import run_json
 from shapely import affinity, box
 from simulated import run, simulator
 
@@ -199,6 +203,37 @@ def test_pilgrims_spiral_in_and_out_over_seven_laps_and_leave(simulate):
     assert laps.max() < 7.6
     first, middle, last = (radii[(laps > lap).argmax(0), range(150)].mean() for lap in (0, 3.5, 6.9))
     assert middle < min(first, last) - 1
+
+
+def measure(binary, scenario, folder):
+    """The kinds of alert, and the highest local density."""
+    (folder / "scenario.json").write_text(json.dumps(scenario))
+    words = "simulate", folder / "scenario.json", "--model", "floor-field", "--only", "tracks,measures"
+    runner(binary)(*words, "-o", folder / "run")
+    kinds = {json.loads(line)["kind"] for line in (folder / "run" / "alerts.jsonl").read_text().splitlines()}
+    return kinds, run_json(folder / "run")["summary"]["density_peak_per_m2"]
+
+
+def test_steps_along_the_grid_raise_no_alert_in_an_even_flow(optimised, tmp_path):
+    scenario = plan([box(0, 0, 40, 4)], [box(40, 0, 41, 4)], crowds=[crowd(box(0, 0, 20, 4), 160)])
+    assert measure(optimised, scenario, tmp_path)[0] <= {"high_density"}
+
+
+def barred(scenario):
+    floor = shapely.from_wkt(scenario["walkable"]).difference(box(5, -0.2, 14, 0.2))
+    return scenario | {"walkable": floor.wkt, "exits": [], "duration_s": 40}
+
+
+def test_a_circling_crowd_makes_for_the_end_of_a_barrier_from_afar(small):
+    simulation = small(barred(circling(40)))
+    x, y = simulation.at[100:].T
+    assert polar(simulation)[1][-1].min() > 0.3
+    assert not ((x > 7.5) & (y < 0) & (y > -1.5)).any()
+
+
+def test_a_jam_is_never_reported_denser_than_its_cells(optimised, tmp_path):
+    kinds, densest = measure(optimised, barred(circling(800)), tmp_path)
+    assert "high_density" in kinds and 5 < densest <= 6.25
 
 
 def two_ways(**script):

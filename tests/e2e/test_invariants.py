@@ -11,7 +11,9 @@ from conftest import ROOT
 from simulated import MODELS, run, simulator
 
 # Plans with crevices, pockets, and places from which two ways are equally good.
-HARD_SEEDS = (51, 55, 83, 102, 110, 150, 159, 178, 182, 197)
+HARD_SEEDS = (51, 55, 79, 83, 102, 110, 150, 159, 178, 182, 197)
+# A wall or a table stands right before a gate.
+HARD_STOREYS = (24, 38)
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -23,7 +25,7 @@ def test_a_random_building_empties_without_a_fault(binary, optimised, model, see
 
 
 @pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", [*range(5), *HARD_STOREYS])
 def test_random_storeys_with_gates_empty_without_a_fault(binary, optimised, model, seed):
     simulation = run(binary if seed < 1 else optimised, model, floorplans.storeys(seed), "--seed", seed)
     assert simulation.faults() == []

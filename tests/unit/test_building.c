@@ -116,6 +116,10 @@ static void an_escalator_runs_one_way_at_its_own_speed_and_a_closed_stair_traps(
     assert_near(rider.outcome.evacuation_s, 7 / 2.0 + 5 / 0.43, 0.8);
     assert_non_null(
         strstr(staged_refusal(STOREYS(", 'type': 'escalator', 'direction': 'up'", ONE)), "(1.00, 2.60) on \"first\""));
+    g_auto(Staged) crowd = stage(STOREYS(", 'type': 'escalator', 'direction': 'down'",
+                                         "'exits': [" WAY_OUT "], 'crowds': [" UPSTAIRS("50", "") "]"),
+                                 "");
+    assert_near(flow_of(passage(&crowd, 0)), 1.3 * 1.2 - 0.1, 0.2);
     g_auto(Staged) closed = stage(STOREYS("", ONE ", 'events': [{'time_s': 1, 'type': 'close', 'stair': 'main'}]"), "");
     assert_true(g_array_index(closed.outcome.stalls, ThrongStall, 0).no_way);
 }

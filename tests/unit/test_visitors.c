@@ -47,8 +47,12 @@ static void the_crowd_goes_round_a_visitor_who_stands_or_comes_towards_it(void *
     (void)state;
     const ThrongPoint start = {12.2, 2.2}, velocities[] = {{0, 0}, {-0.3, 0}};
     for (int i = 0; i < 4; i++) {
-        double heeded_m = closest_pass_m(MODELS[i / 2], start, velocities[i % 2], true);
-        double unheeded_m = closest_pass_m(MODELS[i / 2], start, velocities[i % 2], false);
+        double heeded_m = INFINITY, unheeded_m = INFINITY;
+        for (int seed = 1; seed <= 3; seed++) {
+            g_autofree char *settings = g_strdup_printf("%s simulation.seed=%d", MODELS[i / 2], seed);
+            heeded_m = fmin(heeded_m, closest_pass_m(settings, start, velocities[i % 2], true));
+            unheeded_m = fmin(unheeded_m, closest_pass_m(settings, start, velocities[i % 2], false));
+        }
         assert_true(heeded_m > 0.25);
         assert_true(unheeded_m < 0.15);
     }

@@ -14,7 +14,7 @@ static const char *const LIST_KEYS[] = {"exits", "sources", "crowds", "people", 
 /* By type and way. Stairs have Weidmann's figures. A ramp slows those who climb it by about a tenth. An escalator runs
  * at 0.5 m/s at 30°, and carries at most 6,000 people an hour on steps of 1 m. */
 static const double USUAL_M_S[][2] = {{0.69, 0.61}, {1.34, 1.2}, {0.43, 0.43}};
-static const double USUAL_FLOW_PER_M_S[][2] = {{0.98, 0.85}, {1.3, 1.2}, {1.67, 1.67}};
+static const double USUAL_FLOW_PER_M_S[][2] = {{0.98, 0.85}, {1.3, 1.2}, {1.3, 1.3}};
 static const double NARROWEST_M = 0.5, SHORTEST_M = 0.25, STEEPEST = 1.75, OFF_EDGE_M = 0.1, HIGHEST_M = 1e4;
 
 static int index_of(const char *const *words, const char *word) {

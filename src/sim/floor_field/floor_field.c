@@ -9,7 +9,7 @@ static const double FADE_S = 0.2, LONG_AGO_S = -1e3;
  * size warrants. */
 static const double COUNT_S = 2, MARCHED_A_PERSON = 30, FEWEST_MARCHED = 2e4, MOST_MARCHED = 3e5;
 /* People also keep their distance from where a visitor will be in this time. */
-static const double VISITOR_AHEAD_S = 0.6;
+static const double VISITOR_AHEAD_S = 1.2;
 
 /* In two minutes of an even flow of 3 people/m² at 1 m/s, random steps raise the crowd pressure this high in a few
  * places of a hundred. */

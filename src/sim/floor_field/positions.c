@@ -19,21 +19,28 @@ static ThrongPoint position(const ThrongCellWalker *walker, double time_s) {
     return throng_add(at, throng_scale((ThrongPoint){along.y, -along.x}, bow));
 }
 
-/* The move that makes good half of each overlap with those in the cells around, and all of one with a visitor. */
+/* The move that makes good half of each overlap with those in the cells around. */
 static ThrongPoint make_room(const ThrongAutomaton *automaton, const ThrongLattice *floor, int cell, ThrongPoint from) {
+    double spacing_m = SPACING * automaton->settings->cell_m;
     ThrongPoint push = {0, 0};
     for (int step = 0; step < THRONG_STEPS; step++) {
         int other = automaton->seats[cell + floor->stride[step]].occupant;
         if (other == THRONG_NONE || !throng_lattice_linked(floor, cell, step))
             continue;
         ThrongPoint off = throng_subtract(from, automaton->walkers[other].shown);
-        bool is_visitor = isinf(automaton->walkers[other].ready_s);
-        double spacing_m = is_visitor ? THRONG_VISITOR_M : SPACING * automaton->settings->cell_m;
         if (throng_dot(off, off) < spacing_m * spacing_m)
-            push = throng_add(
-                push, throng_scale(throng_direction(off), (spacing_m - throng_length(off)) / (is_visitor ? 1 : 2)));
+            push = throng_add(push, throng_scale(throng_direction(off), (spacing_m - throng_length(off)) / 2));
     }
     return push;
+}
+
+/* Visitors are the last of the agents. */
+static double nearest_visitor_m(const ThrongWorld *world, ThrongPoint at) {
+    double least_m = INFINITY;
+    for (int i = world->agent_count - 1; i >= 0 && isinf(world->plans[i].due_s); i--)
+        if (world->agents[i].state == THRONG_AGENT_INSIDE)
+            least_m = fmin(least_m, throng_distance(at, world->agents[i].at));
+    return least_m;
 }
 
 /* No wall is nearer than this to their place on the step. */
@@ -62,7 +69,8 @@ static void settle(const ThrongAutomaton *automaton, int agent) {
     ThrongCellWalker *walker = &automaton->walkers[agent];
     ThrongPoint at = throng_subtract(walker->shown, walker->trailing);
     ThrongPoint trailing = throng_add(walker->trailing, make_room(automaton, floor, walker->cell, walker->shown));
-    double spare_m = least_wall_m(floor, walker, automaton->end_s) - CLEARANCE_M;
+    double spare_m = fmin(least_wall_m(floor, walker, automaton->end_s) - CLEARANCE_M,
+                          nearest_visitor_m(automaton->world, at) - THRONG_VISITOR_M);
     double most_m = CLAMP(spare_m, 0, MOST_TRAILING * automaton->settings->cell_m), off_m = throng_length(trailing);
     walker->trailing = off_m > most_m ? throng_scale(trailing, most_m / off_m) : trailing;
     walker->shown = throng_add(at, walker->trailing);

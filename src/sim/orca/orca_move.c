@@ -178,7 +178,7 @@ THRONG_INLINE void avoid(const Rules *rules, Move *move, const Meeting *met) {
 THRONG_INLINE void keep_gap(const Rules *rules, Move *move, const Meeting *met) {
     ThrongLanes per_s = rules->per_time_gap * (1 + met->gap_m * rules->per_stride_m);
     per_s = throng_lanes_either(met->agreement < FACING, per_s * (1 / ONCOMING_GAP_SHARE), per_s);
-    per_s = throng_lanes_either(met->follows | (per_s > rules->per_shortest_gap),
+    per_s = throng_lanes_either(met->follows | -move->agent->rides | (per_s > rules->per_shortest_gap),
                                 throng_lanes_of(rules->per_shortest_gap), per_s);
     add_planes(&move->planes, met->there, met->to_x, met->to_y, throng_lanes_if(met->gap_m > 0, met->gap_m * per_s));
     ThrongLanes push_m_s = throng_lanes_if(met->there & (met->gap_m < 0), met->gap_m * (1 / PUSH_S));

@@ -29,6 +29,8 @@ static const double STOP_M = 0.25, PASS_M = 0.7, CROWDED_M = 1.2, CROWDED_S = 3;
 static const double THROUGH_SHARE = 0.8, GIVING_UP_S = 12;
 /* No one goes further out of their way than this to keep right on a stair. */
 static const double LANE_DETOUR_M = 3;
+/* People close up this far before an escalator, to take the next step of it. */
+static const double STEPPING_ON_M = 0.5;
 static const double STEP_CLEAR_M_S = 1, HEADWAY_M = 1, TURNING_M_S = 0.2;
 /* Companions walk at their mean pace. Those further than this from their middle change it, and turn, by this much a
  * metre. */
@@ -198,6 +200,16 @@ static bool is_with_party(const ThrongSimulation *simulation, int index) {
            mind->piece == simulation->minds[simulation->world.plans[index].leader].piece;
 }
 
+static bool is_at_escalator(const ThrongSimulation *simulation, int index) {
+    const ThrongWorld *world = &simulation->world;
+    if (!world->scenario->site.levels || world->agents[index].goal != THRONG_GOAL_TARGET)
+        return false;
+    const ThrongTarget *target = throng_target(world, world->agents[index].target);
+    bool steps_on = target->type == THRONG_TARGET_ONTO_STAIR && simulation->minds[index].way_m < STEPPING_ON_M;
+    return (steps_on || target->type == THRONG_TARGET_OFF_STAIR) &&
+           throng_stair_of(world->scenario->site.levels, target->index)->type == THRONG_STAIR_ESCALATOR;
+}
+
 static void wish(const ThrongSimulation *simulation, int index) {
     ThrongAgent *agent = &simulation->world.agents[index];
     ThrongMind *mind = &simulation->minds[index];
@@ -218,6 +230,7 @@ static void wish(const ThrongSimulation *simulation, int index) {
             agent->wish = wider;
     }
     agent->speed = (float)throng_steering_speed(simulation, index);
+    agent->rides = is_at_escalator(simulation, index);
     if (simulation->parties && is_with_party(simulation, index))
         keep_company(simulation, index);
     /* Those who come in, or were seen on their way at the start, are up to speed already. */

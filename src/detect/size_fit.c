@@ -113,11 +113,11 @@ static void describe(const GArray *people, ThrongSizeFit *fit) {
         fit->agreeing += person->confidence;
     }
     fit->perspective.aspect = throng_values_median(aspects);
+    fit->is_guessed = fit->agreeing < THRONG_SURE * heights->len;
     /* Boxes that scatter more than people do are not all of people on one floor. */
     double excess = MAX(throng_values_median(misfits) - HEIGHT_SD, 0);
-    fit->uncertainty = hypot(hypot(2 * HEIGHT_SD / sqrt(fit->agreeing),
-                                   fit->agreeing >= THRONG_SURE * heights->len ? SURE_BIAS : GUESSED_BIAS),
-                             excess);
+    fit->uncertainty =
+        hypot(hypot(2 * HEIGHT_SD / sqrt(fit->agreeing), fit->is_guessed ? GUESSED_BIAS : SURE_BIAS), excess);
 }
 
 /* The boxes that measure best, if there are enough of them. */

@@ -13,6 +13,7 @@ typedef struct {
     ThrongPerspective perspective;
     double agreeing;        /* the summed confidence of the boxes that fit; 0 if there is no fit */
     double uncertainty;     /* of heights, as a share */
+    bool is_guessed;        /* most heights were guessed from heads */
     ThrongPoint usual_foot; /* the mean place of the boxes that fit */
     double far_px;          /* the height that nearly all of them exceed, or half the median if that is more */
 } ThrongSizeFit;

@@ -1,7 +1,6 @@
 /* A better estimate of the camera, once people have been tracked.
  *
- * The survey sees each walker for a tenth of a second, in which the bob of a step looks like a stride towards the
- * camera, so it can say little of how depth is foreshortened. Tracks give speeds over whole seconds. */
+ * Their speeds over whole seconds tell how depth is foreshortened, since people walk about as fast in any direction. */
 #pragma once
 
 #include "pipeline/stage.h"

@@ -18,6 +18,7 @@ typedef struct {
     double crowd_share;  /* of the picture, from the bottom up, that a crowd covers */
     double crowd_px;     /* how far it has walked */
     bool caption;
+    ThrongPoint shading; /* by how much the light falls off to the right and downwards */
 } Shot;
 
 typedef struct {
@@ -40,7 +41,9 @@ static double grey_at(Shot shot, ThrongPoint px) {
 static void draw(Rig *rig, Shot shot) {
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
-            throng_row(&rig->picture.y, y)[x] = (uint8_t)grey_at(shot, (ThrongPoint){x + 0.5, y + 0.5});
+            throng_row(&rig->picture.y, y)[x] =
+                (uint8_t)(grey_at(shot, (ThrongPoint){x + 0.5, y + 0.5}) *
+                          (1 - shot.shading.x * x / WIDTH - shot.shading.y * y / HEIGHT));
 }
 
 static ThrongView show(Rig *rig, Shot shot) {
@@ -120,6 +123,15 @@ static void a_pan_is_noticed_although_no_picture_is_like_the_reference(void **st
     assert_int_equal(view.state, THRONG_VIEW_LOST);
 }
 
+static void a_cut_between_two_crowds_is_noticed_without_any_landmark(void **state) {
+    refer_to(*state, (Shot){.crowd_share = 1, .crowd_px = -40, .shading = {0.8, 0}});
+    for (int i = 0; i < 15; i++) {
+        bool is_other = i / 5 == 1;
+        Shot shot = {.crowd_share = 1, .crowd_px = 9 * i, .shading = {0.8 * !is_other, 0.8 * is_other}};
+        assert_int_equal(show(*state, shot).state, is_other ? THRONG_VIEW_LOST : THRONG_VIEW_STEADY);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(shake_is_measured_behind_a_crowd_and_a_caption, open_rig, close_rig),
@@ -127,6 +139,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_crowd_that_fills_the_picture_is_not_a_moving_camera, open_rig, close_rig),
         cmocka_unit_test_setup_teardown(dimmer_light_is_not_a_moving_camera, open_rig, close_rig),
         cmocka_unit_test_setup_teardown(a_pan_loses_the_view_until_the_camera_returns, open_rig, close_rig),
+        cmocka_unit_test_setup_teardown(a_cut_between_two_crowds_is_noticed_without_any_landmark, open_rig, close_rig),
         cmocka_unit_test_setup_teardown(a_slow_zoom_loses_the_view, open_rig, close_rig),
         cmocka_unit_test_setup_teardown(a_pan_is_noticed_although_no_picture_is_like_the_reference, open_rig,
                                         close_rig),

@@ -1,6 +1,7 @@
 #include "detect/reference/ensemble.h"
 
 #include "core/kernel.h"
+#include "detect/evidence.h"
 
 enum {
     CELLS = 5 /* to a side, in which the density map is compared with the heads */
@@ -28,11 +29,6 @@ static Ramp ramp_of_heads(const GArray *heads) {
     float crowded = sqrtf(chance(THIN_TO_CROWD, logf(1 + throng_likely_count(heads))));
     return (Ramp){HEAD_IF_THIN.none * powf(HEAD_IN_CROWD.none / HEAD_IF_THIN.none, crowded),
                   HEAD_IF_THIN.all * powf(HEAD_IN_CROWD.all / HEAD_IF_THIN.all, crowded)};
-}
-
-static int surest_first(const void *a, const void *b) {
-    float one = ((const ThrongDetection *)a)->confidence, other = ((const ThrongDetection *)b)->confidence;
-    return (one < other) - (one > other);
 }
 
 /* The free head that is nearest to the top of the box, or -1. */
@@ -116,7 +112,7 @@ ThrongReferenceLook throng_ensemble(const GArray *boxes, const ThrongReferenceLo
                                     const ThrongPerspective *sizes, int width, int height) {
     ThrongReferenceLook look = throng_look_new();
     g_autoptr(GArray) sorted = g_array_copy((GArray *)boxes);
-    g_array_sort(sorted, surest_first);
+    g_array_sort(sorted, throng_surest_first);
     g_autofree bool *taken = g_new0(bool, crowd->boxes->len + 1);
     Ramp head_alone = ramp_of_heads(crowd->boxes);
     for (guint i = 0; i < sorted->len; i++) {

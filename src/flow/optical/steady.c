@@ -1,12 +1,16 @@
 #include "flow/optical/steady.h"
 
+#include <gsl/gsl_statistics_double.h>
+
 #include "flow/optical/landmarks.h"
 
 enum {
     LEVELS = 4,
     FINEST_SIDE_PX = 400, /* pictures are shrunk until their longer side is about this */
     RENEWAL_PICTURES = 10,
-    STRANGE_PICTURES = 30
+    STRANGE_PICTURES = 30,
+    OUTLINE_SIDE = 12,
+    OUTLINE_PROBES = 6 * OUTLINE_SIDE,
 };
 
 /* Shares of the picture's longer side: the largest shift that is undone, and how far a turn or a zoom, which is not
@@ -18,6 +22,16 @@ static const double LEAST_SHAKE_PX = 0.35;
 static const double HOME_QUORUM = 0.15, RECENT_QUORUM = 0.6;
 /* A view with this support that has none in the next picture was not hidden by a crowd. */
 static const double CLEAR_VIEW = 0.5;
+
+/* From one picture to the next, the correlation of their outlines falls this low only at a cut. */
+static const double CUT_CORRELATION = 0.45, SAME_CORRELATION = 0.6;
+/* The deviation, in levels, below which an outline is only the noise of an even crowd. */
+static const double CLEAR_OUTLINE = 15;
+
+/* A picture's summed brightness in a few large cells. */
+typedef struct {
+    double cells[OUTLINE_SIDE * OUTLINE_SIDE];
+} Outline;
 
 /* The landmarks of one picture, and how they stood when they were last sought. */
 typedef struct {
@@ -32,6 +46,8 @@ struct ThrongSteady {
     int recent_age, lost_pictures;
     ThrongPoint recent_shake; /* of the picture that `recent` was taken from */
     bool has_recent, was_home;
+    Outline outline; /* of the last picture before any cut */
+    bool is_cut;
     ThrongView view;
     int shrink;
     ThrongImagePlane small, spare;
@@ -166,18 +182,49 @@ static bool find_after_knock(ThrongSteady *steady) {
     return false;
 }
 
+static Outline outline_of(const ThrongImagePlane *luma) {
+    Outline outline = {0};
+    for (int y = 0; y < OUTLINE_PROBES; y++) {
+        const uint8_t *row = throng_row(luma, y * luma->height / OUTLINE_PROBES);
+        for (int x = 0; x < OUTLINE_PROBES; x++)
+            outline.cells[y * OUTLINE_SIDE / OUTLINE_PROBES * OUTLINE_SIDE + x * OUTLINE_SIDE / OUTLINE_PROBES] +=
+                row[x * luma->width / OUTLINE_PROBES];
+    }
+    return outline;
+}
+
+static bool is_clear(const Outline *outline) {
+    return gsl_stats_sd(outline->cells, 1, G_N_ELEMENTS(outline->cells)) >
+           CLEAR_OUTLINE * OUTLINE_PROBES * OUTLINE_PROBES / OUTLINE_SIDE / OUTLINE_SIDE;
+}
+
+/* A view that a crowd fills has no landmarks to lose, but a cut to another still changes its outline. */
+static void look_for_cut(ThrongSteady *steady, const Outline *outline) {
+    double alike = gsl_stats_correlation(outline->cells, 1, steady->outline.cells, 1, G_N_ELEMENTS(outline->cells));
+    if (steady->is_cut ? alike > SAME_CORRELATION
+                       : alike < CUT_CORRELATION && is_clear(outline) && is_clear(&steady->outline) &&
+                             steady->view.state != THRONG_VIEW_LOST) {
+        steady->is_cut = !steady->is_cut;
+        steady->view = (ThrongView){.state = steady->is_cut ? THRONG_VIEW_LOST : THRONG_VIEW_STEADY};
+    }
+}
+
 ThrongView throng_steady_measure(ThrongSteady *steady, const ThrongImagePlane *luma) {
     load(steady, luma);
+    Outline outline = outline_of(&steady->small);
     if (follow(steady, &steady->home, HOME_QUORUM) ||
         (steady->view.state == THRONG_VIEW_LOST && steady->lost_pictures++ % RENEWAL_PICTURES == 0 &&
          find_after_knock(steady))) {
         steady->lost_pictures = 0;
         steady->view = view_of(steady, steady->home.seen.pose, (ThrongPoint){0, 0});
         steady->was_home = true;
-        steady->has_recent = false;
-    } else if (steady->view.state != THRONG_VIEW_LOST) {
-        measure_by_recent(steady);
+        steady->has_recent = steady->is_cut = false;
+    } else {
+        look_for_cut(steady, &outline);
+        if (steady->view.state != THRONG_VIEW_LOST)
+            measure_by_recent(steady);
     }
+    steady->outline = steady->is_cut ? steady->outline : outline;
     return steady->view;
 }
 

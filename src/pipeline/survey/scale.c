@@ -1,49 +1,11 @@
 #include "pipeline/survey/scale.h"
 
-#include "detect/evidence.h"
-
 /* Uncertainties of heights, as shares: of those that follow from the camera, and of a guess. */
 static const double STATURE_UNCERTAINTY = 0.04, GUESS_UNCERTAINTY = 0.6;
 /* People who differ from the camera's by more than this ratio, and well beyond their uncertainty, contradict it. */
 static const double MOST_SIZE_RATIO = 1.25;
-
-static void add_strides(GArray *strides, const GArray *boxes, const ThrongMotion *backwards,
-                        const ThrongPerspective *perspective) {
-    for (guint i = 0; i < boxes->len; i++) {
-        ThrongDetection person = g_array_index(boxes, ThrongDetection, i);
-        if (person.confidence < THRONG_LIKELY || !throng_box_fits(person.box, perspective))
-            continue;
-        ThrongPoint velocity = throng_scale(throng_trunk_velocity(backwards, person.box), -1);
-        /* The chest of someone who comes nearer also rises, as they grow. */
-        velocity.y = (velocity.y + THRONG_CHEST_SHARE * perspective->per_x * velocity.x) /
-                     (1 - THRONG_CHEST_SHARE * MIN(perspective->per_y, 1));
-        g_array_append_val(strides, ((ThrongStride){throng_box_foot(person.box), velocity}));
-    }
-}
-
-static GArray *measure_strides(const ThrongSampler *sampler, const ThrongReferenceLook *looks,
-                               const ThrongPerspective *perspective, const ThrongOptions *options) {
-    GArray *strides = g_array_new(FALSE, FALSE, sizeof(ThrongStride));
-    const ThrongSample *samples = sampler->samples;
-    if (!sampler->count)
-        return strides;
-    ThrongOptical *optical =
-        throng_optical_new(samples->later.width, samples->later.height, perspective, options->settings.optical);
-    ThrongMotion motion = {0};
-    for (int i = 0; i < sampler->count; i++) {
-        if (!looks[i].boxes)
-            continue;
-        /* Flow is placed in the second picture, so the pair goes in backwards. */
-        throng_optical_reset(optical);
-        throng_optical_push(optical, &samples[i].later, 0, &motion);
-        if (throng_optical_push(optical, &samples[i].picture.y, samples[i].gap_s, &motion))
-            add_strides(strides, looks[i].boxes, &motion, perspective);
-    }
-    throng_map_clear(&motion.u);
-    throng_map_clear(&motion.v);
-    throng_optical_free(optical);
-    return strides;
-}
+/* A body's width over its height, for a camera that looks down by 20 degrees. */
+static const double TRAINED_ASPECT = 0.38;
 
 static ThrongSizeFit assumed(ThrongPerspective perspective, double uncertainty, int height) {
     double far_px = throng_height_at_foot(&perspective, (ThrongPoint){height / 2.0, height / 3.0});
@@ -73,6 +35,19 @@ static ThrongSizeFit size_by_camera(ThrongModel *model, ThrongSizeFit seen, cons
     return seen;
 }
 
+/* A head looks the same size from any angle, so a height that is guessed from it is that of someone seen as in the
+ * training photographs. From a steeper camera, bodies are shorter. */
+static void foreshorten(ThrongSizeFit *fit, int width, int height, ThrongVerticals verticals) {
+    ThrongCamera camera =
+        throng_camera_estimate(width, height, &fit->perspective, fit->uncertainty, verticals, NULL, 0);
+    ThrongPoint body;
+    double factor = throng_camera_body(&camera, fit->usual_foot, &body) ? MIN(TRAINED_ASPECT * body.y / body.x, 1) : 1;
+    ThrongPerspective *sizes = &fit->perspective;
+    *sizes = (ThrongPerspective){factor * sizes->at_origin, factor * sizes->per_x, factor * sizes->per_y,
+                                 factor * sizes->least, sizes->aspect};
+    fit->far_px *= factor;
+}
+
 /* Whether most of the people who were counted had no box of their own. */
 static bool is_packed(const ThrongSurveyLooks *looks) {
     double boxed = 0, counted = 0;
@@ -94,9 +69,9 @@ double throng_scale_settle(ThrongModel *model, const ThrongSampler *sampler, con
                             ? looks->fit
                             : assumed((ThrongPerspective){height / 16.0, 0, 0.1, 10, 0.4}, GUESS_UNCERTAINTY, height);
     if (camera.source == THRONG_SCALE_NONE) {
-        g_autoptr(GArray) strides = measure_strides(sampler, looks->looks, &fit.perspective, options);
-        camera = throng_camera_estimate(width, height, &fit.perspective, fit.uncertainty, model->verticals,
-                                        (ThrongStride *)strides->data, (int)strides->len);
+        if (fit.is_guessed)
+            foreshorten(&fit, width, height, model->verticals);
+        camera = throng_camera_estimate(width, height, &fit.perspective, fit.uncertainty, model->verticals, NULL, 0);
         camera.source = model->is_sized ? THRONG_SCALE_HEIGHTS : THRONG_SCALE_GUESSED;
     } else if (!camera.knows_height) {
         throng_camera_learn_height(&camera, &fit.perspective);

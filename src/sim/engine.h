@@ -76,13 +76,19 @@ typedef struct {
     int count;
 } ThrongParty;
 
+enum {
+    THRONG_GATHERING_RINGS = 32
+};
+
 /* Those who wait at a target: held at its line, or in the file of a gate. */
 typedef struct {
-    GArray *people;          /* of int, in order */
-    double free_s;           /* when it will have let through those who have passed; at a gate, when the service ends */
-    int places;              /* in a gate's file */
-    int gathered, gathering; /* those who wait to join it: as of the last step, and so far in this one */
-    int nearest;             /* of those */
+    GArray *people; /* of int, in order */
+    double free_s;  /* when it will have let through those who have passed; at a gate, when the service ends */
+    int places;     /* in a gate's file */
+    /* Those who wait to join it, in rings round its end: as of the last step, with each ring including those within it,
+     * and so far in this one. */
+    int gathered[THRONG_GATHERING_RINGS], gathering[THRONG_GATHERING_RINGS];
+    int nearest; /* of those */
     double nearest_m;
     bool is_serving;
 } ThrongTurnstile;

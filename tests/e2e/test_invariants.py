@@ -12,8 +12,8 @@ from simulated import MODELS, run, simulator
 
 # Plans with crevices, pockets, and places from which two ways are equally good.
 HARD_SEEDS = (51, 55, 79, 83, 102, 110, 150, 159, 178, 182, 197)
-# A wall or a table stands right before a gate.
-HARD_STOREYS = (24, 38)
+# A wall or a table stands right before a gate, or people come to its file from the front.
+HARD_STOREYS = (24, 38, 90)
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -6,14 +6,14 @@
 
 /* The first in a file stands this far before the gate, and each other this far behind the one before. */
 static const double FRONT_M = 0.35, SPACING_M = 0.55;
-/* People make for the end of the file from this far beyond it, and wait this near to it, or further off if they are
- * too many for that at this density. */
-static const double APPROACH_M = 3, JOINING_M = 1.2, GATHERED_PER_M2 = 1.2;
+/* People make for the end of the file from this far beyond it, and wait this near to it, or further off if those
+ * who are nearer fill that at this density. */
+static const double APPROACH_M = 3, JOINING_M = 1.2, GATHERED_PER_M2 = 1.2, RING_M = 0.25;
 /* They stand still this near to their place, and are served this near to the first. */
 static const double IN_PLACE_M = 0.25, SERVED_M = 0.7;
 /* Someone who has got this much nearer to the gate than the person before them takes that one's turn. */
 static const double OVERTAKEN_M = 0.3;
-/* The first in a file loses their turn after this long without headway. */
+/* Someone who is alone in a file loses their turn after this long without headway. */
 static const double BLOCKED_S = 5;
 static const double THROUGH_M = 0.1;
 
@@ -93,9 +93,10 @@ static void approach(ThrongSimulation *simulation, int index) {
     }
     send_to(simulation, index,
             place_in_file(throng_target(&simulation->world, agent->target), (int)turnstile->people->len));
-    double reach_m = fmax(JOINING_M, sqrt(turnstile->gathered / (M_PI * GATHERED_PER_M2)));
-    mind->halts = fmax(mind->way_m, throng_distance(mind->before, mind->target.at)) < reach_m;
-    turnstile->gathering++;
+    double off_m = fmax(mind->way_m, throng_distance(mind->before, mind->target.at));
+    int ring = (int)fmin(off_m / RING_M, THRONG_GATHERING_RINGS - 1);
+    mind->halts = off_m < fmax(JOINING_M, sqrt(turnstile->gathered[ring] / (M_PI * GATHERED_PER_M2)));
+    turnstile->gathering[ring]++;
     if (mind->halts && (int)turnstile->people->len < turnstile->places) {
         /* Those who halt no longer look at their way, and may have been pushed since. */
         double way_m = throng_ways_to_spot(throng_floor_of(simulation, index)->ways, throng_spot_of(simulation, index),
@@ -165,7 +166,8 @@ static bool let_through(ThrongSimulation *simulation, int index, const ThrongTar
     return true;
 }
 
-/* Those who wait may stand in the way of the one whose turn it is. One of them then gets it instead. */
+/* Where there is no room for a file, those who wait may block the one whose turn it is. One of them then gets it
+ * instead. */
 static void give_up_turn(ThrongSimulation *simulation, int index) {
     ThrongMind *mind = &simulation->minds[index];
     if (simulation->world.time_s - fmax(mind->anchored_s, mind->until_s) < BLOCKED_S)
@@ -189,7 +191,8 @@ static void serve(ThrongSimulation *simulation, const ThrongTarget *target, Thro
     if (other_side->is_serving)
         return;
     if (!is_at_gate(simulation, first, target)) {
-        give_up_turn(simulation, first);
+        if (turnstile->people->len == 1)
+            give_up_turn(simulation, first);
         return;
     }
     if (!turnstile->is_serving)
@@ -228,8 +231,10 @@ static void admit_nearest(ThrongSimulation *simulation, ThrongTurnstile *turnsti
 void throng_gates_review(ThrongSimulation *simulation) {
     const ThrongWorld *world = &simulation->world;
     for (ThrongTurnstile *each = simulation->turnstiles; each < simulation->turnstiles + world->targets->len; each++) {
-        each->gathered = each->gathering;
-        each->gathering = 0;
+        for (int ring = 0, within = 0; ring < THRONG_GATHERING_RINGS; ring++) {
+            each->gathered[ring] = within += each->gathering[ring];
+            each->gathering[ring] = 0;
+        }
         each->nearest = THRONG_NONE;
     }
     for (int i = 0; i < world->present_count; i++) {

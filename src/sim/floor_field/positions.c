@@ -4,6 +4,9 @@
 
 /* A move to the side is followed within this time, and no one is shown nearer to a wall than this. */
 static const double TRAILING_S = 1.5, CLEARANCE_M = 0.12;
+/* The quicker someone is, the less they trail, and from this speed not at all: near a wall they must catch up at once.
+ */
+static const double RUNNING_M_S = 2.5;
 /* In cells: how far someone is shown from their step at most, and the distance that they keep from a neighbour. */
 static const double MOST_TRAILING = 0.8, SPACING = 0.75;
 
@@ -71,7 +74,9 @@ static void settle(const ThrongAutomaton *automaton, int agent) {
     ThrongPoint trailing = throng_add(walker->trailing, make_room(automaton, floor, walker->cell, walker->shown));
     double spare_m = fmin(least_wall_m(floor, walker, automaton->end_s) - CLEARANCE_M,
                           nearest_visitor_m(automaton->world, at) - THRONG_VISITOR_M);
-    double most_m = CLAMP(spare_m, 0, MOST_TRAILING * automaton->settings->cell_m), off_m = throng_length(trailing);
+    double share = CLAMP((RUNNING_M_S - person->speed) / (RUNNING_M_S - THRONG_USUAL_M_S), 0, 1);
+    double most_m = CLAMP(spare_m, 0, share * MOST_TRAILING * automaton->settings->cell_m),
+           off_m = throng_length(trailing);
     walker->trailing = off_m > most_m ? throng_scale(trailing, most_m / off_m) : trailing;
     walker->shown = throng_add(at, walker->trailing);
     person->velocity = throng_scale(throng_subtract(walker->shown, person->at), 1 / automaton->world->step_s);

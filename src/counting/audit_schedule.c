@@ -7,14 +7,17 @@ static const double EFFORTS[] = {[THRONG_EFFORT_NORMAL] = 1, [THRONG_EFFORT_QUIC
 static const double SHORTEST_WAIT_S = 0.3, FIRST_WAIT_S = 1, KNOWN_WAIT_S = 20, LONGEST_WAIT_S = 240;
 /* The allowance, in tiles: the most that can be saved up, and what each second of footage adds. */
 static const double MOST_CREDIT = 100, CREDIT_A_S = 0.12;
+/* The savings last for at least this share of the footage. */
+static const double LEAST_SPREAD = 0.2;
 /* A count has changed when it has grown or fallen by this factor and by so many people more. */
 static const double CHANGE = 1.3, FEW_PEOPLE = 3;
 /* People walk out of view no faster than this halves their number. */
 static const double HALVING_S = 8;
 
-ThrongAuditSchedule throng_audit_schedule_new(ThrongAuditEffort effort, bool is_known) {
+ThrongAuditSchedule throng_audit_schedule_new(ThrongAuditEffort effort, double duration_s, bool is_known) {
     return (ThrongAuditSchedule){.effort = EFFORTS[effort],
                                  .credit = MOST_CREDIT * EFFORTS[effort],
+                                 .duration_s = duration_s,
                                  .wait_s = is_known ? KNOWN_WAIT_S : FIRST_WAIT_S,
                                  .waited_s = INFINITY};
 }
@@ -37,7 +40,9 @@ bool throng_audit_schedule_step(ThrongAuditSchedule *schedule, const ThrongCount
     if ((is_new || has_vanished || isinf(schedule->waited_s)) && schedule->waited_s >= SHORTEST_WAIT_S)
         return schedule->credit > -most_credit || schedule->waited_s > HALVING_S;
     double affordable_s = schedule->cost / (CREDIT_A_S * schedule->effort) * pow(1 - schedule->credit / most_credit, 6);
-    double wait_s = MAX(schedule->wait_s / sqrt(schedule->effort), affordable_s);
+    /* The first seconds of long footage tell no more than any others, so the savings are not all spent on them. */
+    double spread_s = MIN(LEAST_SPREAD * schedule->duration_s * schedule->cost / most_credit, HALVING_S);
+    double wait_s = MAX(schedule->wait_s / sqrt(schedule->effort), MAX(affordable_s, spread_s));
     /* On a grid of the footage's time, so that one audit more or less does not move all the later ones. */
     double grid_s = SHORTEST_WAIT_S * exp2(round(log2(wait_s / SHORTEST_WAIT_S)));
     return schedule->waited_s > grid_s / 3 &&

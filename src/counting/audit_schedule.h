@@ -19,13 +19,15 @@ typedef struct {
     double effort; /* a factor on the allowance, and on how often audits come */
     double cost;   /* of the last look, in tiles */
     double credit; /* what is left of the allowance */
+    double duration_s;
     double wait_s, waited_s;
     double most_audited; /* the most that the follower found in any audited frame */
     double fading;       /* the highest count of late, fading with time */
 } ThrongAuditSchedule;
 
-/* For a camera that `is_known` from an earlier run, audits begin further apart. */
-ThrongAuditSchedule throng_audit_schedule_new(ThrongAuditEffort effort, bool is_known);
+/* `duration_s` is that of the footage, or 0 if it is unknown. For a camera that `is_known` from an earlier run, audits
+ * begin further apart. */
+ThrongAuditSchedule throng_audit_schedule_new(ThrongAuditEffort effort, double duration_s, bool is_known);
 /* Takes the next observed frame, in which the count is `people`. Returns whether it should be audited. */
 bool throng_audit_schedule_step(ThrongAuditSchedule *schedule, const ThrongCountReading *reading, double people,
                                 double elapsed_s);

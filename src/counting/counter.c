@@ -25,13 +25,29 @@ struct ThrongCounter {
     ThrongCountBias bias;
     ThrongCountCurve curves[THRONG_SOURCE_COUNT];
     double weights[THRONG_SOURCE_COUNT];
+    double usual_still, still_trust;
     double variance, lasting_s; /* of the remaining error */
     int count;
     Residual residuals[];
 };
 
-static double still_beside(const ThrongCountReading *reading, ThrongCountSource source) {
-    return source <= THRONG_SOURCE_BLOBS ? reading->still : 0;
+static double still_beside(const ThrongCounter *counter, const ThrongCountReading *reading, ThrongCountSource source) {
+    return source <= THRONG_SOURCE_BLOBS
+               ? counter->usual_still + counter->still_trust * (reading->still - counter->usual_still)
+               : 0;
+}
+
+/* The still people rest on the last audit alone. As far as their number only flickers from one audit to the next, it is
+ * drawn towards the usual one. Flicker is no greater than chance explains, so a crowd that halts is taken as it is. */
+static void fit_still(ThrongCounter *counter, const ThrongAnchor *anchors) {
+    double squares = 0, flicker = 0;
+    for (int i = 0; i < counter->count; i++) {
+        counter->usual_still += anchors[i].reading.still / (double)counter->count;
+        squares += throng_square(anchors[i].reading.still) / counter->count;
+        flicker += i ? throng_square(anchors[i].reading.still - anchors[i - 1].reading.still) / 2 / counter->count : 0;
+    }
+    double variance = squares - throng_square(counter->usual_still);
+    counter->still_trust = variance > 0 ? MAX(1 - MIN(flicker, counter->usual_still) / variance, 0) : 1;
 }
 
 static double noise2_of(const ThrongAnchor *anchor) {
@@ -70,7 +86,7 @@ static double people_at(const ThrongCounter *counter, const ThrongAnchor *anchor
 
 static double by_source(const ThrongCounter *counter, const ThrongCountReading *reading, ThrongCountSource source) {
     return throng_count_curve_people(&counter->curves[source], reading->people[source]) +
-           exp(counter->bias.log_ratio) * still_beside(reading, source);
+           exp(counter->bias.log_ratio) * still_beside(counter, reading, source);
 }
 
 static double combined(const ThrongCounter *counter, const ThrongCountReading *reading) {
@@ -106,7 +122,7 @@ static void fit_source(ThrongCounter *counter, const ThrongAnchor *anchors, Thro
         double people = people_at(counter, anchor), found = anchor->reading.people[source];
         if (!isnan(found))
             throng_count_curve_add(&counter->curves[source], found,
-                                   people - ratio * still_beside(&anchor->reading, source),
+                                   people - ratio * still_beside(counter, &anchor->reading, source),
                                    (noise2_of(anchor) + prior) * throng_count_unit2(people));
     }
     Scatter scatter = {0};
@@ -174,6 +190,7 @@ ThrongCounter *throng_counter_fit(const ThrongAnchor *anchors, int count, Throng
     ThrongCounter *counter = g_malloc0(sizeof *counter + count * sizeof(Residual));
     counter->bias = bias;
     counter->count = count;
+    fit_still(counter, anchors);
     for (ThrongCountSource source = 0; source < THRONG_SOURCE_COUNT; source++)
         fit_source(counter, anchors, source);
     fit_residuals(counter, anchors);

@@ -38,6 +38,20 @@ static void what_the_audits_find_no_one_in_is_no_one(G_GNUC_UNUSED void **state)
     assert_near(estimate(audits, 3, 100, 5).count, 0, 0.05);
 }
 
+static void still_people_who_flicker_are_evened_out_and_a_crowd_that_halts_is_not(G_GNUC_UNUSED void **state) {
+    const float stills[2][8] = {{3, 7, 3, 7, 3, 7, 3, 7}, {0, 0, 0, 0, 400, 400, 400, 400}};
+    for (int kind = 0; kind < 2; kind++) {
+        ThrongAnchor audits[8];
+        for (int i = 0; i < 8; i++) {
+            audits[i] = audit_of(100 * i, 20, 20 + stills[kind][i]);
+            audits[i].reading.still = stills[kind][i];
+        }
+        g_autoptr(ThrongCounter) counter = throng_counter_fit(audits, 8, (ThrongCountBias){0, 0.1});
+        ThrongCountReading later = {2000, {20, 20, NAN, NAN}, stills[kind][7]};
+        assert_near(throng_counter_estimate(counter, &later).count, kind ? 420 : 25, kind ? 4 : 0.5);
+    }
+}
+
 static void the_blob_size_follows_the_crowding(G_GNUC_UNUSED void **state) {
     ThrongCountCurve size = {0};
     for (int i = 0; i < 8; i++) {
@@ -161,7 +175,7 @@ static int audits_in(ThrongAuditSchedule *schedule, int from_s, int to_s, float 
 }
 
 static void audits_grow_rare_while_they_agree_and_come_at_once_on_a_change(G_GNUC_UNUSED void **state) {
-    ThrongAuditSchedule schedule = throng_audit_schedule_new(THRONG_EFFORT_NORMAL, false);
+    ThrongAuditSchedule schedule = throng_audit_schedule_new(THRONG_EFFORT_NORMAL, 0, false);
     assert_in_range(audits_in(&schedule, 0, 3600, 100, true), 20, 40);
     assert_in_range(audits_in(&schedule, 3600, 3601, 10, true), 1, 1);
     assert_in_range(audits_in(&schedule, 3601, 3602, 300, true), 1, 1);
@@ -193,6 +207,7 @@ int main(void) {
         cmocka_unit_test(without_anchors_the_foreground_counts_no_one_and_not_zero),
         cmocka_unit_test(audits_correct_a_follower_that_is_far_off),
         cmocka_unit_test(what_the_audits_find_no_one_in_is_no_one),
+        cmocka_unit_test(still_people_who_flicker_are_evened_out_and_a_crowd_that_halts_is_not),
         cmocka_unit_test(the_blob_size_follows_the_crowding),
         cmocka_unit_test(a_counted_frame_has_the_count_that_the_user_gave),
         cmocka_unit_test(the_interval_holds_nine_times_in_ten),

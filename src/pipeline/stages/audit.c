@@ -63,16 +63,17 @@ static void refit(Findings *findings) {
 }
 
 static void *audit_open(const ThrongContext *context, G_GNUC_UNUSED ThrongError *error) {
-    Auditor auditor = {
-        .context = context,
-        .findings = {.schedule = throng_audit_schedule_new(context->options->effort, context->model->is_stored),
-                     .vacancy = throng_vacancy_copy(&context->model->vacancy),
-                     .anchors = g_array_new(FALSE, FALSE, sizeof(ThrongAnchor)),
-                     .still = throng_still_people_new(),
-                     .carried = throng_carried_boxes_new(),
-                     .reliability = {.width = context->width, .height = context->height},
-                     .usual.still = NAN},
-        .own = g_array_new(FALSE, FALSE, sizeof(ThrongDetection))};
+    Auditor auditor = {.context = context,
+                       .findings = {.schedule = throng_audit_schedule_new(context->options->effort,
+                                                                          fmax(context->model->footage.duration_s, 0),
+                                                                          context->model->is_stored),
+                                    .vacancy = throng_vacancy_copy(&context->model->vacancy),
+                                    .anchors = g_array_new(FALSE, FALSE, sizeof(ThrongAnchor)),
+                                    .still = throng_still_people_new(),
+                                    .carried = throng_carried_boxes_new(),
+                                    .reliability = {.width = context->width, .height = context->height},
+                                    .usual.still = NAN},
+                       .own = g_array_new(FALSE, FALSE, sizeof(ThrongDetection))};
     refit(&auditor.findings);
     return g_memdup2(&auditor, sizeof auditor);
 }

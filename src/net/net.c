@@ -36,12 +36,13 @@ static bool explain(const ThrongNet *net, const char *fault, const char *remedy,
 }
 
 /* Left to itself, OpenVINO would use every core, and 16-bit floats where the CPU has them. With no streams it
- * works on the caller's thread. With one stream it does too, but then version 2026.4 reports no failure of a run. */
+ * works on the caller's thread. With one stream it does too, but then version 2026.4 reports no failure of a run. It
+ * would also keep some megabytes for each size of picture that it has met. */
 static bool compile_with(const ThrongNet *net, const ov_model_t *model, const char *cache,
                          ov_compiled_model_t **compiled) {
     const ov_property_t properties[] = {
         {"NUM_STREAMS", "0"},         {"INFERENCE_NUM_THREADS", "1"}, {"INFERENCE_PRECISION_HINT", "f32"},
-        {"ENABLE_CPU_PINNING", "NO"}, {"CACHE_DIR", cache},
+        {"ENABLE_CPU_PINNING", "NO"}, {"CACHE_DIR", cache},           {"CPU_RUNTIME_CACHE_CAPACITY", "64"},
     };
     const ThrongOpenVino *ov = net->ov;
     size_t count = G_N_ELEMENTS(properties);

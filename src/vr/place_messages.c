@@ -89,9 +89,10 @@ static void add_to(json_t *pieces, const ThrongLevels *levels, ThrongPoint at, c
 
 /* A stair or a gate that the script has closed is barred. One that is merely one-way is only marked. */
 static bool is_closed(const ThrongWorld *world, const ThrongTarget *target) {
-    return target->type == THRONG_TARGET_GATE
-               ? !throng_target(world, target->twin)->is_open
-               : throng_stair_of(world->scenario->site.levels, target->index)->allows[target->way];
+    const ThrongLevels *levels = world->scenario->site.levels;
+    if (levels && target->type != THRONG_TARGET_GATE)
+        return throng_stair_of(levels, target->index)->allows[target->way];
+    return !throng_target(world, target->twin)->is_open;
 }
 
 static void add_passages(json_t *pieces, const ThrongVisitor *visitor) {

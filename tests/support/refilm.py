@@ -88,7 +88,7 @@ def halves(source, folder, suffix, *words, filters="null"):
     middle = source.frames // 2
     first = recode(source, folder / f"first.{suffix}", "-frames:v", middle)
     rest = f"trim=start_frame={middle},setpts=PTS-STARTPTS,{filters}"
-    second = recode(source, folder / f"second.{suffix}", *words, filters=rest)
+    second = recode(source, folder / f"second.{suffix}", "-r", source.fps, *words, filters=rest)
     (folder / f"both.{suffix}").write_bytes(first.read_bytes() + second.read_bytes())
     return [folder / f"both.{suffix}"]
 

@@ -53,7 +53,8 @@ def test_a_batch_equals_the_local_one_and_is_summed_up_even_if_a_task_is_lost(op
     slurm.ask("scontrol", "release", f"{jobs['array_job']},{jobs['summary_job']}")
     slurm.wait_for_jobs()
     assert recorders.summary(out)["observed_share"] == 0.75
-    assert ["did not finish" in problem["reason"] for problem in recorders.summary(out)["problems"]] == [True]
+    # The lost piece is a camera's first, which spans both of its files, and whose survey the next piece starts from.
+    assert ["did not finish" in problem["reason"] for problem in recorders.summary(out)["problems"]] == [True, True]
 
     before = recorders.finished(out)
     assert queue(optimised, slurm, tmp_path, *command, out.name, "--sbatch=--cpus-per-task=2")["tasks"] == 1

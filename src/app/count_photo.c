@@ -8,6 +8,9 @@
  * proportion to the count. And a whole picture may be misjudged, which gives a deviation in proportion to it. That
  * share doubles in packed crowds, whose heads merge. The figures were chosen on held-out training photographs. */
 static const double VARIANCE_A_PERSON = 0.2, OPEN_DEVIATION = 0.1, PACKED_DEVIATION = 0.22, HALF_PACKED_PEOPLE = 220;
+/* In those photographs, the reference saw ever more people too many once there were more than this: hands pass for
+ * heads in a packed crowd. The true count rose with this power of the reference's. */
+static const double UNBIASED_PEOPLE = 144, PACKED_POWER = 0.943;
 static const double NINE_IN_TEN = 1.645; /* deviations */
 /* A file that lasts longer than so many frames is a video. */
 static const double MOST_FRAMES = 2.5;
@@ -123,6 +126,9 @@ bool throng_photo_count(ThrongPhoto *photo, const ThrongReference *reference, co
                         ThrongPhotoCount *result, GPtrArray *warnings, ThrongError *error) {
     if (!throng_reference_look(reference, &photo->picture, NULL, NULL, threads, &photo->look, error))
         return false;
+    double factor = pow(MAX(throng_look_count(&photo->look) / UNBIASED_PEOPLE, 1), PACKED_POWER - 1);
+    for (guint i = 0; i < photo->look.masses->len; i++)
+        g_array_index(photo->look.masses, ThrongMass, i).people *= (float)factor;
     throng_look_keep(&photo->look, &photo->region);
     double count = throng_look_count(&photo->look);
     result->people = with_interval(count, count);

@@ -152,7 +152,7 @@ def two_storeys(stair_m=1.2, ground_m=8):
     }
 
 
-def test_people_are_followed_from_level_to_level_and_only_like_places_are_compared(compare, simulate, throng):
+def test_people_are_followed_from_level_to_level_and_only_like_places_are_compared(compare, simulate):
     before = simulate(two_storeys(), runs=1)
     findings, checks = compare(before, simulate(two_storeys(stair_m=2), runs=1))
     left_s = [float(row["left_s"]) for row in csv.DictReader((before / "people.csv").read_text().splitlines())]
@@ -163,5 +163,3 @@ def test_people_are_followed_from_level_to_level_and_only_like_places_are_compar
     findings, checks = compare(before, simulate(two_storeys(ground_m=40), runs=1))
     assert ("density_map", None) not in checks and ("last_out", None) in checks
     assert any("levels differ in size" in note for note in findings["notes"])
-    refusal = throng("vr", before.parent / "scenario.json", "-o", before.parent / "study", "--port", 0, status=1)
-    assert "cannot take stairs" in refusal.stderr

@@ -26,8 +26,9 @@ static double observed_s(const ThrongRun *run) {
 }
 
 /* It is saved, and so has its `folder`, unless it observed less than `least_s`. */
-static ThrongRun *analyze_view(Views *views, int number, double least_s) {
+static ThrongRun *analyze_view(Views *views, int number, double least_s, ThrongError *error) {
     ThrongAnalysisJob job = *views->job;
+    job.error = error;
     g_autofree char *folder = throng_output_path(job.output, throng_words("views/%d", number).text);
     g_autoptr(ThrongOutput) output = throng_output_folder(folder, THRONG_RUN_FILE, false, job.error);
     job.options = &views->options;
@@ -72,12 +73,11 @@ static bool analyze_panes(Views *views) {
     ThrongRun *run = views->run;
     int count = run->panes.columns * run->panes.rows;
     ThrongSpill *counts = NULL;
-    views->options.detections = NULL;
     for (int index = 0; index < count; index++) {
         if (is_blank(run, index))
             continue;
         views->options.pane = pane_of(run->panes, index, run->input.width, run->input.height);
-        g_autoptr(ThrongRun) view = analyze_view(views, index + 1, 0);
+        g_autoptr(ThrongRun) view = analyze_view(views, index + 1, 0, views->job->error);
         if (!view) {
             throng_spill_free(counts);
             return false;
@@ -121,10 +121,14 @@ static bool analyze_tour(Views *views) {
         views->options.start_s = period.from_s + SETTLING_S;
         views->options.survey_end_s = period.to_s - SETTLING_S;
         /* A camera that never comes to rest, or is covered, has no view to measure. */
-        g_autoptr(ThrongRun) view = analyze_view(views, number, THRONG_LEAST_VIEW_S / 2);
-        if (!view)
-            return false;
-        if (view->folder) {
+        ThrongError failure;
+        g_autoptr(ThrongRun) view = analyze_view(views, number, THRONG_LEAST_VIEW_S / 2, &failure);
+        if (!view && views->job->is_stopped)
+            return throng_fail(views->job->error, "%s", failure.message);
+        if (!view) {
+            throng_run_warn(run, "What the camera shows after %s could not be measured: %s.",
+                            throng_words_time(run, period.from_s).text, failure.message);
+        } else if (view->folder) {
             throng_run_warn(run,
                             "After %s the camera shows another view, for %s in all. It is measured by itself, in "
                             "views/%d of this folder.",

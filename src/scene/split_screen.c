@@ -4,6 +4,7 @@
 
 enum {
     MOST_PANES_A_SIDE = 4,
+    LEAST_PANE_PX = 64,
     SEAM_PX = 2,   /* a seam, or the line that is drawn on it, lies within this of its place */
     BESIDE_PX = 6, /* as far as the picture's own edges are compared with it */
     NOISE_LEVELS = 4,
@@ -35,7 +36,7 @@ static bool has_seams(const ThrongImagePlane *luma, ThrongPanes panes) {
     double width = (double)luma->width / panes.columns, height = (double)luma->height / panes.rows;
     /* A single seam could be a horizon or a post. */
     double share = panes.columns * panes.rows > 2 ? SHARP_SHARE : 2 * SHARP_SHARE;
-    bool has_all = width > LEAST_ASPECT * height && width < MOST_ASPECT * height && height > 4 * BESIDE_PX;
+    bool has_all = width > LEAST_ASPECT * height && width < MOST_ASPECT * height && height >= LEAST_PANE_PX;
     for (int column = 1; column < panes.columns; column++)
         has_all = has_all && is_seam(luma->pixels + lround(column * width), 1, luma->stride, luma->height, share);
     for (int row = 1; row < panes.rows; row++)

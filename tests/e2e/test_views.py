@@ -50,6 +50,16 @@ def test_each_view_of_a_tour_is_measured_by_itself(analyze, clips, tmp_path):
         assert facts_of(view)["summary"]["speed_median_m_s"] == pytest.approx(1.3, rel=0.2)
 
 
+def test_a_long_pan_is_no_view_and_the_place_where_it_ends_is_one(analyze, clips, tmp_path):
+    pan = "[0][1]hstack,split[a][b];[a][b]hstack,crop=320:180:'clip((t-8)*160,0,960)':0"
+    run = analyze(combined(clips, pan, tmp_path / "pan.mp4"))
+    assert [view.name for view in (run / "views").iterdir()] == ["2"]
+    rows = counts_of(run / "views" / "2")
+    # On its way, the camera sweeps over that place once.
+    assert np.isfinite(rows["count"][rows["time_s"] < 13.5]).sum() < FPS
+    assert np.abs(rows["count"] - clips[1].counts[rows["frame"].astype(int) - 1])[rows["time_s"] > 16].mean() < 1
+
+
 def test_each_pane_of_a_split_screen_has_its_own_scale_and_the_count_is_their_sum(analyze, clips, tmp_path):
     grid = "[0]split[a][b];[b]vflip,lutyuv=y=16:u=128:v=128,split[c][d];[a][c][d][1]xstack=grid=2x2,trim=0:10"
     run = analyze(combined(clips, grid, tmp_path / "split.mp4"))

@@ -66,10 +66,24 @@ static void another_light_is_searched_all_over(void **state) {
     throng_picture_clear(&picture);
 }
 
+static void someone_who_was_missed_at_first_is_searched_ever_after_being_found(G_GNUC_UNUSED void **state) {
+    ThrongVacancy vacancy = throng_vacancy_new(640, 480);
+    ThrongPicture picture = scene_in(1);
+    g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(ThrongBox));
+    for (int look = 0; look < 4; look++) {
+        g_auto(ThrongSearchArea) area = throng_search_area(&picture, look < 2 ? NULL : &SIZES, &vacancy);
+        assert_true(throng_search_area_touches(&area, SITTER));
+        throng_search_area_vacate(&area, look ? g_array_append_vals(suspects, &SITTER, 1) : suspects, &vacancy);
+    }
+    throng_picture_clear(&picture);
+    throng_vacancy_clear(&vacancy);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_newcomers_and_those_who_were_there_are_searched_whatever_the_exposure),
         cmocka_unit_test(a_head_over_a_wall_is_searched_and_a_speck_is_not),
+        cmocka_unit_test(someone_who_was_missed_at_first_is_searched_ever_after_being_found),
         cmocka_unit_test(another_light_is_searched_all_over),
     };
     return cmocka_run_group_tests(tests, look_once, forget);

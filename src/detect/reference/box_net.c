@@ -39,7 +39,7 @@ static void choose_lines(Lines *lines, const ThrongSearchArea *area, const Thron
 /* From a share of the network's input to a share of the picture. */
 static float restored(const Lines *lines, float share) {
     float place = share * (float)lines->count;
-    int line = CLAMP((int)place, 0, lines->count - 1);
+    int line = (int)CLAMP(place, 0, lines->count - 1);
     return ((float)lines->kept[line] + place - (float)line) / (float)lines->scaled;
 }
 

@@ -16,6 +16,8 @@ static const double SHADOW = 1.1, CHANGE_SHARE = 0.2;
 static const double MOST_EXPOSURE = 1.4;
 /* In body heights: the side of a head, which is the least change that counts, and the margin that the networks need. */
 static const double HEAD = 0.11, MARGIN = 0.25;
+/* Of the box of someone who is not in the map. */
+static const float LEAST_CHANGED = 0.1F;
 
 ThrongVacancy throng_vacancy_new(int width, int height) {
     double scale = MIN(sqrt((double)CELLS / width / height), 1);
@@ -103,7 +105,8 @@ static double height_at_cell(const ThrongSearchArea *area, const ThrongPerspecti
     return MAX(throng_height_at_middle(sizes, px), 2 * sizes->least);
 }
 
-static void mark_changes(ThrongSearchArea *area, const ThrongImagePlane *changed, const ThrongPerspective *sizes) {
+static void mark_changes(ThrongSearchArea *area, const ThrongPerspective *sizes) {
+    const ThrongImagePlane *changed = &area->changed;
     double bodies = 0, heights = 0;
     for (int y = 0; y < changed->height; y++) {
         for (int x = 0; x < changed->width; x++) {
@@ -125,17 +128,16 @@ ThrongSearchArea throng_search_area(const ThrongPicture *picture, const ThrongPe
         return (ThrongSearchArea){.person_px = NAN};
     int columns = vacancy->known.width, rows = vacancy->known.height;
     ThrongCrop whole = {0, 0, picture->y.width, picture->y.height};
-    ThrongSearchArea area = {throng_plane_new(columns, rows),
-                             {(double)whole.width / columns, (double)whole.height / rows},
-                             NAN,
-                             throng_resample_rgb(picture, whole, columns, rows, columns, rows)};
+    ThrongSearchArea area = {.mask = throng_plane_new(columns, rows),
+                             .cell_px = {(double)whole.width / columns, (double)whole.height / rows},
+                             .person_px = NAN,
+                             .colours = throng_resample_rgb(picture, whole, columns, rows, columns, rows)};
     match_exposure(&area, vacancy);
-    ThrongImagePlane changed = changed_cells(&area, vacancy, CHANGE_SHARE * throng_contrast(&picture->y));
+    area.changed = changed_cells(&area, vacancy, CHANGE_SHARE * throng_contrast(&picture->y));
     if (sizes)
-        mark_changes(&area, &changed, sizes);
+        mark_changes(&area, sizes);
     else
         throng_plane_fill(&area.mask, 255);
-    throng_plane_clear(&changed);
     return area;
 }
 
@@ -150,8 +152,14 @@ bool throng_search_area_touches(const ThrongSearchArea *area, ThrongBox box) {
 
 void throng_search_area_vacate(const ThrongSearchArea *area, const GArray *suspects, ThrongVacancy *vacancy) {
     ThrongImagePlane vacant = throng_mask_shrunk(&area->mask, 1);
-    for (guint i = 0; i < suspects->len; i++)
-        throng_mask_paint(&vacant, in_cells(area, g_array_index(suspects, ThrongBox, i)), 0);
+    for (guint i = 0; i < suspects->len; i++) {
+        ThrongBox box = in_cells(area, g_array_index(suspects, ThrongBox, i));
+        int least = (int)ceilf(LEAST_CHANGED * box.width * box.height);
+        /* Someone who was missed before has gone into the map, and must come out again. */
+        if (count_set(&area->changed, box, least) < least)
+            throng_mask_paint(&vacancy->known, box, 0);
+        throng_mask_paint(&vacant, box, 0);
+    }
     for (int y = 0; y < vacant.height; y++) {
         for (int x = 0; x < vacant.width; x++) {
             if (throng_row(&vacant, y)[x]) {
@@ -165,5 +173,6 @@ void throng_search_area_vacate(const ThrongSearchArea *area, const GArray *suspe
 
 void throng_search_area_clear(ThrongSearchArea *area) {
     throng_plane_clear(&area->mask);
+    throng_plane_clear(&area->changed);
     g_clear_pointer(&area->colours, g_free);
 }

@@ -21,7 +21,8 @@ ThrongVacancy throng_vacancy_copy(const ThrongVacancy *vacancy);
 void throng_vacancy_clear(ThrongVacancy *vacancy);
 
 typedef struct {
-    ThrongImagePlane mask; /* with no pixels, the whole picture is searched */
+    ThrongImagePlane mask;    /* with no pixels, the whole picture is searched */
+    ThrongImagePlane changed; /* the cells that differ from the map */
     ThrongPoint cell_px;
     double person_px; /* the height of someone typical in it; NaN if unknown */
     uint8_t *colours;

@@ -150,8 +150,9 @@ static bool study_window(ThrongSurvey *survey, ThrongError *error) {
     if (!model->background.seen.pixels) {
         model->background = throng_background_shrunk(&survey->background, 1);
         model->verticals = throng_verticals_find(&model->background.picture.y);
-        /* The user's own files say which part of the picture is meant, and what its scale is. */
-        if (!options->roi && !options->pane.width && model->camera.source == THRONG_SCALE_NONE)
+        /* The user's own files were made for the picture as one view. */
+        if (!options->scene && !options->camera && !options->roi && !options->counts && !options->detections &&
+            !options->pane.width)
             model->panes = throng_split_screen(&model->background.picture.y);
         for (int i = 0; i < sampler->count; i++)
             model->covered += survey->covered[i] / sampler->count;

@@ -126,7 +126,7 @@ static void run_job(void *shared, int index) {
         return;
     job->residuals = throng_values_new();
     throng_misfit_add(job->specimen->portraits[job->use], job->specimen->doubts, job->portrait,
-                      &work->fitting->setup.tolerances, job->residuals);
+                      job->specimen->window->lines_drawn, &work->fitting->setup.tolerances, job->residuals);
     throng_values_add(job->residuals, job->stalled ? STALL : 0);
     g_clear_pointer(&job->portrait, g_array_unref);
 }
@@ -238,7 +238,8 @@ static double misfit_of(const GArray *showings, const ThrongValidationSettings *
         const GArray *observed = showing->specimen->portraits[showing->use];
         if (showing->stalled || !showing->mean)
             return INFINITY;
-        throng_misfit_add(observed, showing->specimen->doubts, showing->mean, tolerances, residuals);
+        throng_misfit_add(observed, showing->specimen->doubts, showing->mean, showing->specimen->window->lines_drawn,
+                          tolerances, residuals);
         for (guint k = 0; k < observed->len; k++)
             traits += throng_misfit_uses(throng_portrait_trait(observed, k));
     }

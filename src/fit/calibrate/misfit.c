@@ -7,8 +7,8 @@ static const double MISSING = 1;
 /* Errors beyond this many tolerances grow only as their logarithm, so that one hopeless trait does not rule the fit. */
 static const double GROSS = 5;
 
-/* The figures of a zone or a line count this many times as much. Those of the whole view repeat each other, and take in
- * the sources and exits, where a scenario is least like the footage. */
+/* The figures of a zone or a line that the user marked count this many times as much. Those of the whole view repeat
+ * each other, and take in the sources and exits, where a scenario is least like the footage. */
 static const double PLACE_WEIGHT = 2;
 
 enum {
@@ -35,7 +35,7 @@ static void add_gaps(const ThrongTrait *observed, const ThrongTrait *simulated, 
     }
 }
 
-void throng_misfit_add(const GArray *observed, const GArray *doubts, const GArray *simulated,
+void throng_misfit_add(const GArray *observed, const GArray *doubts, const GArray *simulated, bool lines_drawn,
                        const ThrongValidationSettings *tolerances, GArray *residuals) {
     for (guint i = 0; i < observed->len; i++) {
         const ThrongTrait *seen = throng_portrait_trait(observed, i), *made = throng_portrait_trait(simulated, i);
@@ -44,7 +44,8 @@ void throng_misfit_add(const GArray *observed, const GArray *doubts, const GArra
         ThrongTraitForm form = seen->kind->form;
         double standard_error = g_array_index(doubts, double, i) / 2;
         double unit = fmax(throng_tolerance(tolerances, seen->kind->limit), standard_error);
-        unit /= seen->place && form == THRONG_TRAIT_FIGURE ? PLACE_WEIGHT : 1;
+        bool is_marked = seen->place && !(lines_drawn && seen->kind->limit == THRONG_LIMIT_FLOW);
+        unit /= is_marked && form == THRONG_TRAIT_FIGURE ? PLACE_WEIGHT : 1;
         if (form == THRONG_TRAIT_COUNT_CURVE || form == THRONG_TRAIT_DISTRIBUTION) {
             add_gaps(seen, made, unit, residuals);
         } else {

@@ -21,8 +21,8 @@ sys.path.insert(0, str(ROOT / "tests" / "support"))
 import scenes  # noqa: E402
 
 THRONG = ROOT / "build" / "throng"
-CAMERA = scenes.Camera(width=960, height=540, focal_px=900, height_m=24, tilt_deg=60)
-CENTRE = np.array([0, 14])
+CAMERA = scenes.Camera(width=960, height=540, focal_px=2400, height_m=50, tilt_deg=50)
+CENTRE = np.array([0, 42])
 COURT = shapely.Point(CENTRE).buffer(7.1).difference(shapely.Point(CENTRE).buffer(2.4))
 BARRIER = shapely.box(CENTRE[0] + 4.6, CENTRE[1] - 0.2, CENTRE[0] + 8, CENTRE[1] + 0.2)
 RADII_M, SPACING_M, SPEED_M_S = np.arange(3, 6.6, 0.7), 0.8, 0.9

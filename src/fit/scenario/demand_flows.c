@@ -12,6 +12,8 @@ static const double FLOOR_SHARE = 0.08, FLOOR_GAP_M = 2;
 static const double GATE_DEPTH_M = 1.2;
 /* The crowd at the start is the mean over this long, in squares that usually hold so many people. */
 static const double START_S = 1, PATCH_PEOPLE = 8, NARROWEST_PATCH_M = 2, WIDEST_PATCH_M = 4;
+/* A sliver of floor could not take the people that demand.scale adds, so its own go to the next square. */
+static const double SMALLEST_PATCH_M2 = 0.7;
 static const double LEAST_ROUTE_SHARE = 0.05, DENSEST_PER_M2 = 7;
 /* Arrivals are counted between these shares of a flow's length. */
 static const double ENTRY_FROM = 0.1, ENTRY_TO = 0.3;
@@ -223,8 +225,9 @@ static void add_crowds(Demand *demand, const ThrongFloor *floor, double usual_de
         ThrongPoint corners[4];
         throng_rectangle(throng_grid_centre(&patches, patch), (ThrongPoint){1, 0}, patches.cell_m, patches.cell_m,
                          corners);
-        int count = (int)MIN(round(due), DENSEST_PER_M2 * throng_floor_within(floor, (ThrongPoints){corners, 4}));
-        if (!count)
+        double floor_m2 = throng_floor_within(floor, (ThrongPoints){corners, 4});
+        int count = (int)MIN(round(due), DENSEST_PER_M2 * floor_m2);
+        if (floor_m2 < SMALLEST_PATCH_M2 || !count)
             continue;
         throng_routes_settle(own, LEAST_ROUTE_SHARE);
         ThrongCrowd crowd = {.polygon = throng_points_copy(corners, 4), .count = count, .routes = g_array_ref(own)};

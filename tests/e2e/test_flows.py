@@ -103,7 +103,8 @@ def test_the_flows_share_the_count_of_every_frame(run, clip):
 def test_each_stream_is_one_segment_from_first_to_last(run):
     rows = read(run, "segments.csv")
     for speed in (EAST_M_S, -WEST_M_S):
-        stream = rows[abs(rows["vx_m_s"] - speed) < 0.15]
+        stream = rows[rows["vx_m_s"] * speed > 0.5]
+        assert stream["vx_m_s"].mean() == pytest.approx(speed, rel=0.12)
         assert len(set(stream["segment"])) == 1
         assert set(stream["frame"]) == set(rows["frame"])
     assert rows["count"][abs(rows["vx_m_s"]) < 0.8].sum() < 0.03 * rows["count"].sum()

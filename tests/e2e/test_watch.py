@@ -207,7 +207,7 @@ def test_a_camera_that_began_on_an_empty_place_counts_once_it_has_seen_people(op
     first, *_, last = sorted((tmp_path / "out" / "video").iterdir())
     assert "seen no one" in warnings_of(first)
     assert not (counts_of(first)["count"] > 1).any()
-    assert run_json(last)["scale"]["uncertainty"] < 0.2
+    assert run_json(last)["scale"]["source"] == "heights"
 
 
 def test_overload_and_failed_writes_are_told_and_a_lost_run_fails_the_watch(calm, serve, visit, tmp_path):

@@ -9,6 +9,8 @@ enum {
 };
 
 static const double LINK_M = 1.5, SAME_PLACE_M = 5;
+/* One or two who get on at this speed are only the last of a queue to set off. */
+static const double SETTING_OFF_M_S = 0.1;
 /* The cosine between someone's wish and the direction of those whom they may be waiting for. */
 static const double AHEAD = 0.2;
 
@@ -73,6 +75,8 @@ static ThrongStall trace_knot(Search *search, int first) {
     for (guint i = 0; i < search->knot->len; i++) {
         int member = g_array_index(search->knot, int, i), index = g_array_index(search->wanting, int, member);
         const ThrongMind *mind = &simulation->minds[index];
+        const ThrongAgent *agent = &simulation->world.agents[index];
+        has_movers |= throng_dot(agent->velocity, agent->wish) > SETTING_OFF_M_S;
         stall.no_way |= mind->phase == THRONG_PHASE_TRAPPED;
         stall.start_s = fmax(stall.start_s, mind->anchored_s);
         stall.at = mind->way_m < least_m ? places[member] : stall.at;

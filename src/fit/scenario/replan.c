@@ -314,7 +314,8 @@ static void move_areas(Change *change, const ThrongShape *ground) {
             note_homeless(change, "crowds", index, middle);
         double by_m = spread(change, &crowd->polygon, crowd->count);
         if (by_m > 0)
-            NOTE(change, "The plan displaces people of crowds[%d], who spread up to %s m further.", index,
+            NOTE(change, "The plan displaces %s of crowds[%d], who spread up to %s m further.",
+                 crowd->count == 1 ? "the person" : throng_words("some of the %d people", crowd->count).text, index,
                  throng_words_number(by_m, 2).text);
         index++;
     }

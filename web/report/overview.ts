@@ -33,9 +33,10 @@ function company(): string {
 function simulationTiles({ seeds, evacuation_s, queued_s, seed }: Simulation): Content {
   const { mean, low, high } = seeds?.evacuation_s ?? { mean: evacuation_s, low: null, high: null };
   const basis = low === null ? `seed ${seed}` : `${fixed(low, 0)}–${fixed(high, 0)} (95\u00a0% interval)`;
+  const longest = `seed ${seed}; at most ${fixed(queued_s.max, 0)} s`;
   return [
     tile("Evacuation time", mean, fixed(mean, 0), "s", basis),
-    tile("Time in queues, mean", queued_s.mean, fixed(queued_s.mean, 0), "s", `at most ${fixed(queued_s.max, 0)} s`),
+    tile("Time in queues, mean", queued_s.mean, fixed(queued_s.mean, 0), "s", longest),
   ];
 }
 

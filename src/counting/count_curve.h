@@ -3,7 +3,7 @@
 #pragma once
 
 enum {
-    THRONG_CURVE_KNOTS = 16 /* one for each doubling */
+    THRONG_COUNT_KNOTS = 16 /* one for each doubling */
 };
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 
 /* Start from zero, which stands for a factor of 1. */
 typedef struct {
-    ThrongCurveSums all, knots[THRONG_CURVE_KNOTS];
+    ThrongCurveSums all, knots[THRONG_COUNT_KNOTS];
 } ThrongCountCurve;
 
 /* Adds a frame in which the source found so much, and so many people were counted. */

@@ -70,7 +70,7 @@ ThrongCountBias throng_bias_of_audits(const ThrongAnchor *anchors, int count) {
      * missing people, so it is believed more where it finds more. */
     double apart = log(followed / audited) - hidden, tail = apart * apart / FOLLOWER_BIAS;
     double doubt2 = (throng_square(FOLLOWER_BIAS) + tail * tail) * (apart > 0 ? 1 : 4), share = own2 / (own2 + doubt2);
-    return (ThrongCountBias){hidden + share * apart, sqrt((1 - share / 2) * own2 + MIN(apart * apart, own2) / 8)};
+    return (ThrongCountBias){hidden + share * apart, sqrt(own2 + MIN(apart * apart, own2) / 2)};
 }
 
 ThrongCountBias throng_bias_corrected(ThrongCountBias bias, double estimated, double counted, double variance) {

@@ -48,11 +48,11 @@ static void match_exposure(ThrongSearchArea *area, const ThrongVacancy *vacancy)
     int columns = area->mask.width, cells = columns * area->mask.height;
     for (int channel = 0; channel < 3; channel++) {
         g_autoptr(GArray) factors = throng_values_new();
-        for (int i = 0; i < cells; i += SAMPLED_CELLS)
-            if (throng_row(&vacancy->known, i / columns)[i % columns])
-                throng_values_add(factors,
-                                  (throng_row(&vacancy->colours, i / columns)[3 * (i % columns) + channel] + 1.0) /
-                                      (area->colours[3 * i + channel] + 1));
+        for (int i = 0; i < cells; i += SAMPLED_CELLS) {
+            int x = i % columns, y = i / columns, then = throng_row(&vacancy->colours, y)[3 * x + channel];
+            if (throng_row(&vacancy->known, y)[x])
+                throng_values_add(factors, (then + 1.0) / (area->colours[3 * i + channel] + 1));
+        }
         double factor = factors->len ? throng_values_median(factors) : 1;
         for (int i = 0; fabs(log(factor)) < log(MOST_EXPOSURE) && i < cells; i++)
             area->colours[3 * i + channel] = (uint8_t)MIN(factor * area->colours[3 * i + channel] + 0.5, 255);

@@ -186,9 +186,11 @@ static Outline outline_of(const ThrongImagePlane *luma) {
     Outline outline = {0};
     for (int y = 0; y < OUTLINE_PROBES; y++) {
         const uint8_t *row = throng_row(luma, y * luma->height / OUTLINE_PROBES);
-        for (int x = 0; x < OUTLINE_PROBES; x++)
+        for (int x = 0; x < OUTLINE_PROBES; x++) {
+            int level = row[x * luma->width / OUTLINE_PROBES];
             outline.cells[y * OUTLINE_SIDE / OUTLINE_PROBES * OUTLINE_SIDE + x * OUTLINE_SIDE / OUTLINE_PROBES] +=
-                row[x * luma->width / OUTLINE_PROBES];
+                level;
+        }
     }
     return outline;
 }

@@ -59,12 +59,12 @@ static double confidence_sum(Person person) {
     return sum;
 }
 
-/* A frame in which the person was missed counts as a detection of no confidence. */
-static double mean_confidence(Person person, double step_s) {
+/* A frame in which the person was missed counts as that share of a detection with no confidence. */
+static double mean_confidence(Person person, double step_s, double missed_share) {
     double missed_s = 0;
     for (int i = 1; i < person.count; i++)
         missed_s += counted_gap_s(&person.observations[i], step_s);
-    return confidence_sum(person) / (person.count + missed_s / step_s);
+    return confidence_sum(person) / (person.count + missed_share * missed_s / step_s);
 }
 
 /* Compares the mean places of runs of detections, because one wrong box can lie anywhere. */
@@ -111,12 +111,13 @@ static bool is_person(Person person, double worth_s, double least_seen_s, const 
                    (stays || (was_there && walks_at_edge(&last->detection, view)));
     if (worth_s < throng_review_least_s(least_seen_s, cut_ends))
         return false;
-    double confidence = mean_confidence(person, view->step_s), span_s = last->time_s - first->time_s;
+    /* Someone who walks passes behind others, so being missed says less against them. */
     if (moves(person))
-        return confidence >= LEAST_WALKING_CONFIDENCE;
+        return mean_confidence(person, view->step_s, 0.5) >= LEAST_WALKING_CONFIDENCE;
+    double span_s = last->time_s - first->time_s;
     double least =
         LEAST_STILL_CONFIDENCE + (LEAST_WALKING_CONFIDENCE - LEAST_STILL_CONFIDENCE) * exp(-span_s / DOUBTFUL_S);
-    return confidence >= least && (was_there || worth_s >= DOUBTFUL_S);
+    return mean_confidence(person, view->step_s, 1) >= least && (was_there || worth_s >= DOUBTFUL_S);
 }
 
 typedef struct {

@@ -73,6 +73,8 @@ static void someone_who_was_missed_at_first_is_searched_ever_after_being_found(G
     for (int look = 0; look < 4; look++) {
         g_auto(ThrongSearchArea) area = throng_search_area(&picture, look < 2 ? NULL : &SIZES, &vacancy);
         assert_true(throng_search_area_touches(&area, SITTER));
+        if (look)
+            throng_search_area_recall(&area, SITTER, &vacancy);
         throng_search_area_vacate(&area, look ? g_array_append_vals(suspects, &SITTER, 1) : suspects, &vacancy);
     }
     throng_picture_clear(&picture);

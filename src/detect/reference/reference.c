@@ -81,6 +81,8 @@ static void vacate(const ThrongSearchArea *area, const ThrongReferenceLook *boxe
     for (guint i = 0; i < look->masses->len; i++) {
         ThrongBox body = throng_mass_box(g_array_index(look->masses, ThrongMass, i));
         g_array_append_val(suspects, body);
+        if (g_array_index(look->masses, ThrongMass, i).is_confirmed)
+            throng_search_area_recall(area, body, vacancy);
     }
     throng_search_area_vacate(area, suspects, vacancy);
     vacancy->people = throng_look_count(look);
@@ -111,7 +113,8 @@ bool throng_reference_look(const ThrongReference *reference, const ThrongPicture
         *look = throng_ensemble(boxes.boxes, &crowd, &fit.perspective, width, height);
     }
     look->cost = boxes.cost + crowd.cost;
-    if (vacancy)
+    /* Until people's size is known, they may be there and too small to be seen. */
+    if (vacancy && (sizes || better))
         vacate(&area, &boxes, &crowd, look, vacancy);
     return true;
 }

@@ -150,16 +150,17 @@ bool throng_search_area_touches(const ThrongSearchArea *area, ThrongBox box) {
     return !area->mask.pixels || count_set(&area->mask, in_cells(area, box), 1);
 }
 
+void throng_search_area_recall(const ThrongSearchArea *area, ThrongBox person, ThrongVacancy *vacancy) {
+    ThrongBox box = in_cells(area, person);
+    int least = (int)ceilf(LEAST_CHANGED * box.width * box.height);
+    if (count_set(&area->changed, box, least) < least)
+        throng_mask_paint(&vacancy->known, box, 0);
+}
+
 void throng_search_area_vacate(const ThrongSearchArea *area, const GArray *suspects, ThrongVacancy *vacancy) {
     ThrongImagePlane vacant = throng_mask_shrunk(&area->mask, 1);
-    for (guint i = 0; i < suspects->len; i++) {
-        ThrongBox box = in_cells(area, g_array_index(suspects, ThrongBox, i));
-        int least = (int)ceilf(LEAST_CHANGED * box.width * box.height);
-        /* Someone who was missed before has gone into the map, and must come out again. */
-        if (count_set(&area->changed, box, least) < least)
-            throng_mask_paint(&vacancy->known, box, 0);
-        throng_mask_paint(&vacant, box, 0);
-    }
+    for (guint i = 0; i < suspects->len; i++)
+        throng_mask_paint(&vacant, in_cells(area, g_array_index(suspects, ThrongBox, i)), 0);
     for (int y = 0; y < vacant.height; y++) {
         for (int x = 0; x < vacant.width; x++) {
             if (throng_row(&vacant, y)[x]) {

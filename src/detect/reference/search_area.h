@@ -32,6 +32,8 @@ ThrongSearchArea throng_search_area(const ThrongPicture *picture, const ThrongPe
                                     const ThrongVacancy *vacancy);
 /* The box is in the picture's pixels. */
 bool throng_search_area_touches(const ThrongSearchArea *area, ThrongBox box);
+/* Takes someone out of the map who was missed before, and so went into it. */
+void throng_search_area_recall(const ThrongSearchArea *area, ThrongBox person, ThrongVacancy *vacancy);
 /* Enters in the map the places that were searched, except around the people of `suspects`, an array of ThrongBox. */
 void throng_search_area_vacate(const ThrongSearchArea *area, const GArray *suspects, ThrongVacancy *vacancy);
 void throng_search_area_clear(ThrongSearchArea *area);

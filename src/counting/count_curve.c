@@ -4,9 +4,14 @@
 
 #include "core/geometry.h"
 
-/* How much a frame with so much in it belongs to the knot. */
-static double nearness(double found, int knot) {
-    return MAX(1 - fabs(MIN(log2(1 + found), THRONG_COUNT_KNOTS - 1) - knot), 0);
+/* Where among the knots a frame with so much in it lies. */
+static double place_of(double found) {
+    return fmax(fmin(log2(1 + found), THRONG_COUNT_KNOTS - 1), 0);
+}
+
+/* How much a frame at that place belongs to the knot. */
+static double nearness(double place, int knot) {
+    return MAX(1 - fabs(place - knot), 0);
 }
 
 static void add_share(ThrongCurveSums *sums, ThrongCurveSums frame, double share) {
@@ -18,8 +23,9 @@ static void add_share(ThrongCurveSums *sums, ThrongCurveSums frame, double share
 void throng_count_curve_add(ThrongCountCurve *curve, double found, double counted, double variance) {
     ThrongCurveSums frame = {found, counted, variance};
     add_share(&curve->all, frame, 1);
+    double place = place_of(found);
     for (int knot = 0; knot < THRONG_COUNT_KNOTS; knot++)
-        add_share(&curve->knots[knot], frame, nearness(found, knot));
+        add_share(&curve->knots[knot], frame, nearness(place, knot));
 }
 
 /* The non-negative garrote (Breiman, 1995): a small difference is dropped, and a large one is kept nearly whole. */
@@ -33,7 +39,8 @@ static double factor_of(ThrongCurveSums sums, double expected) {
 double throng_count_curve_people(const ThrongCountCurve *curve, double found) {
     /* What has never been counted as anyone is no one, however little of it there was. */
     double mean = curve->all.found > 0 && curve->all.counted <= 0 ? 0 : factor_of(curve->all, 1), factor = 0;
-    for (int knot = 0; knot < THRONG_COUNT_KNOTS; knot++)
-        factor += nearness(found, knot) * factor_of(curve->knots[knot], mean);
+    double place = place_of(found);
+    for (int knot = (int)place; knot < MIN((int)place + 2, THRONG_COUNT_KNOTS); knot++)
+        factor += nearness(place, knot) * factor_of(curve->knots[knot], mean);
     return factor * found;
 }

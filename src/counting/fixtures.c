@@ -36,10 +36,6 @@ bool throng_box_is_background(ThrongBackdrop backdrop, ThrongBox box) {
     return throng_body_cover(backdrop.mask, box) < LEAST_COVER || correlation(backdrop, box) > BACKGROUND_CORRELATION;
 }
 
-static ThrongBox top_of(ThrongBox box, float share) {
-    return (ThrongBox){box.left, box.top, box.width, share * box.height};
-}
-
 static bool is_on_floor(ThrongBox box, const ThrongPerspective *sizes) {
     double expected = sizes ? throng_height_at_foot(sizes, throng_box_foot(box)) : box.height;
     return box.height > LEAST_SIZE * expected && box.height < MOST_SIZE * expected &&
@@ -61,7 +57,7 @@ static bool is_doubtful(const ThrongReferenceLook *look, guint index, const GArr
     /* A part of someone near, or a figure behind them, passes for foreground: off the floor, it must be sure. */
     bool is_off = !is_on_floor(person.box, sizes);
     ThrongMass mass = g_array_index(look->masses, ThrongMass, index);
-    bool is_person = throng_box_is_background(backdrop, top_of(person.box, mass.shown))
+    bool is_person = throng_box_is_background(backdrop, throng_box_upper_part(person.box, mass.shown))
                          ? !is_off && mass.is_confirmed && mass.shown > LEAST_SIZE
                          : !is_off || person.confidence >= THRONG_SURE;
     return !is_person && people_near(is_off ? look->masses : still, person.box) < CROWD;
@@ -81,7 +77,7 @@ void throng_drop_fixtures(ThrongReferenceLook *look, ThrongBackdrop backdrop, co
      * rigid. */
     float busy = throng_unit((float)(moving / CROWD - 1));
     for (guint i = look->boxes->len; i-- > 0;) {
-        ThrongBox trunk = top_of(g_array_index(look->boxes, ThrongDetection, i).box, 0.5F);
+        ThrongBox trunk = throng_box_upper_part(g_array_index(look->boxes, ThrongDetection, i).box, 0.5F);
         float kept = correlation(backdrop, trunk) > RIGID_CORRELATION ? 0 : busy;
         if (kept == 1 || !is_doubtful(look, i, still, backdrop, sizes))
             continue;

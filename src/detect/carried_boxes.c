@@ -90,9 +90,8 @@ static void add(GArray *carried, ThrongDetection person, const ThrongPicture *pi
  * same, and so be carried for good. */
 static bool is_fixture(const ThrongReferenceLook *look, guint index, const ThrongImagePlane *mask) {
     ThrongBox box = g_array_index(look->boxes, ThrongDetection, index).box;
-    ThrongBox top = {box.left, box.top, box.width, TOP_SHARE * box.height};
     if (g_array_index(look->boxes, ThrongDetection, index).confidence >= THRONG_SURE ||
-        throng_body_cover(mask, top) >= LEAST_COVER)
+        throng_body_cover(mask, throng_box_upper_part(box, TOP_SHARE)) >= LEAST_COVER)
         return false;
     int near = 0;
     for (guint i = 0; i < look->boxes->len; i++)

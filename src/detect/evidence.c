@@ -43,6 +43,10 @@ const ThrongDetection *throng_claim_partner(ThrongBox box, const GArray *people,
     return &g_array_index(people, ThrongDetection, best);
 }
 
+ThrongBox throng_box_upper_part(ThrongBox box, float share) {
+    return (ThrongBox){box.left, box.top, box.width, share * box.height};
+}
+
 bool throng_detection_stands(const ThrongDetection *detection) {
     return throng_length(detection->velocity) < LEAST_WALKING_SPEED * detection->box.height;
 }

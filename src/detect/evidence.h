@@ -14,6 +14,9 @@ int throng_surest_first(const void *a, const void *b);
  * Those that are `taken` are passed over, and the one that is found becomes so. */
 const ThrongDetection *throng_claim_partner(ThrongBox box, const GArray *people, double least_overlap, bool *taken);
 
+/* That share of the box's height, from its top. */
+ThrongBox throng_box_upper_part(ThrongBox box, float share);
+
 /* Whether its velocity is known, and too low for a walk. */
 bool throng_detection_stands(const ThrongDetection *detection);
 /* The flow at the trunk of the person in the box, in pixels a second. */

@@ -29,6 +29,11 @@ bool throng_box_is_inside(ThrongBox box, int width, int height) {
     return MIN(box.left, box.top) > edge && box.left + box.width < width - edge && box.top + box.height < height - edge;
 }
 
+/* A fit's `least` is half the height of its far people. */
+double throng_seen_height_at_middle(const ThrongPerspective *sizes, ThrongPoint middle) {
+    return MAX(throng_height_at_middle(sizes, middle), 2 * sizes->least);
+}
+
 /* In standard deviations. */
 static double misfit(ThrongBox box, const ThrongPerspective *perspective) {
     double height = throng_height_at_foot(perspective, throng_box_foot(box));

@@ -20,6 +20,8 @@ typedef struct {
 
 /* `boxes` is an array of ThrongDetection, from any number of pictures of that size. */
 ThrongSizeFit throng_size_fit(const GArray *boxes, int width, int height);
+/* The height of someone whose middle is there, but no less than that of the far people who were seen. */
+double throng_seen_height_at_middle(const ThrongPerspective *sizes, ThrongPoint middle);
 /* Whether the box is as tall as one whole person would be there. */
 bool throng_box_fits(ThrongBox box, const ThrongPerspective *perspective);
 /* False if the box is so near the edge of the picture that it may be cut by it. */

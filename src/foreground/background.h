@@ -12,11 +12,11 @@ enum {
     THRONG_MOST_SAMPLES = 48
 };
 
-/* A frame, and the brightness of one that came `gap_s` later. */
+/* A frame, and the brightness of one that came a moment later. */
 typedef struct {
     ThrongPicture picture;
     ThrongImagePlane later;
-    double time_s, gap_s;
+    double time_s;
     int frame;
     /* Once the background is known: the exposure beside it, and the foreground. */
     float gain;

@@ -38,6 +38,7 @@ struct ThrongModel {
     GArray *looks;                /* of ThrongSurveyedLook */
     ThrongScene *scene;
     GPtrArray *warnings;
+    char *misfit_warning; /* among them, the one that a stored survey did not fit; or NULL */
     double cpu_s;
 };
 

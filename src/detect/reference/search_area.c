@@ -1,6 +1,7 @@
 #include "detect/reference/search_area.h"
 
 #include "core/statistics.h"
+#include "detect/size_fit.h"
 #include "foreground/light.h"
 #include "foreground/masks.h"
 #include "video/resample.h"
@@ -54,7 +55,9 @@ static void match_exposure(ThrongSearchArea *area, const ThrongVacancy *vacancy)
                 throng_values_add(factors, (then + 1.0) / (area->colours[3 * i + channel] + 1));
         }
         double factor = factors->len ? throng_values_median(factors) : 1;
-        for (int i = 0; fabs(log(factor)) < log(MOST_EXPOSURE) && i < cells; i++)
+        if (fabs(log(factor)) >= log(MOST_EXPOSURE))
+            continue;
+        for (int i = 0; i < cells; i++)
             area->colours[3 * i + channel] = (uint8_t)MIN(factor * area->colours[3 * i + channel] + 0.5, 255);
     }
 }
@@ -99,20 +102,17 @@ static int count_set(const ThrongImagePlane *mask, ThrongBox box, int enough) {
     return count;
 }
 
-static double height_at_cell(const ThrongSearchArea *area, const ThrongPerspective *sizes, int x, int y) {
-    ThrongPoint px = {(x + 0.5) * area->cell_px.x, (y + 0.5) * area->cell_px.y};
-    /* `least` is half the height of the far people who were seen. */
-    return MAX(throng_height_at_middle(sizes, px), 2 * sizes->least);
-}
-
 static void mark_changes(ThrongSearchArea *area, const ThrongPerspective *sizes) {
     const ThrongImagePlane *changed = &area->changed;
     double bodies = 0, heights = 0;
     for (int y = 0; y < changed->height; y++) {
         for (int x = 0; x < changed->width; x++) {
-            double height_px = height_at_cell(area, sizes, x, y), height = height_px / area->cell_px.y;
+            if (!throng_row(changed, y)[x])
+                continue;
+            ThrongPoint px = {(x + 0.5) * area->cell_px.x, (y + 0.5) * area->cell_px.y};
+            double height_px = throng_seen_height_at_middle(sizes, px), height = height_px / area->cell_px.y;
             int head = (int)ceil(throng_square(HEAD * height));
-            if (!throng_row(changed, y)[x] || count_set(changed, square_around(x, y, HEAD * height), head) < head)
+            if (count_set(changed, square_around(x, y, HEAD * height), head) < head)
                 continue;
             throng_mask_paint(&area->mask, square_around(x, y, MAX(MARGIN * height, 1)), 255);
             bodies += 1 / throng_square(height_px);

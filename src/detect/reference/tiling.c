@@ -1,5 +1,7 @@
 #include "detect/reference/tiling.h"
 
+#include "detect/size_fit.h"
+
 enum {
     MOST_TILES = 24,
     SIDE_MARGIN_PX = 14, /* of a tile, and the same at its top */
@@ -44,8 +46,7 @@ static double add_band(GArray *tiles, int width, int height, double top, double 
 static double scale_at(const ThrongPerspective *sizes, int width, int height, double people, double top) {
     if (!sizes)
         return (double)FIRST_LOOK_PX / MAX(width, height);
-    /* `least` is half the height of the far people who were seen. */
-    double smallest = MAX(throng_height_at_middle(sizes, (ThrongPoint){width / 2.0, top}), 2 * sizes->least);
+    double smallest = throng_seen_height_at_middle(sizes, (ThrongPoint){width / 2.0, top});
     double most_pixels = PACKED_PIXELS * MAX(PACKED_PEOPLE / (people + 1), 1);
     return MIN(WANTED_HEIGHT_PX / smallest, CLAMP(sqrt(most_pixels / width / height), PACKED_SCALE, MOST_SCALE));
 }

@@ -22,12 +22,6 @@ const ThrongSetting throng_scenario_settings[] = {
     {0},
 };
 
-ThrongScenarioSettings throng_scenario_defaults(void) {
-    ThrongScenarioSettings settings;
-    throng_settings_reset(throng_scenario_settings, &settings);
-    return settings;
-}
-
 static bool choose_basis(const ThrongRun *run, ThrongDemandBasis *basis, ThrongError *error) {
     bool has_tracks = throng_tracks_count(run->trajectories) > 0, has_flows = run->field && run->flows.flow_count;
     if (*basis == THRONG_DEMAND_BEST && !has_tracks && !has_flows) {

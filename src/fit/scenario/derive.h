@@ -25,7 +25,6 @@ typedef struct {
 } ThrongScenarioSettings;
 
 extern const ThrongSetting throng_scenario_settings[];
-ThrongScenarioSettings throng_scenario_defaults(void);
 
 /* Of the part of the run from `start_s` to `end_s`, on its clock. An error's message is to follow the run's name. */
 ThrongScenario *throng_scenario_derive(const ThrongRun *run, double start_s, double end_s,

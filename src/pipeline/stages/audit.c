@@ -141,7 +141,8 @@ static void learn_from(Auditor *auditor, ThrongAudit *audit) {
     bool is_first = !findings->anchors->len;
     throng_audit_schedule_pay(&findings->schedule, audit->look.cost);
     throng_vacancy_clear(&findings->vacancy);
-    findings->vacancy = throng_vacancy_copy(&audit->vacancy);
+    findings->vacancy = audit->vacancy;
+    audit->vacancy = (ThrongVacancy){0};
     throng_still_people_take(findings->still, &audit->look, &audit->mask);
     float still = (float)throng_still_people_update(findings->still, &audit->mask, 0);
     anchor->newly_still = is_first ? 0 : still - anchor->reading.still;

@@ -36,7 +36,5 @@ bool throng_survey_option_check(const ThrongOptions *options, ThrongError *error
 }
 
 void throng_survey_cache_excuse(ThrongModel *model) {
-    for (guint i = model->warnings->len; i--;)
-        if (strstr(model->warnings->pdata[i], "given with --survey"))
-            g_ptr_array_remove_index(model->warnings, i);
+    g_ptr_array_remove(model->warnings, g_steal_pointer(&model->misfit_warning));
 }

@@ -15,7 +15,7 @@ const ThrongSetting throng_survey_settings[] = {
     {0},
 };
 
-/* The frames of a pair are far enough apart to show a slow walk, and near enough for optical flow. */
+/* The frames of a pair are far enough apart to show a slow walk. */
 static const double PAIR_S = 0.1;
 
 void throng_sampler_start(ThrongSampler *sampler, double start_s, double end_s, bool is_open_ended) {
@@ -95,7 +95,6 @@ void throng_sampler_offer(ThrongSampler *sampler, const ThrongPicture *frame, in
     if (is_in_view) {
         sample->later = picture.y;
         picture.y = (ThrongImagePlane){0};
-        sample->gap_s = time_s - sample->time_s;
         sampler->count++;
     } else {
         clear_sample(sample);

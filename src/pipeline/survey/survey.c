@@ -169,8 +169,9 @@ static bool try_stored(ThrongSurvey *survey, const ThrongPicture *frame, ThrongE
     ThrongStoredSurvey *stored = &survey->stored;
     survey->has_tried_stored = true;
     if (!throng_stored_survey_fits(stored, frame, survey->options->settings.foreground)) {
-        g_ptr_array_add(model->warnings, g_strdup("The run given with --survey holds no survey of this view in this "
-                                                  "light, so the footage was surveyed afresh."));
+        model->misfit_warning = g_strdup("The run given with --survey holds no survey of this view in this light, so "
+                                         "the footage was surveyed afresh.");
+        g_ptr_array_add(model->warnings, model->misfit_warning);
         return true;
     }
     survey->is_done = model->is_stored = model->saw_people = true;

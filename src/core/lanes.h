@@ -42,26 +42,30 @@ THRONG_INLINE ThrongLanes throng_lanes_either(ThrongWholeLanes mask, ThrongLanes
     return (ThrongLanes)((mask & (ThrongWholeLanes)yes) | (~mask & (ThrongWholeLanes)no));
 }
 
-THRONG_INLINE ThrongLanes throng_lanes_at_least(ThrongLanes lanes, float least) {
-    return throng_lanes_either(lanes > least, lanes, throng_lanes_of(least));
-}
-
 /* Clamps to 0..1. */
 THRONG_INLINE ThrongLanes throng_lanes_unit(ThrongLanes lanes) {
     return throng_lanes_if(lanes > 0, throng_lanes_either(lanes < 1, lanes, throng_lanes_of(1)));
 }
 
-THRONG_INLINE ThrongLanes throng_lanes_root(ThrongLanes lanes) {
-    return (ThrongLanes){sqrtf(lanes[0]), sqrtf(lanes[1]), sqrtf(lanes[2]), sqrtf(lanes[3]),
-                         sqrtf(lanes[4]), sqrtf(lanes[5]), sqrtf(lanes[6]), sqrtf(lanes[7])};
+/* Each lane's sign bit, from the lowest. */
+THRONG_INLINE int throng_lanes_bits(ThrongWholeLanes mask) {
+#ifdef __SSE__
+    return __builtin_ia32_movmskps(__builtin_shufflevector((ThrongLanes)mask, (ThrongLanes)mask, 0, 1, 2, 3)) |
+           __builtin_ia32_movmskps(__builtin_shufflevector((ThrongLanes)mask, (ThrongLanes)mask, 4, 5, 6, 7)) << 4;
+#else
+    int bits = 0;
+    for (int lane = 0; lane < THRONG_LANES; lane++)
+        bits |= (mask[lane] < 0) << lane;
+    return bits;
+#endif
 }
 
-/* A bit for each lane of a mask, from the lowest. */
-THRONG_INLINE int throng_lanes_bits(ThrongWholeLanes mask) {
-    ThrongWholeLanes bits = mask & (ThrongWholeLanes){1, 2, 4, 8, 16, 32, 64, 128};
-    bits |= __builtin_shufflevector(bits, bits, 4, 5, 6, 7, 0, 1, 2, 3);
-    bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1, 6, 7, 4, 5);
-    return (bits | __builtin_shufflevector(bits, bits, 1, 0, 3, 2, 5, 4, 7, 6))[0];
+/* The first lane that holds the least value. */
+THRONG_INLINE int throng_lanes_least(ThrongLanes lanes) {
+    float least = lanes[0];
+    for (int lane = 1; lane < THRONG_LANES; lane++)
+        least = lanes[lane] < least ? lanes[lane] : least;
+    return __builtin_ctz(throng_lanes_bits(~(lanes > least)));
 }
 
 THRONG_INLINE void throng_lanes_transpose(ThrongLanes rows[THRONG_LANES]) {

@@ -35,35 +35,54 @@ static double nearest_pair_m(const Staged *staged) {
     return least_m;
 }
 
+static bool is_allowed(const ThrongLinearPrograms *programs, int i, float x, float y, float slack) {
+    for (const ThrongHalfPlanes *plane = programs->planes; plane < programs->planes + programs->count; plane++)
+        if (plane->x[i] * x + plane->y[i] * y > plane->limit[i] + slack)
+            return false;
+    return hypotf(x, y) <= programs->speed[i] + slack;
+}
+
+/* How near to the wish a search of the disc gets. */
+static double least_by_search(const ThrongLinearPrograms *programs, int i) {
+    double least = INFINITY;
+    for (int tried = 0; tried < 50 * 50; tried++) {
+        div_t cell = div(tried, 50);
+        float x = (float)cell.quot / 25 - 1, y = (float)cell.rem / 25 - 1;
+        if (is_allowed(programs, i, x, y, 0))
+            least = fmin(least, hypotf(x - programs->wish.x[i], y - programs->wish.y[i]));
+    }
+    return least;
+}
+
 static void the_solver_finds_what_a_search_of_the_disc_finds(void **state) {
     (void)state;
     ThrongRandom random = {1};
     int solved = 0;
-    for (int trial = 0; trial < 200; trial++) {
-        ThrongPlanes planes = {.rows = 2, .speed = 1};
-        for (int i = 0; i < 2 * THRONG_LANES; i++) {
-            double angle = throng_random_between(&random, 0, 2 * M_PI);
-            planes.x[i % 2][i / 2] = (float)cos(angle);
-            planes.y[i % 2][i / 2] = (float)sin(angle);
-            planes.limit[i % 2][i / 2] = (float)throng_random_between(&random, -0.3, 1.5);
+    for (int trial = 0; trial < 13; trial++) {
+        ThrongLinearPrograms programs = {.count = 16};
+        ThrongBatchInts open;
+        for (int i = 0; i < THRONG_BATCH; i++) {
+            for (int k = 0; k < programs.count; k++) {
+                double angle = throng_random_between(&random, 0, 2 * M_PI);
+                programs.planes[k].x[i] = (float)cos(angle);
+                programs.planes[k].y[i] = (float)sin(angle);
+                programs.planes[k].limit[i] = (float)throng_random_between(&random, -0.3, 1.5);
+            }
+            programs.speed[i] = 1;
+            programs.wish.x[i] = 0.9F;
+            open[i] = true;
         }
-        ThrongVelocity wish = {0.9F, 0}, best;
-        double least = INFINITY;
-        for (int i = 0; i < 50 * 50; i++) {
-            div_t cell = div(i, 50);
-            ThrongVelocity tried = {(float)cell.quot / 25 - 1, (float)cell.rem / 25 - 1};
-            if (hypotf(tried.x, tried.y) <= 1 && throng_planes_worst(&planes, tried) < 0)
-                least = fmin(least, hypotf(tried.x - wish.x, tried.y));
+        ThrongVelocities best = {0};
+        bool any_open = throng_planes_solve(&programs, open, &best);
+        for (int i = 0; i < THRONG_BATCH; i++) {
+            double least = least_by_search(&programs, i);
+            solved += !open[i];
+            if (open[i])
+                assert_true(any_open && isinf(least) && best.x[i] == 0 && best.y[i] == 0);
+            else
+                assert_true(hypotf(best.x[i] - 0.9F, best.y[i]) <= least + 1e-3 &&
+                            is_allowed(&programs, i, best.x[i], best.y[i], 1e-3F));
         }
-        if (!throng_planes_solve(&planes, wish, &best)) {
-            assert_true(isinf(least));
-            continue;
-        }
-        solved++;
-        assert_true(hypotf(best.x - wish.x, best.y) <= least + 1e-3 && hypotf(best.x, best.y) < 1.001);
-        for (int i = 0; i < 2 * THRONG_LANES; i++)
-            assert_true(planes.x[i % 2][i / 2] * best.x + planes.y[i % 2][i / 2] * best.y <
-                        planes.limit[i % 2][i / 2] + 1e-3);
     }
     assert_in_range(solved, 20, 190);
 }

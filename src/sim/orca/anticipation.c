@@ -19,20 +19,21 @@ typedef struct {
     ThrongWholeLanes meets_anyone;
 } LineScores;
 
+THRONG_INLINE ThrongLanes along_wish(ThrongBody own, const float *xs, const float *ys) {
+    return throng_lanes_load(xs) * own.wish_x + throng_lanes_load(ys) * own.wish_y;
+}
+
 /* The bodies from `slot` on, up to a vector's worth and short of `end`. */
 THRONG_INLINE void weigh(LineScores *scores, ThrongBody own, const ThrongBodyGrid *bodies, int slot, int end,
                          const ThrongOrcaSettings *settings) {
-    ThrongLanes seen[THRONG_LANES];
-    for (int k = 0; k < THRONG_LANES; k++)
-        seen[k] = throng_lanes_load((const float *)&bodies->seen[slot + k]);
-    throng_lanes_transpose(seen);
     float reach_m = (float)settings->look_ahead_m;
-    ThrongLanes dx = seen[0] - own.x, dy = seen[1] - own.y;
+    ThrongLanes dx = throng_lanes_load(bodies->x + slot) - own.x, dy = throng_lanes_load(bodies->y + slot) - own.y;
     ThrongLanes ahead_m = dx * own.wish_x + dy * own.wish_y, aside_m = dy * own.wish_x - dx * own.wish_y;
-    ThrongLanes agreement = seen[4] * own.wish_x + seen[5] * own.wish_y;
+    ThrongLanes agreement = along_wish(own, bodies->wish_x + slot, bodies->wish_y + slot);
     ThrongWholeLanes counts = (THRONG_LANE_NUMBERS < end - slot) & (ahead_m > 0) & (ahead_m < reach_m) &
                               (aside_m * aside_m <= (WIDEST_M + SHOULDERS_M) * (WIDEST_M + SHOULDERS_M));
-    ThrongLanes pace = throng_lanes_unit((seen[2] * own.wish_x + seen[3] * own.wish_y) * (1 / (float)THRONG_USUAL_M_S));
+    ThrongLanes pace =
+        throng_lanes_unit(along_wish(own, bodies->vx + slot, bodies->vy + slot) * (1 / (float)THRONG_USUAL_M_S));
     ThrongLanes same_way =
         throng_lanes_if(agreement > SAME_WAY, STANDING * (1 - pace) - (float)settings->following * pace);
     ThrongLanes weight = throng_lanes_either(agreement < ONCOMING, throng_lanes_of(1), same_way);
@@ -49,9 +50,7 @@ THRONG_INLINE bool anyone_opposes(const ThrongBodyGrid *bodies, ThrongBody own, 
     for (int row = cells.bottom; row <= cells.top; row++) {
         const int *starts = bodies->starts + (size_t)row * bodies->columns;
         for (int slot = starts[cells.left]; slot < starts[cells.right + 1]; slot += THRONG_LANES)
-            opposes |= throng_lanes_load(bodies->wish_x + slot) * own.wish_x +
-                           throng_lanes_load(bodies->wish_y + slot) * own.wish_y <
-                       ONCOMING;
+            opposes |= along_wish(own, bodies->wish_x + slot, bodies->wish_y + slot) < ONCOMING;
     }
     return throng_lanes_bits(opposes);
 }
@@ -89,15 +88,14 @@ THRONG_KERNEL float throng_anticipation_offset(const ThrongBodyGrid *bodies, int
     ThrongLanes costs;
     if (!look_ahead(bodies, own, settings, &costs))
         return 0;
-    float left_m = room_beside_m(mesh, spot, own, 1), right_m = room_beside_m(mesh, spot, own, -1);
-    float best_m = 0, least = INFINITY;
-    for (int line = 0; line < THRONG_LANES; line++) {
-        float offset_m = LINES_M[line];
-        float cost = costs[line] + EFFORT_PER_M * fabsf(offset_m) + KEEP_RIGHT_PER_M * offset_m;
-        if (cost < least && offset_m <= left_m && -offset_m <= right_m) {
-            least = cost;
-            best_m = offset_m;
-        }
+    costs += EFFORT_PER_M * throng_lanes_either(LINES_M > 0, LINES_M, -LINES_M);
+    costs += KEEP_RIGHT_PER_M * LINES_M;
+    /* The walls are looked at only on the side of a line that would win. */
+    for (;;) {
+        float offset_m = LINES_M[throng_lanes_least(costs)], side = copysignf(1, offset_m);
+        float room_m = offset_m != 0 ? room_beside_m(mesh, spot, own, side) : 0;
+        if (side * offset_m <= room_m)
+            return offset_m;
+        costs = throng_lanes_either(side * LINES_M > room_m, throng_lanes_of(INFINITY), costs);
     }
-    return best_m;
 }

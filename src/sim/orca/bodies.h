@@ -20,7 +20,7 @@ typedef struct {
 } ThrongBody;
 
 typedef struct {
-    float *x, *y, *wish_x, *wish_y; /* again, for searches */
+    float *x, *y, *vx, *vy, *wish_x, *wish_y; /* again, for searches */
     ThrongBody *seen;
     int *agents;
     bool *is_image; /* of someone on another piece of the sheet, who is avoided but not moved */

@@ -123,17 +123,10 @@ void throng_mesh_free(ThrongMesh *mesh) {
     g_free(mesh);
 }
 
-static inline double leftness(ThrongPoint from, ThrongPoint to, ThrongPoint point) {
-    return throng_cross(throng_subtract(from, point), throng_subtract(to, point));
-}
-
 int throng_mesh_locate(const ThrongMesh *mesh, ThrongPoint at) {
-    for (int i = 0; i < mesh->triangle_count; i++) {
-        const ThrongPoint *corners = mesh->triangles[i].corners;
-        if (leftness(corners[0], corners[1], at) >= 0 && leftness(corners[1], corners[2], at) >= 0 &&
-            leftness(corners[2], corners[0], at) >= 0)
+    for (int i = 0; i < mesh->triangle_count; i++)
+        if (throng_triangle_holds(&mesh->triangles[i], at))
             return i;
-    }
     return -1;
 }
 
@@ -178,10 +171,10 @@ static inline Walk walk(const ThrongMesh *mesh, ThrongSpot from, ThrongPoint to)
         walked.share = 1;
         for (int k = 0; k < 3; k++) {
             ThrongPoint a = triangle->corners[k], b = triangle->corners[k == 2 ? 0 : k + 1];
-            double after = leftness(a, b, to);
+            double after = throng_leftness(a, b, to);
             if (after >= 0)
                 continue;
-            double before = leftness(a, b, from.at), share = before > 0 ? before / (before - after) : 0;
+            double before = throng_leftness(a, b, from.at), share = before > 0 ? before / (before - after) : 0;
             if (share <= walked.share) {
                 walked.share = share;
                 walked.edge = k;
@@ -203,7 +196,7 @@ double throng_mesh_free_share(const ThrongMesh *mesh, ThrongSpot from, ThrongPoi
     return walk(mesh, from, to).share;
 }
 
-ThrongSpot throng_mesh_slide(const ThrongMesh *mesh, ThrongSpot from, ThrongPoint to) {
+ThrongSpot throng_mesh_slide_across(const ThrongMesh *mesh, ThrongSpot from, ThrongPoint to) {
     for (int slide = 0; slide < SLIDES && from.triangle >= 0; slide++) {
         Walk walked = walk(mesh, from, to);
         if (walked.edge < 0)

@@ -10,6 +10,16 @@ typedef struct {
     int room;               /* triangles between which one can walk have the same */
 } ThrongTriangle;
 
+static inline double throng_leftness(ThrongPoint from, ThrongPoint to, ThrongPoint point) {
+    return throng_cross(throng_subtract(from, point), throng_subtract(to, point));
+}
+
+static inline bool throng_triangle_holds(const ThrongTriangle *triangle, ThrongPoint at) {
+    const ThrongPoint *corners = triangle->corners;
+    return throng_leftness(corners[0], corners[1], at) >= 0 && throng_leftness(corners[1], corners[2], at) >= 0 &&
+           throng_leftness(corners[2], corners[0], at) >= 0;
+}
+
 /* The floor is on its left. */
 typedef struct {
     ThrongPoint from, to;
@@ -55,8 +65,14 @@ ThrongSpot throng_mesh_nearest(const ThrongMesh *mesh, ThrongPoint at, const Thr
 int throng_mesh_sight(const ThrongMesh *mesh, ThrongSpot from, ThrongPoint to);
 /* How much of the straight line, 0 to 1, lies before the first wall. */
 double throng_mesh_free_share(const ThrongMesh *mesh, ThrongSpot from, ThrongPoint to);
+/* The part of throng_mesh_slide for the few steps that leave their triangle. */
+ThrongSpot throng_mesh_slide_across(const ThrongMesh *mesh, ThrongSpot from, ThrongPoint to);
+
 /* Goes towards `to` in a straight line, which is turned along any wall in the way. */
-ThrongSpot throng_mesh_slide(const ThrongMesh *mesh, ThrongSpot from, ThrongPoint to);
+static inline ThrongSpot throng_mesh_slide(const ThrongMesh *mesh, ThrongSpot from, ThrongPoint to) {
+    bool stays = from.triangle >= 0 && throng_triangle_holds(&mesh->triangles[from.triangle], to);
+    return stays ? (ThrongSpot){to, from.triangle} : throng_mesh_slide_across(mesh, from, to);
+}
 
 /* Points `walls` at the indices of those that may be within reach of a point of the mesh, and returns how many. */
 static inline int throng_mesh_walls_near(const ThrongMesh *mesh, ThrongPoint at, const int **walls) {

@@ -9,15 +9,23 @@
 /* No one comes within this distance of a visitor. */
 #define THRONG_VISITOR_M 0.38
 
+enum {
+    THRONG_PREFETCHED = 8 /* how many people ahead a pass over a large crowd asks for memory */
+};
+
+typedef struct {
+    float *way_m; /* for each cell; NULL until it is first wanted */
+    int serial;
+} ThrongExitField;
+
 /* One of the world's floors, in cells. */
 typedef struct {
-    ThrongLattice *lattice;
-    float **fields;  /* the static field of each exit, made when it is first wanted */
-    float **detours; /* the same with the crowd in the way */
+    ThrongLattice *lattice;   /* the site's own, if nothing is in the way */
+    ThrongExitField *fields;  /* the static field of each exit */
+    ThrongExitField *detours; /* the same with the crowd in the way */
 } ThrongStorey;
 
 typedef struct {
-    int occupant;          /* an agent who is here, or on their way here; or THRONG_NONE */
     int bid, bidders;      /* during a tick: the winning bid so far, and how many there are */
     float left_s;          /* when the last occupant set off */
     ThrongHeading heading; /* and which way they were bound */
@@ -32,9 +40,15 @@ typedef struct {
     float marked_m, marked_s; /* how far they had to go when they last came a metre nearer, and when that was */
     float drift_m;            /* how far steps along the grid have taken them to the left of their line */
     float bow_m;              /* how far they swing to the right, half way through the step */
-    ThrongHeading heading;
-    ThrongPoint shown, trailing; /* the second leads from their place on the step to the first */
+    ThrongPoint trailing;     /* from their place on the step to where they are shown */
 } ThrongCellWalker;
+
+/* The way down a static field from someone's cell, kept while they wait there. */
+typedef struct {
+    int cell, field; /* the field's serial number; 0 for none */
+    ThrongPoint heading;
+    double steepness;
+} ThrongDescent;
 
 /* A step that someone would take. */
 typedef struct {
@@ -51,13 +65,23 @@ typedef struct {
     ThrongLattice *site; /* the whole walkable area, before any event or mask */
     ThrongNecks necks;
     ThrongStorey *storeys;
+    int fields_made;
+    /* For each cell. What is read of many cells or neighbours at a time has an array of its own, to fit the cache. */
     ThrongSeat *seats;
+    int *occupants;     /* an agent who is here, or on their way here; or THRONG_NONE */
+    float *room_around; /* the floor in the square in which fullness is measured */
+    /* For each agent. */
     ThrongCellWalker *walkers;
+    ThrongHeading *headings;
+    ThrongPoint *shown;
+    ThrongDescent (*descents)[2]; /* without the crowd, and with it */
     ThrongTrace trace;
     ThrongCrowding crowding;
     double faded_s, next_count_s;
+    double time_gap_s;     /* behind someone, in a whole cell */
     double start_s, end_s; /* of the present tick */
     uint64_t *ready;       /* a bit for each cell whose occupant has yet to decide */
+    int *deciders;         /* those occupants, in the order of their cells */
     GArray *bids;          /* of ThrongMove */
     GArray *stuck;         /* of int: those who have lost patience in this tick */
 } ThrongAutomaton;
@@ -71,6 +95,8 @@ typedef struct {
     double fullness;  /* of the floor ahead */
 } ThrongPull;
 
+/* How long a cell that stands for `room` cells of floor stays empty behind someone. */
+double throng_time_gap_s(const ThrongFloorFieldSettings *settings, double room);
 ThrongPull throng_automaton_pull(ThrongAutomaton *automaton, int agent);
 /* The ground that a step from their cell gains them. */
 double throng_pull_gain(const ThrongPull *pull, int cell, int step);
@@ -86,6 +112,8 @@ bool throng_automaton_cuts_across(const ThrongAutomaton *automaton, int cell, in
 /* Whether it opens soon enough to start on. */
 bool throng_automaton_is_near(const ThrongAutomaton *automaton, const ThrongMove *move);
 
+/* For `room_around`. The caller frees it. */
+float *throng_room_around(const ThrongLattice *lattice);
 /* The share of the floor that people take up, in a square of five cells a side that reaches ahead from `cell`. */
 double throng_automaton_fullness(const ThrongAutomaton *automaton, int cell, ThrongPoint heading);
 /* The cost of the line from `cell` in the direction of `step`: of those on it, and of the trace of oncoming people. */
@@ -93,6 +121,8 @@ double throng_automaton_line_cost(const ThrongAutomaton *automaton, const Throng
 /* Whether the cell lies behind someone who goes the same way, with no free cell to either side. */
 bool throng_automaton_is_last_gap(const ThrongAutomaton *automaton, const ThrongPull *pull, int cell);
 
+/* They set off from their cell at that time. */
+void throng_automaton_vacate(ThrongAutomaton *automaton, int agent, double time_s);
 /* One parallel update, from `start_s` to `end_s`. */
 void throng_automaton_tick(ThrongAutomaton *automaton);
 /* Gives the agents their places and velocities at `end_s`. */

@@ -28,16 +28,24 @@ static const double IMPATIENCE = 0.7;
 static const double THOUGHT_S = 0.1;
 
 /* Without a field if there is no way. */
-static ThrongPull pull_to_exit(ThrongAutomaton *automaton, const ThrongAgent *agent, int cell, bool by_crowd) {
-    ThrongStorey *storey = &automaton->storeys[agent->mask];
-    float **field = &(by_crowd ? storey->detours : storey->fields)[agent->target];
-    if (!*field)
-        *field = throng_static_field(storey->lattice, throng_target(automaton->world, agent->target)->polygon,
-                                     by_crowd ? automaton->crowding.slowness : NULL);
-    if (isinf((*field)[cell]))
-        return (ThrongPull){.lattice = storey->lattice, .heading = agent->wish};
-    ThrongPoint descent = throng_static_descent(storey->lattice, *field, cell);
-    return (ThrongPull){storey->lattice, *field, throng_direction(descent), MAX(throng_length(descent), 1), 0};
+static ThrongPull pull_to_exit(ThrongAutomaton *automaton, int agent, bool by_crowd) {
+    const ThrongAgent *person = &automaton->world->agents[agent];
+    ThrongStorey *storey = &automaton->storeys[person->mask];
+    ThrongExitField *field = &(by_crowd ? storey->detours : storey->fields)[person->target];
+    if (!field->way_m)
+        *field = (ThrongExitField){throng_static_field(storey->lattice,
+                                                       throng_target(automaton->world, person->target)->polygon,
+                                                       by_crowd ? automaton->crowding.slowness : NULL),
+                                   ++automaton->fields_made};
+    int cell = automaton->walkers[agent].cell;
+    if (isinf(field->way_m[cell]))
+        return (ThrongPull){.lattice = storey->lattice, .heading = person->wish};
+    ThrongDescent *known = &automaton->descents[agent][by_crowd];
+    if (known->cell != cell || known->field != field->serial) {
+        ThrongPoint descent = throng_static_descent(storey->lattice, field->way_m, cell);
+        *known = (ThrongDescent){cell, field->serial, throng_direction(descent), MAX(throng_length(descent), 1)};
+    }
+    return (ThrongPull){storey->lattice, field->way_m, known->heading, known->steepness, 0};
 }
 
 /* The way off an obstacle that has fallen on them. */
@@ -82,11 +90,11 @@ static ThrongPull find_pull(ThrongAutomaton *automaton, int agent) {
         return pull;
     if (person->goal != THRONG_GOAL_TARGET)
         return (ThrongPull){.lattice = pull.lattice, .heading = person->wish};
-    pull = pull_to_exit(automaton, person, cell, false);
+    pull = pull_to_exit(automaton, agent, false);
     if (!pull.field || pull.field[cell] < NO_DETOUR_M ||
         !gets_nearer(&automaton->walkers[agent], pull.field[cell], automaton->end_s))
         return pull;
-    ThrongPull detour = automaton->crowding.any ? pull_to_exit(automaton, person, cell, true) : pull;
+    ThrongPull detour = automaton->crowding.any ? pull_to_exit(automaton, agent, true) : pull;
     double cosine = throng_dot(detour.heading, pull.heading);
     /* They skirt a crowd, but do not turn their backs on a queue to try some other way round the building. */
     return cosine > 0 && cosine < DETOUR_COSINE ? detour : keep_lane(automaton, person, cell, pull);
@@ -112,9 +120,9 @@ static double speed_of(const ThrongAutomaton *automaton, int agent) {
     return person->goal != THRONG_GOAL_STAND && person->speed > 0 ? person->speed : USUAL_M_S / 2;
 }
 
-/* How long a cell that stands for `room` cells of floor stays empty behind someone. */
-static double time_gap_s(const ThrongFloorFieldSettings *settings, double room) {
-    return fmax(1 / (settings->flow_per_m_s * settings->cell_m * room) - settings->cell_m / USUAL_M_S, 0);
+double throng_time_gap_s(const ThrongFloorFieldSettings *settings, double room) {
+    double gap_s = 1 / (settings->flow_per_m_s * settings->cell_m * room) - settings->cell_m / USUAL_M_S;
+    return MAX(gap_s, 0);
 }
 
 static double room_of(const ThrongFloorFieldSettings *settings, const ThrongLatticeCell *tile) {
@@ -124,7 +132,7 @@ static double room_of(const ThrongFloorFieldSettings *settings, const ThrongLatt
 }
 
 static double headway_s(const ThrongAutomaton *automaton, int agent) {
-    return time_gap_s(automaton->settings, 1) + automaton->settings->cell_m / speed_of(automaton, agent);
+    return automaton->time_gap_s + automaton->settings->cell_m / speed_of(automaton, agent);
 }
 
 double throng_automaton_neck_s(const ThrongAutomaton *automaton, int agent, const ThrongNeck *neck) {
@@ -154,11 +162,10 @@ ThrongMove throng_automaton_move(const ThrongAutomaton *automaton, int agent, co
      * cross or meet need only let the other get clear. */
     const ThrongSeat *seat = &automaton->seats[move.cell];
     bool by_door = automaton->site->tiles[move.cell].by_door;
-    double gap_s = time_gap_s(settings, room_of(settings, &pull->lattice->tiles[move.cell]));
+    double gap_s = throng_time_gap_s(settings, room_of(settings, &pull->lattice->tiles[move.cell]));
     gap_s *= STRIDING_GAP + (SHUFFLING_GAP - STRIDING_GAP) * CLAMP((pull->fullness - LOOSE) / (JAMMED - LOOSE), 0, 1);
-    gap_s *= (seat->heading.x * pull->heading.x + seat->heading.y * pull->heading.y) * MAX(move.gain_m, paid_m / 2) /
-             settings->cell_m;
-    double clearing_s = fmin(settings->cell_m / USUAL_M_S / 2, time_gap_s(settings, 1));
+    gap_s *= throng_heading_along(seat->heading, pull->heading) * MAX(move.gain_m, paid_m / 2) / settings->cell_m;
+    double clearing_s = MIN(settings->cell_m / USUAL_M_S / 2, automaton->time_gap_s);
     gap_s = MAX(by_door ? gap_s * DOOR_GAP_SHARE : gap_s, clearing_s);
     move.opens_s = MAX(MAX(walker->ready_s, automaton->start_s), seat->left_s + gap_s);
     move.neck = by_door ? throng_neck_crossed(&automaton->necks, walker->cell, step) : NULL;
@@ -168,11 +175,11 @@ ThrongMove throng_automaton_move(const ThrongAutomaton *automaton, int agent, co
 }
 
 bool throng_automaton_is_near(const ThrongAutomaton *automaton, const ThrongMove *move) {
-    return move->opens_s < automaton->end_s + time_gap_s(automaton->settings, 1);
+    return move->opens_s < automaton->end_s + automaton->time_gap_s;
 }
 
 static bool is_stepping(const ThrongAutomaton *automaton, int from, int to) {
-    int occupant = automaton->seats[to].occupant;
+    int occupant = automaton->occupants[to];
     return occupant != THRONG_NONE && automaton->walkers[occupant].came_from == from &&
            automaton->walkers[occupant].ready_s > automaton->end_s;
 }
@@ -184,11 +191,12 @@ bool throng_automaton_cuts_across(const ThrongAutomaton *automaton, int cell, in
 }
 
 static bool is_vacant(const ThrongAutomaton *automaton, int cell) {
-    return automaton->seats[cell].occupant == THRONG_NONE && automaton->seats[cell].left_s < automaton->end_s;
+    return (automaton->occupants[cell] == THRONG_NONE) & (automaton->seats[cell].left_s < automaton->end_s);
 }
 
 /* The logarithm of the move's weight, against 0 for staying. */
-static double appeal(const ThrongAutomaton *automaton, const ThrongPull *pull, const ThrongMove *move) {
+static double appeal(const ThrongAutomaton *automaton, const ThrongPull *pull, const ThrongMove *move,
+                     double own_trace) {
     const ThrongFloorFieldSettings *settings = automaton->settings;
     const ThrongCellWalker *walker = &automaton->walkers[move->agent];
     double length_m = throng_length(throng_lattice_step(pull->lattice, walker->cell, move->step));
@@ -196,8 +204,7 @@ static double appeal(const ThrongAutomaton *automaton, const ThrongPull *pull, c
     double wait_s = MAX(move->opens_s - automaton->end_s, 0);
     if (slope > 0 && wait_s > 0)
         slope *= pow(move->lasts_s / (move->lasts_s + wait_s), IMPATIENCE);
-    double trace = throng_trace_along(&automaton->trace, move->cell, pull->heading) -
-                   throng_trace_along(&automaton->trace, walker->cell, pull->heading);
+    double trace = throng_trace_along(&automaton->trace, move->cell, pull->heading) - own_trace;
     double wall_m = pull->lattice->tiles[move->cell].wall_m - pull->lattice->tiles[walker->cell].wall_m;
     return settings->static_weight * (slope - EFFORT) + settings->dynamic_weight * trace +
            settings->wall_weight * wall_m;
@@ -222,26 +229,29 @@ static bool leaves_open(const ThrongAutomaton *automaton, int agent, const Thron
     return !follows && throng_automaton_is_last_gap(automaton, pull, cell);
 }
 
-static bool is_free(const ThrongAutomaton *automaton, int agent, const ThrongPull *pull, int step) {
-    int cell = automaton->walkers[agent].cell, next = cell + pull->lattice->stride[step];
-    return throng_lattice_linked(pull->lattice, cell, step) && is_vacant(automaton, next) &&
-           !throng_automaton_cuts_across(automaton, cell, step) && !leaves_open(automaton, agent, pull, next);
-}
-
 bool throng_automaton_choose(ThrongAutomaton *automaton, int agent, const ThrongPull *pull, ThrongMove *move) {
     int cell = automaton->walkers[agent].cell, count = 0;
+    unsigned free_steps = 0;
+    for (int step = 0; step < THRONG_STEPS; step++)
+        free_steps |= (unsigned)is_vacant(automaton, cell + pull->lattice->stride[step]) << step;
+    free_steps &= pull->lattice->tiles[cell].links;
+    if (!free_steps)
+        return false;
     int ahead = throng_step_turned((int)lrint(atan2(pull->heading.y, pull->heading.x) / M_PI_4), 0);
     double own_cost = pull->fullness > JAMMED ? 0 : throng_automaton_line_cost(automaton, pull, cell, ahead);
+    double own_trace = throng_trace_along(&automaton->trace, cell, pull->heading);
     ThrongMove moves[THRONG_STEPS];
     double sums[THRONG_STEPS], sum = 0;
-    for (int step = 0; step < THRONG_STEPS; step++) {
-        if (!is_free(automaton, agent, pull, step))
+    for (; free_steps; free_steps &= free_steps - 1) {
+        int step = __builtin_ctz(free_steps);
+        if (throng_automaton_cuts_across(automaton, cell, step) ||
+            leaves_open(automaton, agent, pull, cell + pull->lattice->stride[step]))
             continue;
         moves[count] = throng_automaton_move(automaton, agent, pull, step);
         if (!throng_automaton_is_near(automaton, &moves[count]))
             continue;
-        sum +=
-            exp(appeal(automaton, pull, &moves[count]) + anticipation(automaton, pull, &moves[count], ahead, own_cost));
+        sum += exp(appeal(automaton, pull, &moves[count], own_trace) +
+                   anticipation(automaton, pull, &moves[count], ahead, own_cost));
         sums[count++] = sum;
     }
     if (!count)

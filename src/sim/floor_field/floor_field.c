@@ -22,11 +22,11 @@ enum {
 };
 
 /* Returns how many there were. */
-static int forget(const ThrongWorld *world, float **fields) {
+static int forget(const ThrongWorld *world, ThrongExitField *fields) {
     int count = 0;
     for (guint exit = 0; fields && exit < world->targets->len; exit++) {
-        count += fields[exit] != NULL;
-        g_clear_pointer(&fields[exit], g_free);
+        count += fields[exit].way_m != NULL;
+        g_clear_pointer(&fields[exit].way_m, g_free);
     }
     return count;
 }
@@ -38,7 +38,8 @@ static void clear_storeys(ThrongAutomaton *automaton) {
         forget(automaton->world, storey->detours);
         g_free(storey->fields);
         g_free(storey->detours);
-        throng_lattice_free(storey->lattice);
+        if (storey->lattice != automaton->site)
+            throng_lattice_free(storey->lattice);
     }
 }
 
@@ -52,10 +53,14 @@ static void refloor(void *state) {
     ThrongAutomaton *automaton = state;
     const ThrongWorld *world = automaton->world;
     clear_storeys(automaton);
-    for (int i = 0; i < world->floor_count; i++)
+    g_autoptr(ThrongShape) walkable = throng_shape_read(world->scenario->site.walkable_wkt);
+    for (int i = 0; i < world->floor_count; i++) {
+        const ThrongShape *floor = world->floors[i].shape;
+        bool is_bare = GEOSEqualsExact_r(throng_geos(), floor, walkable, 0) == 1;
         automaton->storeys[i] =
-            (ThrongStorey){lay_cells(world, world->floors[i].shape, automaton->site->grid),
-                           g_new0(float *, world->targets->len), g_new0(float *, world->targets->len)};
+            (ThrongStorey){is_bare ? automaton->site : lay_cells(world, floor, automaton->site->grid),
+                           g_new0(ThrongExitField, world->targets->len), g_new0(ThrongExitField, world->targets->len)};
+    }
 }
 
 static void *open_automaton(ThrongWorld *world, ThrongError *error) {
@@ -80,7 +85,13 @@ static void *open_automaton(ThrongWorld *world, ThrongError *error) {
         .site = lay_cells(world, walkable, grid),
         .storeys = g_new0(ThrongStorey, world->floor_count),
         .seats = g_new(ThrongSeat, throng_grid_size(&grid)),
+        .occupants = g_new(int, throng_grid_size(&grid)),
         .walkers = g_new0(ThrongCellWalker, world->agent_count),
+        .headings = g_new0(ThrongHeading, world->agent_count),
+        .shown = g_new0(ThrongPoint, world->agent_count),
+        .descents = g_malloc0_n(world->agent_count, sizeof *automaton->descents),
+        .deciders = g_new(int, world->agent_count),
+        .time_gap_s = throng_time_gap_s(settings, 1),
         .trace = throng_trace_new(&grid),
         .crowding = throng_crowding_new(&grid),
         .ready = g_new0(uint64_t, throng_grid_size(&grid) / 64 + 1),
@@ -89,8 +100,11 @@ static void *open_automaton(ThrongWorld *world, ThrongError *error) {
     };
     if (settings->true_widths)
         automaton->necks = throng_necks_find(automaton->site);
-    for (int cell = 0; cell < throng_grid_size(&grid); cell++)
-        automaton->seats[cell] = (ThrongSeat){.occupant = THRONG_NONE, .left_s = LONG_AGO_S};
+    automaton->room_around = throng_room_around(automaton->site);
+    for (int cell = 0; cell < throng_grid_size(&grid); cell++) {
+        automaton->seats[cell] = (ThrongSeat){.left_s = LONG_AGO_S};
+        automaton->occupants[cell] = THRONG_NONE;
+    }
     refloor(automaton);
     return automaton;
 }
@@ -101,13 +115,14 @@ static bool enter(void *state, int agent) {
     ThrongAgent *person = &world->agents[agent];
     const ThrongLattice *floor = automaton->storeys[person->mask].lattice;
     int cell = throng_lattice_nearest(floor, person->at), step;
-    if (cell >= 0 && (automaton->seats[cell].occupant != THRONG_NONE || automaton->seats[cell].left_s > world->time_s))
+    if (cell >= 0 && (automaton->occupants[cell] != THRONG_NONE || automaton->seats[cell].left_s > world->time_s))
         cell = throng_automaton_search(automaton, floor, cell, floor, true, world->step ? LATER_SEARCH : FIRST_SEARCH,
                                        &step);
     if (cell < 0)
         return false;
     person->at = throng_lattice_point(floor, cell);
-    automaton->seats[cell].occupant = agent;
+    automaton->occupants[cell] = agent;
+    automaton->headings[agent] = (ThrongHeading){0, 0};
     automaton->walkers[agent] = (ThrongCellWalker){.cell = cell,
                                                    .came_from = cell,
                                                    .from = person->at,
@@ -121,9 +136,7 @@ static bool enter(void *state, int agent) {
 /* Those behind keep their time gap, as if the other had walked on. */
 static void leave(void *state, int agent) {
     ThrongAutomaton *automaton = state;
-    const ThrongCellWalker *walker = &automaton->walkers[agent];
-    automaton->seats[walker->cell] = (ThrongSeat){
-        .occupant = THRONG_NONE, .left_s = fmax(walker->ready_s, automaton->world->time_s), .heading = walker->heading};
+    throng_automaton_vacate(automaton, agent, fmax(automaton->walkers[agent].ready_s, automaton->world->time_s));
 }
 
 /* They glide from where they are to the cell. */
@@ -133,22 +146,21 @@ static void glide(ThrongAutomaton *automaton, int agent, ThrongPoint shift, int 
     ThrongPoint from = throng_add(world->agents[agent].at, shift);
     ThrongPoint to = throng_lattice_point(automaton->storeys[world->agents[agent].mask].lattice, cell);
     double ready_s = world->time_s + throng_distance(from, to) / world->plans[agent].speed_m_s;
-    automaton->seats[cell].occupant = agent;
+    automaton->occupants[cell] = agent;
     *walker = (ThrongCellWalker){.cell = cell,
                                  .came_from = cell,
                                  .from = from,
                                  .to = to,
                                  .start_s = world->time_s,
                                  .ready_s = fmax(ready_s, walker->ready_s),
-                                 .advanced_s = ready_s,
-                                 .heading = walker->heading};
+                                 .advanced_s = ready_s};
 }
 
 static bool carry(void *state, int agent, ThrongPoint shift, const ThrongPoint *to) {
     ThrongAutomaton *automaton = state;
     const ThrongLattice *floor = automaton->storeys[automaton->world->agents[agent].mask].lattice;
     int cell = throng_lattice_nearest(floor, to ? *to : throng_add(automaton->walkers[agent].to, shift));
-    if (cell < 0 || automaton->seats[cell].occupant != THRONG_NONE)
+    if (cell < 0 || automaton->occupants[cell] != THRONG_NONE)
         return false;
     leave(state, agent);
     glide(automaton, agent, shift, cell);
@@ -169,15 +181,15 @@ static void steer(void *state, int agent) {
     const ThrongAgent *person = &automaton->world->agents[agent];
     const ThrongLattice *floor = automaton->storeys[person->mask].lattice;
     ThrongCellWalker *walker = &automaton->walkers[agent];
-    automaton->seats[walker->cell].occupant = THRONG_NONE;
+    automaton->occupants[walker->cell] = THRONG_NONE;
     int cell = throng_lattice_nearest(floor, person->at), step;
-    if (cell >= 0 && automaton->seats[cell].occupant != THRONG_NONE)
+    if (cell >= 0 && automaton->occupants[cell] != THRONG_NONE)
         cell = throng_automaton_search(automaton, floor, cell, floor, true, LATER_SEARCH, &step);
     walker->cell = cell >= 0 ? cell : walker->cell;
     walker->came_from = walker->cell;
     walker->from = walker->to = person->at;
     walker->ready_s = INFINITY;
-    automaton->seats[walker->cell].occupant = agent;
+    automaton->occupants[walker->cell] = agent;
     ThrongPoint ahead = throng_add(person->at, throng_scale(person->velocity, VISITOR_AHEAD_S));
     for (step = 0; step < THRONG_STEPS; step++) {
         int beside = walker->cell + floor->stride[step];
@@ -237,11 +249,19 @@ static void close_automaton(void *state) {
     throng_crowding_clear(&automaton->crowding);
     g_array_unref(automaton->bids);
     g_array_unref(automaton->stuck);
-    g_free(automaton->storeys);
-    g_free(automaton->ready);
-    g_free(automaton->seats);
-    g_free(automaton->walkers);
-    g_free(automaton);
+    void *blocks[] = {automaton->storeys,
+                      automaton->ready,
+                      automaton->deciders,
+                      automaton->seats,
+                      automaton->occupants,
+                      automaton->room_around,
+                      automaton->walkers,
+                      automaton->headings,
+                      automaton->shown,
+                      automaton->descents,
+                      automaton};
+    for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
+        g_free(blocks[i]);
 }
 
 static ThrongModelLimits limits(const ThrongSimSettings *settings) {

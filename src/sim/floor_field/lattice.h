@@ -51,7 +51,7 @@ static inline ThrongPoint throng_lattice_step(const ThrongLattice *lattice, int 
 }
 
 static inline int throng_step_turned(int step, int eighths) {
-    return (step + eighths + THRONG_STEPS) % THRONG_STEPS;
+    return (step + eighths) & (THRONG_STEPS - 1);
 }
 
 /* The steps along the grid, and then the diagonal ones. */

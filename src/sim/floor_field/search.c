@@ -13,9 +13,9 @@ int throng_automaton_search(const ThrongAutomaton *automaton, const ThrongLattic
     g_hash_table_add(seen, GINT_TO_POINTER(from));
     for (int i = 0; i < (int)queue->len && i < most; i++) {
         visit = g_array_index(queue, Visit, i);
-        const ThrongSeat *seat = &automaton->seats[visit.cell];
         if (wanted->tiles[visit.cell].links &&
-            (!vacant || (seat->occupant == THRONG_NONE && seat->left_s < automaton->world->time_s))) {
+            (!vacant || (automaton->occupants[visit.cell] == THRONG_NONE &&
+                         automaton->seats[visit.cell].left_s < automaton->world->time_s))) {
             *first_step = visit.first_step;
             return visit.cell;
         }

@@ -1,8 +1,17 @@
 #include "sim/floor_field/static_field.h"
 
 #include "core/heap.h"
+#include "core/kernel.h"
 
 static const double LEAST_SINE = 0.2;
+
+/* The cells about to be settled. Most get nearer a few times first, so only those within the horizon are kept in order.
+ */
+typedef struct {
+    ThrongHeap near;
+    GArray *far; /* of int */
+    float horizon_m;
+} Front;
 
 static void seed(const ThrongLattice *lattice, ThrongPoints exit, float *field) {
     const ThrongGrid *grid = &lattice->grid;
@@ -49,12 +58,32 @@ static double by_way_of(const ThrongLattice *lattice, const float *field, const 
     double known = field[cell + lattice->stride[step]], least = known + throng_length(offset);
     for (int turn = -1; turn <= 1; turn += 2) {
         int beside = throng_step_turned(step, turn), other = cell + lattice->stride[beside];
-        if (throng_lattice_linked(lattice, cell, beside) && settled[other])
-            least =
-                fmin(least, across(offset, known, throng_scale(throng_lattice_step(lattice, cell, beside), slowness),
-                                   field[other]));
+        if (throng_lattice_linked(lattice, cell, beside) && settled[other]) {
+            double way =
+                across(offset, known, throng_scale(throng_lattice_step(lattice, cell, beside), slowness), field[other]);
+            least = MIN(way, least);
+        }
     }
     return least;
+}
+
+/* False once the front is empty. */
+static bool take_nearest(Front *front, const float *field, double cell_m, ThrongHeapItem *item) {
+    if (throng_heap_pop(&front->near, item))
+        return true;
+    int *far = (int *)front->far->data, count = (int)front->far->len, kept = 0;
+    float least_m = INFINITY;
+    for (int i = 0; i < count; i++)
+        least_m = MIN(field[far[i]], least_m);
+    front->horizon_m = least_m + (float)cell_m;
+    for (int i = 0; i < count; i++) {
+        if (field[far[i]] <= front->horizon_m)
+            throng_heap_push(&front->near, field[far[i]], far[i]);
+        else
+            far[kept++] = far[i];
+    }
+    g_array_set_size(front->far, kept);
+    return throng_heap_pop(&front->near, item);
 }
 
 float *throng_static_field(const ThrongLattice *lattice, ThrongPoints exit, const float *slowness) {
@@ -65,53 +94,65 @@ float *throng_static_field(const ThrongLattice *lattice, ThrongPoints exit, cons
     seed(lattice, exit, field);
 
     g_autofree bool *settled = g_new0(bool, cells);
-    g_auto(ThrongHeap) front = {0};
+    Front front = {.far = g_array_new(FALSE, FALSE, sizeof(int))};
     for (int cell = 0; cell < cells; cell++)
         if (isfinite(field[cell]))
-            throng_heap_push(&front, field[cell], cell);
-    for (ThrongHeapItem item; throng_heap_pop(&front, &item);) {
+            g_array_append_val(front.far, cell);
+    for (ThrongHeapItem item; take_nearest(&front, field, lattice->grid.cell_m, &item);) {
         int cell = item.value;
         if (settled[cell])
             continue;
         settled[cell] = true;
-        for (int step = 0; step < THRONG_STEPS; step++) {
-            int next = cell + lattice->stride[step];
-            if (!throng_lattice_linked(lattice, cell, step) || settled[next])
-                continue;
+        unsigned steps = 0;
+        for (int step = 0; step < THRONG_STEPS; step++)
+            steps |= (unsigned)!settled[cell + lattice->stride[step]] << step;
+        for (steps &= lattice->tiles[cell].links; steps; steps &= steps - 1) {
+            int step = __builtin_ctz(steps), next = cell + lattice->stride[step];
             float distance = by_way_of(lattice, field, settled, next, throng_step_turned(step, THRONG_STEPS / 2),
                                        slowness ? slowness[next] : 1);
-            if (distance < field[next]) {
-                field[next] = distance;
-                throng_heap_push(&front, distance, next);
-            }
+            if (!(distance < field[next]))
+                continue;
+            if (distance <= front.horizon_m)
+                throng_heap_push(&front.near, distance, next);
+            else if (isinf(field[next]))
+                g_array_append_val(front.far, next);
+            field[next] = distance;
         }
     }
+    throng_heap_clear(&front.near);
+    g_array_unref(front.far);
     return field;
 }
 
 /* The plane through the steepest step and the steeper of the two beside it. */
-ThrongPoint throng_static_descent(const ThrongLattice *lattice, const float *field, int cell) {
-    double slopes[THRONG_STEPS];
-    ThrongPoint units[THRONG_STEPS];
-    int best = 0;
+THRONG_KERNEL ThrongPoint throng_static_descent(const ThrongLattice *lattice, const float *field, int cell) {
+    double xs[THRONG_STEPS], ys[THRONG_STEPS], slopes[THRONG_STEPS];
     for (int step = 0; step < THRONG_STEPS; step++) {
-        slopes[step] = -INFINITY;
-        if (!throng_lattice_linked(lattice, cell, step))
-            continue;
         ThrongPoint offset = throng_lattice_step(lattice, cell, step);
-        double inverse = 1 / throng_length(offset);
-        units[step] = throng_scale(offset, inverse);
-        slopes[step] = (field[cell] - field[cell + lattice->stride[step]]) * inverse;
-        best = slopes[step] > slopes[best] ? step : best;
+        xs[step] = offset.x;
+        ys[step] = offset.y;
+        slopes[step] =
+            throng_lattice_linked(lattice, cell, step) ? field[cell] - field[cell + lattice->stride[step]] : -INFINITY;
+    }
+    for (int step = 0; step < THRONG_STEPS; step++) {
+        double inverse = 1 / throng_length((ThrongPoint){xs[step], ys[step]});
+        xs[step] *= inverse;
+        ys[step] *= inverse;
+        slopes[step] *= inverse;
+    }
+    int best = 0;
+    double steepest = slopes[0];
+    for (int step = 1; step < THRONG_STEPS; step++) {
+        best = slopes[step] > steepest ? step : best;
+        steepest = MAX(slopes[step], steepest);
     }
     if (!(slopes[best] > 0))
         return (ThrongPoint){0, 0};
     int left = throng_step_turned(best, 1), right = throng_step_turned(best, -1);
     int second = slopes[left] > slopes[right] ? left : right;
-    ThrongPoint a = units[best];
-    if (isinf(slopes[second]) || slopes[second] <= slopes[best] * throng_dot(a, units[second]))
+    ThrongPoint a = {xs[best], ys[best]}, b = {xs[second], ys[second]};
+    if (isinf(slopes[second]) || slopes[second] <= slopes[best] * throng_dot(a, b))
         return throng_scale(a, slopes[best]);
-    ThrongPoint b = units[second];
     /* Cells that were moved off a wall can lie in one line. */
     if (fabs(throng_cross(a, b)) < LEAST_SINE)
         return throng_scale(a, slopes[best]);

@@ -9,6 +9,10 @@ typedef struct {
     float x, y;
 } ThrongHeading;
 
+static inline double throng_heading_along(ThrongHeading heading, ThrongPoint direction) {
+    return heading.x * direction.x + heading.y * direction.y;
+}
+
 typedef struct {
     ThrongHeading *cells, *spare;
 } ThrongTrace;
@@ -27,6 +31,6 @@ static inline void throng_trace_leave(ThrongTrace *trace, int cell, ThrongPoint 
 /* It levels off, so that no one is held by a well-trodden way. It repels, down to -1, more than it draws: those who
  * are drawn strongly fall into single file, and never overtake. */
 static inline double throng_trace_along(const ThrongTrace *trace, int cell, ThrongPoint heading) {
-    double along = trace->cells[cell].x * heading.x + trace->cells[cell].y * heading.y;
+    double along = throng_heading_along(trace->cells[cell], heading);
     return (along > 0 ? along / 8 : along) / (1 + fabs(along));
 }

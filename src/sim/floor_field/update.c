@@ -1,4 +1,5 @@
 /* The parallel update: everyone bids on the floor as it stands, and then the bids are settled. */
+#include "core/kernel.h"
 #include "sim/floor_field/automaton.h"
 #include "sim/floor_field/static_field.h"
 
@@ -10,6 +11,38 @@ static const double COURTESY = 5;
 static const double HEADWAY_MADE = 0.3, JOINT_GAIN = 0.5, MOST_DRIFT = 0.5, BOW = 0.3, ROOM_TO_BOW = 0.95;
 /* Squeezing past takes this many times as long as a step. */
 static const double SQUEEZING = 2;
+
+void throng_automaton_vacate(ThrongAutomaton *automaton, int agent, double time_s) {
+    int cell = automaton->walkers[agent].cell;
+    automaton->occupants[cell] = THRONG_NONE;
+    automaton->seats[cell] = (ThrongSeat){.left_s = time_s, .heading = automaton->headings[agent]};
+}
+
+/* Inlined, or the compiler would drop it for having no effect. */
+THRONG_INLINE void prefetch_person(const ThrongAutomaton *automaton, int agent) {
+    __builtin_prefetch(&automaton->world->agents[agent].wish);
+    __builtin_prefetch(&automaton->world->agents[agent].goal);
+    __builtin_prefetch(&automaton->walkers[agent].cell);
+    __builtin_prefetch(&automaton->walkers[agent].bow_m);
+}
+
+THRONG_INLINE void prefetch_surroundings(const ThrongAutomaton *automaton, int agent) {
+    const ThrongAgent *person = &automaton->world->agents[agent];
+    const ThrongStorey *storey = &automaton->storeys[person->mask];
+    bool has_field = person->goal == THRONG_GOAL_TARGET;
+    const float *fields[] = {has_field ? storey->fields[person->target].way_m : NULL,
+                             has_field ? storey->detours[person->target].way_m : NULL};
+    for (int row = -1; row <= 1; row++) {
+        int cell = automaton->walkers[agent].cell + row * storey->lattice->grid.columns;
+        for (int column = -1; column <= 1; column += 2) {
+            __builtin_prefetch(&automaton->seats[cell + column].left_s);
+            __builtin_prefetch(&storey->lattice->tiles[cell + column]);
+        }
+        __builtin_prefetch(&automaton->trace.cells[cell]);
+        for (size_t i = 0; i < G_N_ELEMENTS(fields) && fields[i]; i++)
+            __builtin_prefetch(&fields[i][cell]);
+    }
+}
 
 static void bid(ThrongAutomaton *automaton, const ThrongMove *move) {
     ThrongSeat *seat = &automaton->seats[move->cell];
@@ -25,7 +58,7 @@ static void decide(ThrongAutomaton *automaton, int agent) {
         automaton->world->agents[agent].arrived = true;
         return;
     }
-    walker->heading = (ThrongHeading){pull.heading.x, pull.heading.y};
+    automaton->headings[agent] = (ThrongHeading){pull.heading.x, pull.heading.y};
     ThrongMove move;
     if (!pull.heading.x && !pull.heading.y)
         walker->advanced_s = automaton->end_s;
@@ -45,18 +78,18 @@ static void set_off(ThrongAutomaton *automaton, const ThrongMove *move) {
         move->neck->free_s =
             fmax(move->neck->free_s, leaves_s) + throng_automaton_neck_s(automaton, move->agent, move->neck);
     }
-    ThrongSeat *behind = &automaton->seats[walker->cell];
-    if (behind->occupant == move->agent)
-        *behind = (ThrongSeat){.occupant = THRONG_NONE, .left_s = leaves_s, .heading = walker->heading};
-    automaton->seats[move->cell].occupant = move->agent;
-    throng_trace_leave(&automaton->trace, walker->cell, (ThrongPoint){walker->heading.x, walker->heading.y});
+    ThrongHeading heading = automaton->headings[move->agent];
+    if (automaton->occupants[walker->cell] == move->agent)
+        throng_automaton_vacate(automaton, move->agent, leaves_s);
+    automaton->occupants[move->cell] = move->agent;
+    throng_trace_leave(&automaton->trace, walker->cell, (ThrongPoint){heading.x, heading.y});
 
     const ThrongLattice *floor = automaton->storeys[person->mask].lattice;
     walker->came_from = walker->cell;
     walker->cell = move->cell;
     walker->from = walker->to;
     walker->to = throng_lattice_point(floor->tiles[move->cell].links ? floor : automaton->site, move->cell);
-    walker->start_s = fmax(walker->ready_s, automaton->start_s);
+    walker->start_s = MAX(walker->ready_s, automaton->start_s);
     walker->ready_s = leaves_s + move->lasts_s;
     walker->drift_m = CLAMP(walker->drift_m + move->aside_m, -MOST_DRIFT * cell_m, MOST_DRIFT * cell_m);
     walker->bow_m = 0;
@@ -67,6 +100,10 @@ static void set_off(ThrongAutomaton *automaton, const ThrongMove *move) {
 static void settle_bids(ThrongAutomaton *automaton) {
     for (int i = 0; i < (int)automaton->bids->len; i++) {
         const ThrongMove *move = &g_array_index(automaton->bids, ThrongMove, i);
+        if (i + THRONG_PREFETCHED < (int)automaton->bids->len) {
+            prefetch_person(automaton, move[THRONG_PREFETCHED].agent);
+            __builtin_prefetch(&automaton->seats[move[THRONG_PREFETCHED].cell]);
+        }
         ThrongSeat *seat = &automaton->seats[move->cell];
         if (seat->bid != i)
             continue;
@@ -103,11 +140,11 @@ static bool squeeze_past(ThrongAutomaton *automaton, int agent, const ThrongPull
     const ThrongFloorFieldSettings *settings = automaton->settings;
     const ThrongCellWalker *walker = &automaton->walkers[agent];
     int cell = walker->cell + pull->lattice->stride[step], back = throng_step_turned(step, THRONG_STEPS / 2);
-    int other = automaton->seats[cell].occupant;
+    int other = automaton->occupants[cell];
     if (other == THRONG_NONE || automaton->walkers[other].ready_s >= automaton->end_s)
         return false;
-    ThrongHeading heading = automaton->walkers[other].heading;
-    ThrongPoint apart = {walker->heading.x - heading.x, walker->heading.y - heading.y};
+    ThrongHeading heading = automaton->headings[other], own = automaton->headings[agent];
+    ThrongPoint apart = {own.x - heading.x, own.y - heading.y};
     /* Most neighbours in a jam are bound the same way, which is quick to see. */
     if (throng_dot(apart, throng_lattice_step(pull->lattice, walker->cell, step)) <= 0 ||
         (!heading.x && !heading.y && automaton->end_s - walker->advanced_s < COURTESY * settings->patience_s))
@@ -149,9 +186,17 @@ static void decide_all(ThrongAutomaton *automaton) {
         const ThrongCellWalker *walker = &automaton->walkers[world->present[i]];
         ready[walker->cell / 64] |= (uint64_t)(walker->ready_s < automaton->end_s) << walker->cell % 64;
     }
+    int *deciders = automaton->deciders, count = 0;
     for (int word = 0; word <= throng_grid_size(&automaton->site->grid) / 64; word++)
         for (; ready[word]; ready[word] &= ready[word] - 1)
-            decide(automaton, automaton->seats[64 * word + __builtin_ctzll(ready[word])].occupant);
+            deciders[count++] = automaton->occupants[64 * word + __builtin_ctzll(ready[word])];
+    for (int i = 0; i < count; i++) {
+        int later = deciders[MIN(i + THRONG_PREFETCHED, count - 1)];
+        prefetch_person(automaton, later);
+        __builtin_prefetch(automaton->descents[later]);
+        prefetch_surroundings(automaton, deciders[MIN(i + THRONG_PREFETCHED / 2, count - 1)]);
+        decide(automaton, deciders[i]);
+    }
 }
 
 void throng_automaton_tick(ThrongAutomaton *automaton) {

@@ -229,6 +229,15 @@ def test_a_skipped_stage_is_named_with_its_reason_and_its_figures_are_unknown(sh
     expect(page.locator("#playback canvas")).to_be_visible()
 
 
+def test_a_huge_crowd_makes_a_small_page(show, analyze, tmp_path):
+    walks = [(0, straight((x, y), (x + 4, y), 1.3, fps=1)) for x in range(0, 160, 2) for y in range(0, 160, 2)]
+    run = analyze(write_tracks(tmp_path / "square.txt", walks, fps=1))
+    assert (run / "report.html").stat().st_size < 1_500_000
+    page = show(run)
+    expect(page.locator("#playback")).to_contain_text("6,400 people. The crowd, seen from above")
+    expect(page.locator("#groups")).to_contain_text("Too many people to draw")
+
+
 def test_a_day_makes_a_small_page(show, analyze, tmp_path):
     rng = np.random.default_rng(1)
     walks = [(first, straight((0, y), (20, y), 1.3, fps=1)) for first in range(0, 86400, 12) for y in rng.random(1) * 4]

@@ -1,5 +1,5 @@
-/* What the plan view plays: the tracks or, if they leave many people out, the field. A long run plays only around its
- * peak. */
+/* What the plan view plays: the tracks or, if they leave many people out or are too many, the field. A long run plays
+ * only around its peak. */
 #include "report/data/data.h"
 #include "report/moment.h"
 
@@ -8,6 +8,7 @@ enum {
     MOST_SAMPLES = 90000, /* of tracks, at about 6 bytes each */
     MOST_PARCELS = 22000, /* at about 20 bytes each */
     MOST_STEPS = 7200,
+    MOST_DOTS = 5000, /* people at once; more would use up the samples in a few steps */
 };
 
 static const double SHORTEST_STEP_S = 0.25, LONGEST_STEP_S = 1, LEAST_CELL = 18;
@@ -161,7 +162,8 @@ static json_t *play_field(const ThrongRun *run, const ThrongSummary *summary, co
 
 json_t *throng_data_playback(const ThrongRun *run, const ThrongSummary *summary, const ThrongLayout *plan) {
     if (plan && throng_tracks_count(run->trajectories) > 0 &&
-        (!run->field || throng_tracks_account_for(run->trajectories, run->field)))
+        (!run->field ||
+         (!(summary->people_peak > MOST_DOTS) && throng_tracks_account_for(run->trajectories, run->field))))
         return play_tracks(run, summary, plan);
     return plan && run->field && throng_field_slices(run->field) > 0 ? play_field(run, summary, plan) : json_null();
 }

@@ -6,6 +6,7 @@ enum {
     MOST_PATH_POINTS = 400, /* of someone who wanders for hours */
     MOST_NUMBERED = 25,     /* people in view whose ids still leave the picture readable */
     MOST_BOXED = 60,        /* and whose boxes do */
+    MOST_DOTTED = 3000,     /* people whose dots on a plan can be told apart */
     SIZE_CLASSES = 3,       /* pairs, threes, larger */
 };
 
@@ -140,6 +141,17 @@ static void draw_parties(ThrongSheet *sheet, const ThrongMoment *moment) {
     }
 }
 
+static void draw_company(ThrongSheet *sheet, const ThrongMoment *moment) {
+    ThrongColour alone = sheet->layout.is_plan ? THRONG_GREY : THRONG_WHITE;
+    for (int n = 0; n < moment->people.count; n++) {
+        const ThrongGroup *group = throng_moment_group(moment, moment->people.present[n].id);
+        if (group || sheet->layout.is_plan || moment->people.count <= MOST_BOXED)
+            draw_body(sheet, moment, n, group ? class_colour(size_class(group)) : alone);
+    }
+    draw_parties(sheet, moment);
+    throng_sheet_key(sheet, THRONG_MARK_AREA, alone, throng_words("alone"));
+}
+
 bool throng_draw_groups(ThrongSheet *sheet, const ThrongMoment *moment) {
     static const char *const names[SIZE_CLASSES] = {"pair", "group of three", "four or more"};
     const ThrongGroups *groups = &sheet->run->groups;
@@ -152,22 +164,18 @@ bool throng_draw_groups(ThrongSheet *sheet, const ThrongMoment *moment) {
         draw_path(&sheet->pen, path, class_colour(size_class(group)), shown > 20 ? 0.8 : 2);
         throng_points_clear(&path);
     }
-    ThrongColour alone = sheet->layout.is_plan ? THRONG_GREY : THRONG_WHITE;
-    for (int n = 0; n < moment->people.count; n++) {
-        const ThrongGroup *group = throng_moment_group(moment, moment->people.present[n].id);
-        if (group || sheet->layout.is_plan || moment->people.count <= MOST_BOXED)
-            draw_body(sheet, moment, n, group ? class_colour(size_class(group)) : alone);
-    }
-    draw_parties(sheet, moment);
-    throng_sheet_key(sheet, THRONG_MARK_AREA, alone, throng_words("alone"));
+    bool shows_people = moment->people.count <= MOST_DOTTED;
+    if (shows_people)
+        draw_company(sheet, moment);
     for (int size = 0; size < SIZE_CLASSES; size++)
         throng_sheet_key(sheet, THRONG_MARK_AREA, class_colour(size), throng_words("%s", names[size]));
-    g_string_append_printf(sheet->caption, "Who was with whom at %s",
+    g_string_append_printf(sheet->caption, shows_people ? "Who was with whom at %s" : "Too many people to draw at %s",
                            throng_words_time(sheet->run, moment->time_s).text);
     if (shown == 0)
         g_string_append(sheet->caption, ". No groups were found.");
     else
-        g_string_append_printf(sheet->caption, ", and the %s over the run.",
+        g_string_append_printf(sheet->caption,
+                               shows_people ? ", and the %s over the run." : ", so only the %s over the run.",
                                shown == 1 ? "path of one group" : throng_words("paths of %d groups", shown).text);
     return true;
 }

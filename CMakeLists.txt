@@ -20,6 +20,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Fused multiply-add stays off so that every CPU variant of a kernel gives the same bits. Without errno and
 # trapping maths the compiler may vectorise square roots and selections.
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# The shared library hides its inner calls, so they may be inlined.
+add_compile_options(-fno-semantic-interposition)
 # Helpers that take vectors are always inlined, so the ABI for passing them does not matter.
 add_compile_options(-Wno-psabi)
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)

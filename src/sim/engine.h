@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/field.h"
+#include "core/kernel.h"
 #include "core/neighbours.h"
 #include "sim/patch.h"
 #include "sim/recorder.h"
@@ -151,6 +152,21 @@ static inline const ThrongFloorPlan *throng_floor_of(const ThrongSimulation *sim
 
 static inline ThrongSpot throng_spot_of(const ThrongSimulation *simulation, int agent) {
     return (ThrongSpot){simulation->minds[agent].before, simulation->world.agents[agent].triangle};
+}
+
+/* The i-th of those present, in a pass over them all. A large crowd does not fit the cache, so it asks ahead. */
+THRONG_INLINE int throng_next_present(const ThrongSimulation *simulation, int i) {
+    enum {
+        AHEAD = 16,
+        LINE = 64
+    };
+    const ThrongWorld *world = &simulation->world;
+    int later = world->present[MIN(i + AHEAD, world->present_count - 1)];
+    for (size_t offset = 0; offset < sizeof(ThrongMind); offset += LINE)
+        __builtin_prefetch((const char *)&simulation->minds[later] + offset);
+    for (size_t offset = 0; offset < sizeof(ThrongAgent); offset += LINE)
+        __builtin_prefetch((const char *)&world->agents[later] + offset);
+    return world->present[i];
 }
 
 static inline int throng_steps_in(const ThrongWorld *world, double interval_s) {

@@ -232,7 +232,7 @@ static void review(ThrongSimulation *simulation, int index, double now_s) {
 void throng_goals_review(ThrongSimulation *simulation) {
     ThrongWorld *world = &simulation->world;
     for (int i = 0; i < world->present_count; i++)
-        review(simulation, world->present[i], world->time_s + world->step_s / 2);
+        review(simulation, throng_next_present(simulation, i), world->time_s + world->step_s / 2);
     throng_passing_review(simulation);
     int kept = 0;
     for (int i = 0; i < world->present_count; i++)

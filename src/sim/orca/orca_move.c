@@ -334,7 +334,8 @@ THRONG_KERNEL void throng_orca_move(const ThrongWorld *world, const ThrongBodyGr
     for (int slot = first; slot < end; slot++) {
         int index = bodies->agents[slot], later = bodies->agents[MIN(slot + THRONG_BATCH, end - 1)];
         __builtin_prefetch(&world->agents[later].at);
-        __builtin_prefetch(&world->agents[later].goal);
+        __builtin_prefetch(&world->agents[later].random);
+        __builtin_prefetch(&world->agents[later].rides);
         __builtin_prefetch(&walkers[later]);
         ThrongAgent *agent = &world->agents[index];
         /* Someone off the mesh is moved by the engine. */

@@ -244,7 +244,7 @@ static void wish_block(void *shared, int block) {
     const ThrongSimulation *simulation = shared;
     const ThrongWorld *world = &simulation->world;
     for (int i = block * BLOCK; i < MIN((block + 1) * BLOCK, world->present_count); i++)
-        if (simulation->minds[world->present[i]].phase == THRONG_PHASE_WALKING)
+        if (simulation->minds[throng_next_present(simulation, i)].phase == THRONG_PHASE_WALKING)
             wish(simulation, world->present[i]);
 }
 
@@ -384,7 +384,7 @@ static void follow(const ThrongSimulation *simulation, int index) {
 static void follow_block(void *shared, int block) {
     const ThrongSimulation *simulation = shared;
     for (int i = block * BLOCK; i < MIN((block + 1) * BLOCK, simulation->world.present_count); i++)
-        follow(simulation, simulation->world.present[i]);
+        follow(simulation, throng_next_present(simulation, i));
 }
 
 void throng_steering_follow(ThrongSimulation *simulation) {

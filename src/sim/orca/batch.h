@@ -14,7 +14,8 @@ enum {
 #else
 #define THRONG_LANES_APART _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
-#define THRONG_FOR_BATCH(i) THRONG_LANES_APART for (int i = 0; (i) < THRONG_BATCH; (i)++)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument */
+#define THRONG_FOR_BATCH(i) THRONG_LANES_APART for (int i = 0; i < THRONG_BATCH; i++)
 
 typedef float ThrongBatchFloats[THRONG_BATCH] __attribute__((aligned(64)));
 /* Flags too, which vectorise only if they are as wide as the numbers. */

@@ -26,7 +26,7 @@ static ThrongAlerts ordered(GArray *raised, double start_s) {
 }
 
 /* Reads the field once, for the whole view, the zones and the alerts. */
-static ThrongAlerts sweep_field(const ThrongMeasureInput *input, ThrongMeasures *measures, GPtrArray *warnings) {
+static void sweep_field(const ThrongMeasureInput *input, ThrongMeasures *measures, ThrongAlerts *alerts, GPtrArray *warnings) {
     const ThrongField *field = input->field;
     g_autoptr(ThrongWalkable) floor = throng_walkable_new(input->site->walkable_wkt);
     g_autoptr(ThrongLocality) locality =
@@ -39,20 +39,21 @@ static ThrongAlerts sweep_field(const ThrongMeasureInput *input, ThrongMeasures 
     g_autoptr(ThrongZoneMeter) zones = throng_zone_meter_new(input, floor, measures);
     g_autoptr(ThrongAlertMonitor) monitor = throng_alert_monitor_new(field->grid, input->alert_settings);
     g_autoptr(GArray) parcels = g_array_new(FALSE, FALSE, sizeof(ThrongParcel));
-    GArray *raised = g_array_new(FALSE, FALSE, sizeof(ThrongAlert));
+    g_autoptr(GArray) raised = g_array_new(FALSE, FALSE, sizeof(ThrongAlert));
     for (int slice = 0; slice < throng_field_slices(field); slice++) {
         bool observed = throng_field_parcels(field, slice, parcels);
         const GArray *locals = throng_locality_push(locality, (const ThrongParcel *)parcels->data, (int)parcels->len);
         throng_view_meter_push(view, slice, observed ? parcels : NULL, observed ? locals : NULL);
         throng_zone_meter_push(zones, slice, observed ? parcels : NULL, observed ? locals : NULL);
         ThrongPeriod period = throng_coverage_slice(input, slice);
-        if (observed && period.end_s > period.start_s)
+        if (alerts && observed && period.end_s > period.start_s)
             throng_alert_monitor_push(monitor, period, parcels, locals, raised);
     }
     throng_alert_monitor_cut_short(monitor, raised);
     throng_view_meter_finish(view, warnings);
     throng_zone_meter_finish(zones, warnings);
-    return ordered(raised, input->start_s);
+    if (alerts)
+        *alerts = ordered(g_steal_pointer(&raised), input->start_s);
 }
 
 /* Trajectories that serve no zone or line at any time are left out. */
@@ -95,7 +96,7 @@ ThrongMeasures *throng_measure(const ThrongMeasureInput *given, ThrongAlerts *al
         .view_samples = throng_spill_new(),
         .zone_samples = throng_spill_new(),
     };
-    *alerts = sweep_field(input, measures, warnings);
+    sweep_field(input, measures, alerts, warnings);
     throng_lines_measure(input, measures, warnings);
     throng_dwell_measure(input, measures);
     bool sound = throng_field_check(input->field, error) && throng_spill_check(measures->view_samples, error) &&

@@ -3,6 +3,6 @@
 
 #include "measure/measures.h"
 
-/* Also fills `alerts`, and adds sentences for the user to `warnings`. */
+/* Also fills `alerts`, unless it is NULL, and adds sentences for the user to `warnings`. */
 ThrongMeasures *throng_measure(const ThrongMeasureInput *given, ThrongAlerts *alerts, GPtrArray *warnings,
                                ThrongError *error);

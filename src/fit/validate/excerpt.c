@@ -113,7 +113,7 @@ static bool measure(ThrongRun *excerpt, const ThrongWindow *window, ThrongError 
                                 .settings = throng_measure_defaults(),
                                 .alert_settings = throng_alert_defaults()};
     input.settings.speed_window_s = SPEED_WINDOW_S;
-    excerpt->measures = throng_measure(&input, &excerpt->alerts, excerpt->warnings, error);
+    excerpt->measures = throng_measure(&input, NULL, excerpt->warnings, error);
     return excerpt->measures;
 }
 

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import re
 import subprocess
 
 import glb
@@ -58,6 +59,21 @@ def test_congestion_is_found_at_the_door_and_counted_for_each_person(throng, tmp
     assert np.hypot(*place["at_m"]) < 2.5 and place["seeds"] == 2 and 15 < place["mean_s"] < 40
     queued = [float(row["queued_s"]) for row in csv.DictReader((tmp_path / "people.csv").open())]
     assert min(queued) < 2 and max(queued) > 15
+
+
+def test_the_picture_of_congestion_holds_the_walls_once_and_not_for_each_square(throng, tmp_path):
+    pillars = shapely.union_all([shapely.Point(x, y).buffer(0.2, 4) for x in range(2, 20, 2) for y in range(2, 20, 2)])
+    scenario = {
+        "walkable": shapely.box(0, 0, 20, 20).difference(pillars).wkt,
+        "exits": [{"polygon": [[0, 9], [0.5, 9], [0.5, 10], [0, 10]]}],
+        "crowds": [{"polygon": [[0, 0], [20, 0], [20, 20], [0, 20]], "count": 500}],
+        "duration_s": 12,
+    }
+    (tmp_path / "hall.json").write_text(json.dumps(scenario))
+    throng("simulate", tmp_path / "hall.json", "-o", tmp_path / "run")
+    data = re.search(r'<script id="data"[^>]*>(.*?)</script>', (tmp_path / "run" / "report.html").read_text())
+    pictures = json.loads(data[1])["pictures"]
+    assert len(pictures["congestion"]["drawing"]) < 3 * len(pictures["plan"]["drawing"])
 
 
 def test_an_export_keeps_the_door_of_an_exit_that_is_drawn_against_a_wall(throng, tmp_path):

@@ -48,8 +48,9 @@ bool throng_draw_congestion(ThrongSheet *sheet, G_GNUC_UNUSED const ThrongMoment
         throng_round_step(g_array_index(squares, ThrongCongestion, 0).seconds / (THRONG_RAMP_COLOURS - 1));
     sheet->ramp = (ThrongRamp){CONGESTION, quarter_s * (THRONG_RAMP_COLOURS - 1), throng_words("s")};
     double side = THRONG_CONGESTION_CELL_M * sheet->layout.scale;
+    /* Clipped as a whole, or an SVG would repeat all the walls for each square. */
     cairo_save(sheet->pen.cairo);
-    throng_clip_to_walkable(sheet);
+    cairo_push_group(sheet->pen.cairo);
     for (guint i = 0; i < squares->len; i++) {
         ThrongCongestion square = g_array_index(squares, ThrongCongestion, i);
         ThrongPoint at;
@@ -58,6 +59,9 @@ bool throng_draw_congestion(ThrongSheet *sheet, G_GNUC_UNUSED const ThrongMoment
         cairo_rectangle(sheet->pen.cairo, at.x - side / 2, at.y - side / 2, side, side);
         cairo_fill(sheet->pen.cairo);
     }
+    cairo_pop_group_to_source(sheet->pen.cairo);
+    throng_clip_to_walkable(sheet);
+    cairo_paint(sheet->pen.cairo);
     cairo_restore(sheet->pen.cairo);
     g_string_append(sheet->caption, "For how long three or more people queued in each square of 2 m");
     g_string_append(sheet->caption, simulated->outcomes->len > 1 ? ", as the mean over the seeds." : ".");

@@ -47,7 +47,7 @@ void throng_goals_take_course(ThrongSimulation *simulation, int index, const Thr
     mind->way_m = (float)course->leg.length_m;
     if (course->detour != THRONG_NONE)
         mind->target = throng_mesh_nearest(throng_floor_of(simulation, index)->mesh,
-                                           throng_detour_point(simulation->openings, course->detour), NULL);
+                                           throng_detour_point(simulation->forecast, course->detour), NULL);
 }
 
 static bool take_shortest(ThrongSimulation *simulation, int index, ThrongErrand errand, int only_exit) {

@@ -1,5 +1,7 @@
 #include "sim/routing/forecast.h"
 
+#include "core/neighbours.h"
+
 enum {
     BINS = 64
 };
@@ -24,12 +26,16 @@ typedef struct {
 typedef struct {
     gint64 key;
     double length_m;
-    int first;
+    int first, count;
 } Stretch;
 
 struct ThrongForecast {
     const ThrongWorld *world;
     const GArray *openings;
+    ThrongNeighbours *middles; /* of the openings */
+    double widest_m;
+    ThrongPoint *detour_points;
+    GArray *near;          /* of int */
     PointQueue *queues;    /* the openings', then the targets' */
     GHashTable *stretches; /* made when they are first needed */
     GArray *lists;         /* of Encounter */
@@ -37,9 +43,24 @@ struct ThrongForecast {
 };
 
 ThrongForecast *throng_forecast_new(const ThrongWorld *world, const GArray *openings) {
+    g_autofree ThrongPoint *middles = g_new(ThrongPoint, openings->len);
+    ThrongPoint *detour_points = g_new(ThrongPoint, 2 * (size_t)openings->len);
+    double widest_m = 0;
+    for (guint i = 0; i < openings->len; i++) {
+        ThrongWall opening = g_array_index(openings, ThrongWall, i);
+        middles[i] = throng_between(opening.from, opening.to, 0.5);
+        ThrongPoint along = throng_direction(throng_subtract(opening.to, opening.from)), left = {-along.y, along.x};
+        detour_points[2 * i] = throng_add(middles[i], throng_scale(left, -BEYOND_OPENING_M));
+        detour_points[2 * i + 1] = throng_add(middles[i], throng_scale(left, BEYOND_OPENING_M));
+        widest_m = fmax(widest_m, throng_distance(opening.from, opening.to));
+    }
     ThrongForecast *forecast = g_new(ThrongForecast, 1);
     *forecast = (ThrongForecast){world,
                                  openings,
+                                 throng_neighbours_new(middles, (int)openings->len, widest_m),
+                                 widest_m,
+                                 detour_points,
+                                 g_array_new(FALSE, FALSE, sizeof(int)),
                                  g_new0(PointQueue, openings->len + world->targets->len + 1),
                                  g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
                                  g_array_new(FALSE, FALSE, sizeof(Encounter)),
@@ -50,6 +71,9 @@ ThrongForecast *throng_forecast_new(const ThrongWorld *world, const GArray *open
 void throng_forecast_free(ThrongForecast *forecast) {
     if (!forecast)
         return;
+    throng_neighbours_free(forecast->middles);
+    g_array_unref(forecast->near);
+    g_free(forecast->detour_points);
     g_free(forecast->queues);
     g_hash_table_unref(forecast->stretches);
     g_array_unref(forecast->lists);
@@ -61,18 +85,17 @@ void throng_forecast_empty(ThrongForecast *forecast) {
     memset(forecast->queues, 0, (forecast->openings->len + forecast->world->targets->len) * sizeof(PointQueue));
 }
 
-ThrongPoint throng_detour_point(const GArray *openings, int detour) {
-    ThrongWall opening = g_array_index(openings, ThrongWall, detour / 2);
-    ThrongPoint along = throng_direction(throng_subtract(opening.to, opening.from));
-    return throng_add(
-        throng_between(opening.from, opening.to, 0.5),
-        throng_scale((ThrongPoint){-along.y, along.x}, detour % 2 ? BEYOND_OPENING_M : -BEYOND_OPENING_M));
+ThrongPoint throng_detour_point(const ThrongForecast *forecast, int detour) {
+    return forecast->detour_points[detour];
 }
 
 /* Appends the openings that a straight line crosses, with their distances from its start. */
 static void add_crossed(const ThrongForecast *forecast, ThrongPoint from, ThrongPoint to, GArray *encounters) {
     const ThrongWall *openings = (const ThrongWall *)forecast->openings->data;
-    for (int i = 0; i < (int)forecast->openings->len; i++) {
+    throng_neighbours_within(forecast->middles, throng_between(from, to, 0.5),
+                             (throng_distance(from, to) + forecast->widest_m) / 2, forecast->near);
+    for (guint k = 0; k < forecast->near->len; k++) {
+        int i = g_array_index(forecast->near, int, k);
         if (!throng_wall_crossed(openings[i], from, to))
             continue;
         Encounter encounter = {i, THRONG_NONE, (float)throng_segment_distance(openings[i].from, openings[i].to, from)};
@@ -95,11 +118,14 @@ static const Stretch *stretch_from(ThrongForecast *forecast, int mask, int place
         return stretch;
     start.triangle = start.triangle < 0 ? throng_mesh_locate(world->floors[mask].mesh, start.at) : start.triangle;
     ThrongLeg leg = throng_ways_to_target(world->floors[mask].ways, start, target);
-    stretch = g_memdup2(&(Stretch){key, leg.length_m, THRONG_NONE}, sizeof(Stretch));
+    stretch = g_memdup2(&(Stretch){key, leg.length_m, THRONG_NONE, 0}, sizeof(Stretch));
     g_hash_table_add(forecast->stretches, stretch);
-    if (leg.corner)
-        stretch->first =
-            stretch_from(forecast, mask, corner_place(forecast, mask, leg.corner), leg.corner->spot, target)->first;
+    if (leg.corner) {
+        const Stretch *rest =
+            stretch_from(forecast, mask, corner_place(forecast, mask, leg.corner), leg.corner->spot, target);
+        stretch->first = rest->first;
+        stretch->count = rest->count;
+    }
     int known = (int)forecast->lists->len;
     add_crossed(forecast, start.at, leg.to, forecast->lists);
     for (int i = known; i < (int)forecast->lists->len; i++) {
@@ -107,16 +133,19 @@ static const Stretch *stretch_from(ThrongForecast *forecast, int mask, int place
         encounter->distance_m = (float)leg.length_m - encounter->distance_m;
         encounter->next = stretch->first;
         stretch->first = i;
+        stretch->count++;
     }
     return stretch;
 }
 
 /* Adds the openings of a stretch that ends `end_m` along the course. */
 static void meet_openings(ThrongForecast *forecast, const Stretch *stretch, double end_m) {
+    guint count = forecast->met->len;
+    g_array_set_size(forecast->met, count + stretch->count);
     for (int i = stretch->first; i != THRONG_NONE;) {
         Encounter encounter = g_array_index(forecast->lists, Encounter, i);
-        encounter.distance_m = (float)fmax(end_m - encounter.distance_m, 0);
-        g_array_append_val(forecast->met, encounter);
+        encounter.distance_m = (float)MAX(end_m - encounter.distance_m, 0);
+        g_array_index(forecast->met, Encounter, count++) = encounter;
         i = encounter.next;
     }
 }
@@ -132,16 +161,23 @@ static double trace_straight(ThrongForecast *forecast, int mask, ThrongPoint fro
     return course->leg.length_m * throng_target(forecast->world, course->target)->slowness;
 }
 
+static const Stretch *stretch_beyond(ThrongForecast *forecast, int mask, const ThrongRoutePlan *course) {
+    return stretch_from(forecast, mask, (int)forecast->world->targets->len + course->detour,
+                        (ThrongSpot){forecast->detour_points[course->detour], -1}, course->target);
+}
+
+double throng_forecast_detour_m(ThrongForecast *forecast, int mask, ThrongPoint from, const ThrongRoutePlan *course) {
+    return throng_distance(from, forecast->detour_points[course->detour]) +
+           stretch_beyond(forecast, mask, course)->length_m;
+}
+
 static double trace_detour(ThrongForecast *forecast, int mask, ThrongPoint from, const ThrongRoutePlan *course) {
-    ThrongSpot beyond = {throng_detour_point(forecast->openings, course->detour), -1};
-    const Stretch *rest =
-        stretch_from(forecast, mask, (int)forecast->world->targets->len + course->detour, beyond, course->target);
-    double length_m = throng_distance(from, beyond.at) + rest->length_m;
-    meet_openings(forecast, rest, length_m);
+    double length_m = throng_forecast_detour_m(forecast, mask, from, course);
+    meet_openings(forecast, stretch_beyond(forecast, mask, course), length_m);
     for (guint i = 0; i < forecast->met->len; i++)
         if (g_array_index(forecast->met, Encounter, i).bottleneck == course->detour / 2)
             return INFINITY;
-    add_crossed(forecast, from, beyond.at, forecast->met);
+    add_crossed(forecast, from, forecast->detour_points[course->detour], forecast->met);
     return length_m;
 }
 
@@ -176,7 +212,7 @@ static double trace(ThrongForecast *forecast, int mask, ThrongPoint from, const 
 }
 
 static double bin_at(double distance_m) {
-    return fmin(BINS_PER_ROOT_M * sqrt(distance_m), BINS - 0.01);
+    return MIN(BINS_PER_ROOT_M * sqrt(distance_m), BINS - 0.01);
 }
 
 void throng_forecast_book(ThrongForecast *forecast, int mask, ThrongPoint from, const ThrongRoutePlan *course,
@@ -230,7 +266,8 @@ ThrongProspect throng_forecast_weigh(ThrongForecast *forecast, int mask, ThrongP
     for (guint i = 0; i < forecast->met->len; i++) {
         Encounter encounter = g_array_index(forecast->met, Encounter, i);
         double rest_s = (prospect.length_m - encounter.distance_m) / speed_m_s;
-        prospect.time_s = fmax(prospect.time_s, turn_s(forecast, encounter) + rest_s);
+        double through_s = turn_s(forecast, encounter) + rest_s;
+        prospect.time_s = MAX(through_s, prospect.time_s);
         prospect.is_squeezed |= width_of(forecast, encounter.bottleneck) < SQUEEZE_M;
     }
     return prospect;

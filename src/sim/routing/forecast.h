@@ -34,5 +34,7 @@ void throng_forecast_book(ThrongForecast *forecast, int mask, ThrongPoint from, 
 /* Its length is infinite for a detour from which the shortest way leads back through the same opening. */
 ThrongProspect throng_forecast_weigh(ThrongForecast *forecast, int mask, ThrongPoint from,
                                      const ThrongRoutePlan *course, double speed_m_s);
+/* The length of the way to the target of a course with a detour. */
+double throng_forecast_detour_m(ThrongForecast *forecast, int mask, ThrongPoint from, const ThrongRoutePlan *course);
 /* The point just beyond an opening, on that side. */
-ThrongPoint throng_detour_point(const GArray *openings, int detour);
+ThrongPoint throng_detour_point(const ThrongForecast *forecast, int detour);

@@ -83,6 +83,7 @@ static void weigh_all(Choice *choice) {
     const ThrongSimulation *simulation = choice->simulation;
     const ThrongFloorPlan *floor = throng_floor_of(simulation, choice->index);
     ThrongSpot spot = throng_spot_of(simulation, choice->index);
+    g_auto(ThrongInSight) seen = {0};
     for (int i = 0; spot.triangle >= 0 && i < floor->passages->target_count; i++) {
         if (i < floor->passages->first_passage
                 ? isinf(rest_m(choice, i))
@@ -90,12 +91,15 @@ static void weigh_all(Choice *choice) {
             continue;
         if (throng_ways_nearest_m(floor->ways, spot.at, i) / pace_of(choice) >= choice->best_s)
             continue;
-        ThrongRoutePlan course = {i, i, THRONG_NONE, throng_ways_to_target(floor->ways, spot, i),
+        ThrongRoutePlan course = {i, i, THRONG_NONE, throng_ways_to_another(floor->ways, spot, i, &seen),
                                   throng_gates_line_m(simulation, i)};
         weigh_destinations(choice, course);
         for (guint k = 0; choice->detours && k < choice->detours->len; k++) {
             course.detour = g_array_index(choice->detours, int, k);
-            weigh_destinations(choice, course);
+            int mask = simulation->world.agents[choice->index].mask;
+            if (throng_forecast_detour_m(simulation->forecast, mask, spot.at, &course) / pace_of(choice) <
+                choice->best_s)
+                weigh_destinations(choice, course);
         }
     }
 }
@@ -148,8 +152,8 @@ static GArray *find_detours(const ThrongSimulation *simulation, int index) {
             continue;
         int detour = 2 * i + (throng_cross(throng_subtract(opening.to, opening.from),
                                            throng_subtract(spot.at, opening.from)) < 0);
-        ThrongPoint beyond = throng_detour_point(simulation->openings, detour);
-        ThrongPoint before = throng_detour_point(simulation->openings, detour ^ 1);
+        ThrongPoint beyond = throng_detour_point(simulation->forecast, detour);
+        ThrongPoint before = throng_detour_point(simulation->forecast, detour ^ 1);
         const ThrongMesh *mesh = throng_floor_of(simulation, index)->mesh;
         ThrongSpot porch = {before, throng_mesh_sight(mesh, spot, before)};
         if (porch.triangle >= 0 && throng_mesh_sight(mesh, porch, beyond) >= 0)
@@ -178,7 +182,7 @@ ThrongRoutePlan throng_route_better(ThrongSimulation *simulation, int index, int
     ThrongRoutePlan best = choice.best;
     if (is_full || best.target == THRONG_NONE)
         return best;
-    ThrongPoint aim = best.detour == THRONG_NONE ? best.leg.to : throng_detour_point(simulation->openings, best.detour);
+    ThrongPoint aim = best.detour == THRONG_NONE ? best.leg.to : throng_detour_point(simulation->forecast, best.detour);
     bool is_new = best.target != own.target || best.destination != own.destination || best.detour != own.detour;
     best.target =
         is_new && throng_leaving_hindrance(simulation, index, aim) < MOST_HINDRANCE ? best.target : THRONG_NONE;

@@ -300,8 +300,8 @@ static bool is_at_waypoint(const ThrongSimulation *simulation, int index) {
 
 static bool is_through_detour(const ThrongSimulation *simulation, int index) {
     const ThrongMind *mind = &simulation->minds[index];
-    ThrongPoint before = throng_detour_point(simulation->openings, mind->detour ^ 1);
-    ThrongPoint beyond = throng_detour_point(simulation->openings, mind->detour);
+    ThrongPoint before = throng_detour_point(simulation->forecast, mind->detour ^ 1);
+    ThrongPoint beyond = throng_detour_point(simulation->forecast, mind->detour);
     return (throng_segment_share(before, beyond, mind->before) > THROUGH_SHARE &&
             throng_distance(mind->before, mind->target.at) < CROWDED_M) ||
            simulation->world.time_s - mind->anchored_s > GIVING_UP_S;

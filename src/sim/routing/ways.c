@@ -29,7 +29,8 @@ typedef struct {
 struct ThrongWays {
     const ThrongMesh *mesh;
     ThrongCorner *corners;
-    GArray **links; /* of Link, for each corner */
+    ThrongLandmarks *landmarks; /* the corners */
+    GArray **links;             /* of Link, for each corner */
     int corner_count, target_count;
     Target *targets;
     GArray *crevices;
@@ -73,8 +74,10 @@ static void find_corners(ThrongWays *ways) {
                                    {long_wall(ring, i, -1), long_wall(ring, i, 1)},       0,   (int)corners->len};
             corner.spot.triangle = throng_mesh_locate(ways->mesh, corner.spot.at);
             corner.room_m = room_at(ways->mesh, &corner);
-            if (corner.spot.triangle >= 0)
-                g_array_append_val(corners, corner);
+            if (corner.spot.triangle < 0)
+                continue;
+            g_array_append_val(corners, corner);
+            throng_landmarks_add(ways->landmarks, corner.spot);
         }
     }
     ways->corner_count = (int)corners->len;
@@ -101,7 +104,8 @@ static void link_corners(ThrongWays *ways) {
     for (int i = 0; i < ways->corner_count; i++) {
         const ThrongCorner *own = &ways->corners[i];
         ways->links[i] = g_array_new(FALSE, FALSE, sizeof(Link));
-        for (int k = 0; k < i; k++) {
+        g_auto(ThrongInSight) seen = throng_landmarks_in_sight(ways->landmarks, own->spot);
+        for (int k = -1; (k = throng_in_sight_next(&seen, k)) >= 0 && k < i;) {
             const ThrongCorner *other = &ways->corners[k];
             if (!grazes(own, other->spot.at) || !grazes(other, own->spot.at) ||
                 throng_mesh_sight(ways->mesh, own->spot, other->spot.at) < 0)
@@ -113,9 +117,12 @@ static void link_corners(ThrongWays *ways) {
     }
 }
 
+static inline bool can_round(const ThrongCorner *corner, ThrongPoint from) {
+    return grazes(corner, from) && throng_distance(from, corner->spot.at) > OFF_CORNER_M;
+}
+
 static bool leads_on(const ThrongWays *ways, ThrongSpot from, const ThrongCorner *corner) {
-    return grazes(corner, from.at) && throng_distance(from.at, corner->spot.at) > OFF_CORNER_M &&
-           throng_mesh_sight(ways->mesh, from, corner->spot.at) >= 0;
+    return can_round(corner, from.at) && throng_mesh_sight(ways->mesh, from, corner->spot.at) >= 0;
 }
 
 /* Searches back from the end of the way: `lengths_m` starts with the corners that see it. With a `start`, stops once
@@ -155,11 +162,15 @@ static ThrongLeg shorter(ThrongLeg one, ThrongLeg other) {
     return other.length_m < one.length_m ? other : one;
 }
 
+static ThrongPoint aim_at(const Target *target, guint aim, ThrongPoint from) {
+    ThrongWall edge = g_array_index(target->aims, ThrongWall, aim);
+    return throng_between(edge.from, edge.to, throng_segment_share(edge.from, edge.to, from));
+}
+
 static ThrongLeg straight_to_target(const ThrongWays *ways, ThrongSpot from, const Target *target) {
     ThrongLeg best = {.to = from.at, .length_m = INFINITY};
     for (guint i = 0; i < target->aims->len; i++) {
-        ThrongWall edge = g_array_index(target->aims, ThrongWall, i);
-        ThrongPoint to = throng_between(edge.from, edge.to, throng_segment_share(edge.from, edge.to, from.at));
+        ThrongPoint to = aim_at(target, i, from.at);
         double length_m = throng_distance(from.at, to);
         if (length_m < best.length_m && throng_mesh_sight(ways->mesh, from, to) >= 0)
             best = shorter(best, (ThrongLeg){NULL, to, cost_m(ways, from.at, to)});
@@ -214,7 +225,7 @@ static Target open_target(const ThrongWays *ways, ThrongPoints polygon, double c
 
 ThrongWays *throng_ways_new(const ThrongShape *floor, const ThrongMesh *mesh, double clearance_m) {
     ThrongWays *ways = g_new(ThrongWays, 1);
-    *ways = (ThrongWays){.mesh = mesh, .clearance_m = clearance_m};
+    *ways = (ThrongWays){.mesh = mesh, .landmarks = throng_landmarks_new(mesh), .clearance_m = clearance_m};
     find_corners(ways);
     ways->crevices = throng_crevices_find(floor, mesh, ways->corners, ways->corner_count);
     link_corners(ways);
@@ -237,6 +248,7 @@ void throng_ways_free(ThrongWays *ways) {
     for (int i = 0; i < ways->corner_count; i++)
         g_array_unref(ways->links[i]);
     g_array_unref(ways->crevices);
+    throng_landmarks_free(ways->landmarks);
     g_free(ways->targets);
     g_free((void *)ways->links);
     g_free(ways->corners);
@@ -282,29 +294,59 @@ bool throng_ways_reaches(const ThrongWays *ways, int target, ThrongPoint from, T
     return inside;
 }
 
-static inline ThrongLeg try_corner(const ThrongWays *ways, ThrongSpot from, const Target *target, int index,
-                                   ThrongLeg best) {
+static inline bool may_shorten(const ThrongWays *ways, ThrongSpot from, const Target *target, int corner,
+                               ThrongLeg best) {
+    return target->lengths_m[corner] + throng_distance(from.at, ways->corners[corner].spot.at) < best.length_m;
+}
+
+static ThrongLeg by_corner(const ThrongWays *ways, ThrongSpot from, const Target *target, int index) {
     const ThrongCorner *corner = &ways->corners[index];
-    double rest_m = target->lengths_m[index];
-    if (rest_m >= best.length_m || rest_m + throng_distance(from.at, corner->spot.at) >= best.length_m ||
-        !leads_on(ways, from, corner))
-        return best;
-    return shorter(best, (ThrongLeg){corner, corner->spot.at, rest_m + cost_m(ways, from.at, corner->spot.at)});
+    return (ThrongLeg){corner, corner->spot.at, target->lengths_m[index] + cost_m(ways, from.at, corner->spot.at)};
+}
+
+static ThrongLeg try_corner(const ThrongWays *ways, ThrongSpot from, const Target *target, int corner, ThrongLeg best) {
+    bool is_open = may_shorten(ways, from, target, corner, best) && leads_on(ways, from, &ways->corners[corner]);
+    return is_open ? shorter(best, by_corner(ways, from, target, corner)) : best;
+}
+
+ThrongLeg throng_ways_to_another(const ThrongWays *ways, ThrongSpot from, int target, ThrongInSight *seen) {
+    const Target *own = &ways->targets[target];
+    ThrongLeg straight = straight_to_target(ways, from, own);
+    if (!seen->bits)
+        *seen = throng_landmarks_in_sight(ways->landmarks, from);
+    for (;;) {
+        ThrongLeg best = straight;
+        for (int i = -1; (i = throng_in_sight_next(seen, i)) >= 0;)
+            if (may_shorten(ways, from, own, i, best) && can_round(&ways->corners[i], from.at))
+                best = shorter(best, by_corner(ways, from, own, i));
+        if (!best.corner || throng_mesh_sight(ways->mesh, from, best.to) >= 0)
+            return best;
+        throng_in_sight_remove(seen, throng_ways_corner_index(ways, best.corner));
+    }
 }
 
 ThrongLeg throng_ways_to_target(const ThrongWays *ways, ThrongSpot from, int target) {
-    ThrongLeg best = straight_to_target(ways, from, &ways->targets[target]);
-    for (int i = 0; i < ways->corner_count; i++)
-        best = try_corner(ways, from, &ways->targets[target], i, best);
-    return best;
+    g_auto(ThrongInSight) seen = {0};
+    return throng_ways_to_another(ways, from, target, &seen);
+}
+
+/* Whether the way is as short as it would be without walls. */
+static bool is_beeline(const Target *target, ThrongPoint from, ThrongLeg leg) {
+    for (guint i = 0; i < target->aims->len; i++)
+        if (throng_distance(from, aim_at(target, i, from)) < leg.length_m)
+            return false;
+    return true;
 }
 
 ThrongLeg throng_ways_onwards(const ThrongWays *ways, ThrongSpot from, int target, const ThrongCorner *last) {
-    if (!last || ways->corner_count < MANY_CORNERS)
+    if (ways->corner_count < MANY_CORNERS)
         return throng_ways_to_target(ways, from, target);
     const Target *own = &ways->targets[target];
+    ThrongLeg best = straight_to_target(ways, from, own);
+    if (!last)
+        return is_beeline(own, from.at, best) ? best : throng_ways_to_target(ways, from, target);
     int index = (int)(last - ways->corners);
-    ThrongLeg best = try_corner(ways, from, own, index, straight_to_target(ways, from, own));
+    best = try_corner(ways, from, own, index, best);
     for (guint k = 0; k < ways->links[index]->len; k++) {
         Link link = g_array_index(ways->links[index], Link, k);
         if (own->lengths_m[link.corner] + link.length_m < own->lengths_m[index] + ONE_BEND_M)
@@ -325,7 +367,11 @@ ThrongLeg throng_ways_to_spot(const ThrongWays *ways, ThrongSpot from, ThrongSpo
         return straight;
     g_autofree double *lengths_m = g_new(double, ways->corner_count);
     for (int i = 0; i < ways->corner_count; i++)
-        lengths_m[i] = leads_on(ways, to, &ways->corners[i]) ? cost_m(ways, to.at, ways->corners[i].spot.at) : INFINITY;
+        lengths_m[i] = INFINITY;
+    g_auto(ThrongInSight) seen = throng_landmarks_in_sight(ways->landmarks, to);
+    for (int i = -1; (i = throng_in_sight_next(&seen, i)) >= 0;)
+        if (leads_on(ways, to, &ways->corners[i]))
+            lengths_m[i] = cost_m(ways, to.at, ways->corners[i].spot.at);
     int first = search(ways, lengths_m, &from);
     if (first < 0)
         return straight;

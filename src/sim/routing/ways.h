@@ -3,7 +3,7 @@
  * once to the end, and serves everyone. */
 #pragma once
 
-#include "sim/routing/mesh.h"
+#include "sim/routing/visibility.h"
 
 typedef struct {
     ThrongSpot spot;
@@ -39,6 +39,8 @@ bool throng_ways_has_target(const ThrongWays *ways, int target);
 /* Whether a step ends in the target, or passes through it. */
 bool throng_ways_reaches(const ThrongWays *ways, int target, ThrongPoint from, ThrongPoint to);
 ThrongLeg throng_ways_to_target(const ThrongWays *ways, ThrongSpot from, int target);
+/* The same, for several targets from one place. `seen` starts as {0}, and keeps what was found out about the place. */
+ThrongLeg throng_ways_to_another(const ThrongWays *ways, ThrongSpot from, int target, ThrongInSight *seen);
 /* The same for someone who was making for the corner `last`, which may be NULL. Among many corners it looks only at
  * that one and those that follow it, for as long as any of them will do. */
 ThrongLeg throng_ways_onwards(const ThrongWays *ways, ThrongSpot from, int target, const ThrongCorner *last);

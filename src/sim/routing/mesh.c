@@ -94,6 +94,25 @@ static void index_walls(ThrongMesh *mesh) {
         file_wall(mesh, (int)i);
 }
 
+static int strip_at(const ThrongMesh *mesh, double y) {
+    double row = (y - mesh->origin.y) * mesh->cells_per_m;
+    return (row > 0 ? (int)MIN(row, mesh->rows - 1) : 0) / mesh->rows_a_strip;
+}
+
+static void index_triangles(ThrongMesh *mesh) {
+    mesh->rows_a_strip = 1 + (int)(mesh->rows / sqrt(mesh->triangle_count + 1));
+    mesh->strips = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (int row = 0; row < mesh->rows; row += mesh->rows_a_strip)
+        g_ptr_array_add(mesh->strips, g_array_new(FALSE, FALSE, sizeof(int)));
+    for (int i = 0; i < mesh->triangle_count; i++) {
+        ThrongPoint low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+        for (int k = 0; k < 3; k++)
+            throng_extent_add(&low, &high, mesh->triangles[i].corners[k]);
+        for (int strip = strip_at(mesh, low.y); strip <= strip_at(mesh, high.y); strip++)
+            g_array_append_val(mesh->strips->pdata[strip], i);
+    }
+}
+
 ThrongMesh *throng_mesh_new(const ThrongShape *floor, double clearance_m, bool bevels) {
     /* A round join of one segment a quarter is a chamfer. */
     g_autoptr(ThrongShape) inner = GEOSBufferWithStyle_r(throng_geos(), floor, -clearance_m, 1, GEOSBUF_CAP_FLAT,
@@ -109,6 +128,7 @@ ThrongMesh *throng_mesh_new(const ThrongShape *floor, double clearance_m, bool b
     number_rooms(mesh);
     list_walls(mesh);
     index_walls(mesh);
+    index_triangles(mesh);
     return mesh;
 }
 
@@ -120,13 +140,15 @@ void throng_mesh_free(ThrongMesh *mesh) {
     g_array_unref(mesh->walls);
     g_free(mesh->cell_starts);
     g_free(mesh->cell_walls);
+    g_ptr_array_unref(mesh->strips);
     g_free(mesh);
 }
 
 int throng_mesh_locate(const ThrongMesh *mesh, ThrongPoint at) {
-    for (int i = 0; i < mesh->triangle_count; i++)
-        if (throng_triangle_holds(&mesh->triangles[i], at))
-            return i;
+    const GArray *strip = mesh->strips->pdata[strip_at(mesh, at.y)];
+    for (guint i = 0; i < strip->len; i++)
+        if (throng_triangle_holds(&mesh->triangles[g_array_index(strip, int, i)], at))
+            return g_array_index(strip, int, i);
     return -1;
 }
 

@@ -43,6 +43,9 @@ typedef struct ThrongMesh {
     double cells_per_m;
     int columns, rows;
     int *cell_starts, *cell_walls;
+    /* For each strip of the grid's rows, an array of int: the triangles that reach into it. */
+    GPtrArray *strips;
+    int rows_a_strip;
 } ThrongMesh;
 
 #define THRONG_WALL_REACH_M 0.5

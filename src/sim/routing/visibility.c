@@ -48,7 +48,8 @@ static void mark(const Expansion *expansion, int triangle, ThrongPoint right, Th
     const Landmark *all = (const Landmark *)expansion->landmarks->all->data;
     for (int i = expansion->landmarks->firsts[triangle]; i >= 0; i = all[i].next) {
         ThrongPoint to = throng_subtract(all[i].at, expansion->eye);
-        expansion->bits[i / 64] |= (uint64_t)((throng_cross(right, to) >= 0) & (throng_cross(to, left) >= 0)) << i % 64;
+        double to_right = throng_cross(right, to), to_left = throng_cross(to, left);
+        expansion->bits[i / 64] |= (uint64_t)(MIN(to_right, to_left) >= 0) << i % 64;
     }
 }
 

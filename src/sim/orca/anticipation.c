@@ -1,7 +1,13 @@
 #include "sim/orca/anticipation.h"
 
 #include "core/lanes.h"
+#include "sim/routing/mesh.h"
 
+enum {
+    TOGETHER = 32 /* people who go through the stages of a choice together */
+};
+
+static const double CHOICE_EVERY_S = 0.5;
 /* The lines that are weighed, to the left of the walker's own. There are more to the right, where ties go. */
 static const ThrongLanes LINES_M = {0, -0.2F, 0.2F, -0.45F, 0.45F, -0.8F, 0.8F, -1.2F};
 static const float WIDEST_M = 1.2F;
@@ -55,15 +61,17 @@ THRONG_INLINE bool anyone_opposes(const ThrongBodyGrid *bodies, ThrongBody own, 
     return throng_lanes_bits(opposes);
 }
 
-/* False if no one comes towards them. */
-THRONG_INLINE bool look_ahead(const ThrongBodyGrid *bodies, ThrongBody own, const ThrongOrcaSettings *settings,
-                              ThrongLanes *costs) {
+THRONG_INLINE ThrongCellRange cells_ahead(const ThrongBodyGrid *bodies, ThrongBody own,
+                                          const ThrongOrcaSettings *settings) {
     float half_m = (float)settings->look_ahead_m / 2, side_m = WIDEST_M + SHOULDERS_M;
-    ThrongCellRange cells = throng_bodies_around(bodies, own.x + half_m * own.wish_x, own.y + half_m * own.wish_y,
-                                                 half_m * fabsf(own.wish_x) + side_m * fabsf(own.wish_y),
-                                                 half_m * fabsf(own.wish_y) + side_m * fabsf(own.wish_x));
-    if (!anyone_opposes(bodies, own, cells))
-        return false;
+    return throng_bodies_around(bodies, own.x + half_m * own.wish_x, own.y + half_m * own.wish_y,
+                                half_m * fabsf(own.wish_x) + side_m * fabsf(own.wish_y),
+                                half_m * fabsf(own.wish_y) + side_m * fabsf(own.wish_x));
+}
+
+/* False if no one comes towards them. */
+THRONG_INLINE bool look_ahead(const ThrongBodyGrid *bodies, ThrongBody own, ThrongCellRange cells,
+                              const ThrongOrcaSettings *settings, ThrongLanes *costs) {
     LineScores scores = {0};
     for (int row = cells.bottom; row <= cells.top; row++) {
         const int *starts = bodies->starts + (size_t)row * bodies->columns;
@@ -82,12 +90,7 @@ static float room_beside_m(const ThrongMesh *mesh, ThrongSpot spot, ThrongBody o
     return WIDEST_M * (float)throng_mesh_free_share(mesh, spot, throng_add(spot.at, aside));
 }
 
-THRONG_KERNEL float throng_anticipation_offset(const ThrongBodyGrid *bodies, int slot, const ThrongMesh *mesh,
-                                               ThrongSpot spot, const ThrongOrcaSettings *settings) {
-    ThrongBody own = bodies->seen[slot];
-    ThrongLanes costs;
-    if (!look_ahead(bodies, own, settings, &costs))
-        return 0;
+THRONG_INLINE float best_line_m(const ThrongMesh *mesh, ThrongSpot spot, ThrongBody own, ThrongLanes costs) {
     costs += EFFORT_PER_M * throng_lanes_either(LINES_M > 0, LINES_M, -LINES_M);
     costs += KEEP_RIGHT_PER_M * LINES_M;
     /* The walls are looked at only on the side of a line that would win. */
@@ -97,5 +100,46 @@ THRONG_KERNEL float throng_anticipation_offset(const ThrongBodyGrid *bodies, int
         if (side * offset_m <= room_m)
             return offset_m;
         costs = throng_lanes_either(side * LINES_M > room_m, throng_lanes_of(INFINITY), costs);
+    }
+}
+
+/* One person's choice is a long chain. Taking each stage for several in turn lets the processor overlap them. */
+THRONG_INLINE void choose(const ThrongWorld *world, const ThrongBodyGrid *bodies, ThrongOrcaWalker *walkers, int *slots,
+                          int count) {
+    const ThrongOrcaSettings *settings = &world->settings.orca;
+    ThrongCellRange cells[TOGETHER];
+    ThrongLanes costs[TOGETHER];
+    for (int i = 0; i < count; i++) {
+        cells[i] = cells_ahead(bodies, bodies->seen[slots[i]], settings);
+        __builtin_prefetch(&world->agents[bodies->agents[slots[i]]].triangle);
+        __builtin_prefetch(&walkers[bodies->agents[slots[i]]].lane_m);
+    }
+    bool meets[TOGETHER];
+    for (int i = 0; i < count; i++)
+        meets[i] = anyone_opposes(bodies, bodies->seen[slots[i]], cells[i]);
+    for (int i = 0; i < count; i++)
+        meets[i] = meets[i] && look_ahead(bodies, bodies->seen[slots[i]], cells[i], settings, &costs[i]);
+    for (int i = 0; i < count; i++) {
+        int index = bodies->agents[slots[i]];
+        const ThrongAgent *agent = &world->agents[index];
+        if (agent->triangle != THRONG_NONE)
+            walkers[index].lane_m =
+                meets[i] ? best_line_m(world->floors[agent->mask].mesh, (ThrongSpot){agent->at, agent->triangle},
+                                       bodies->seen[slots[i]], costs[i])
+                         : 0;
+    }
+}
+
+THRONG_KERNEL void throng_anticipation_choose(const ThrongWorld *world, const ThrongBodyGrid *bodies,
+                                              ThrongOrcaWalker *walkers, int first, int end) {
+    unsigned steps = (unsigned)fmax(round(CHOICE_EVERY_S / world->step_s), 1), turn = (unsigned)(world->step % steps);
+    int slots[TOGETHER];
+    for (int slot = first, count = 0; slot < end; slot++) {
+        slots[count] = slot;
+        count += ((turn + (unsigned)bodies->agents[slot]) % steps == 0) & !bodies->is_image[slot];
+        if (count == TOGETHER || slot == end - 1) {
+            choose(world, bodies, walkers, slots, count);
+            count = 0;
+        }
     }
 }

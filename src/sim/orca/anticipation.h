@@ -5,9 +5,7 @@
 #pragma once
 
 #include "sim/orca/bodies.h"
-#include "sim/routing/mesh.h"
 
-/* How far to the left of the body in `slot` its best line lies, in metres; 0 if no one is oncoming. `spot` is where it
- * stands on the mesh. */
-float throng_anticipation_offset(const ThrongBodyGrid *bodies, int slot, const ThrongMesh *mesh, ThrongSpot spot,
-                                 const ThrongOrcaSettings *settings);
+/* Sets `lane_m` for those in the slots from `first` up to `end` whose turn it is; to 0 if no one is oncoming. */
+void throng_anticipation_choose(const ThrongWorld *world, const ThrongBodyGrid *bodies, ThrongOrcaWalker *walkers,
+                                int first, int end);

@@ -1,5 +1,6 @@
 #include "core/threads.h"
 #include "sim/model.h"
+#include "sim/orca/anticipation.h"
 #include "sim/orca/orca_move.h"
 
 enum {
@@ -16,8 +17,9 @@ typedef struct {
 
 static void move_block(void *shared, int block) {
     const Orca *orca = shared;
-    throng_orca_move(orca->world, &orca->bodies, orca->walkers, block * BLOCK,
-                     MIN((block + 1) * BLOCK, orca->bodies.count));
+    int first = block * BLOCK, end = MIN(first + BLOCK, orca->bodies.count);
+    throng_anticipation_choose(orca->world, &orca->bodies, orca->walkers, first, end);
+    throng_orca_move(orca->world, &orca->bodies, orca->walkers, first, end);
 }
 
 static void step(void *state) {

@@ -1,6 +1,5 @@
 #include "sim/orca/orca_move.h"
 
-#include "sim/orca/anticipation.h"
 #include "sim/orca/half_planes.h"
 #include "sim/orca/neighbourhood.h"
 #include "sim/routing/mesh.h"
@@ -21,8 +20,8 @@ static const float HEADWAY_M = 0.1F, QUEUE_GAP_M = 0.2F, QUEUE_PATIENCE = 12;
 static const float THINNING_S = 1, RECOVERY_S = 2, NEAREST_M = 0.17F;
 /* Someone slower than this, up against someone who faces them by this cosine, turns their shoulders in this time. */
 static const float BLOCKED_M_S = 0.2F, FACING = -0.5F, EDGING_S = 2, SQUARING_S = 4;
-/* A lane is chosen this often, and joined within this distance. */
-static const float LANES_EVERY_S = 0.5F, JOINING_M = 2.5F;
+/* A lane is joined within this distance. */
+static const float JOINING_M = 2.5F;
 /* Someone oncoming will step aside too, so only this share of the time gap is kept to them. */
 static const float ONCOMING_GAP_SHARE = 0.27F;
 static const float SWAY_S = 1, SQUEEZING_SWAY = 0.6F, TINY = 1e-12F;
@@ -31,7 +30,6 @@ static const float SWAY_S = 1, SQUEEZING_SWAY = 0.6F, TINY = 1e-12F;
 typedef struct {
     float step_s, per_horizon, per_time_gap, per_shortest_gap, eagerness, fading, kick;
     float sway, sidestep, yielding, wall_m, long_wall_m, passing, per_stride_m;
-    unsigned steps_a_lane, lane_turn; /* people choose their lanes in turns */
     bool no_backwards, squeezing, edging;
 } Rules;
 
@@ -39,10 +37,11 @@ typedef struct {
 typedef struct {
     ThrongNeighbourhood near;
     ThrongLinearPrograms programs;
+    ThrongBatchFloats distance_m[THRONG_MOST_NEIGHBOURS], per_m[THRONG_MOST_NEIGHBOURS];
     /* What each neighbour adds to the push, and to the urge to turn left. */
     ThrongBatchFloats push_x[THRONG_MOST_NEIGHBOURS], push_y[THRONG_MOST_NEIGHBOURS], urge[THRONG_MOST_NEIGHBOURS];
     ThrongBatchFloats speed, edging, sway, lane_m;
-    ThrongBatchInts rides, queues, is_faced, slots;
+    ThrongBatchInts rides, queues, is_faced, slots, wall_cells;
     ThrongVelocities chosen;
     int count;
 } Moves;
@@ -58,13 +57,24 @@ typedef struct {
     bool follows;    /* they go much the same way, and are further back: it is for them to keep clear */
 } Meeting;
 
-/* Here and below, `i` is the person's lane and `k` the neighbour's number. */
+/* Here and below, `i` is the person's lane and `k` the neighbour's number. All else waits for these roots and
+ * divisions, so they are done ahead. */
+THRONG_INLINE void measure_distances(Moves *moves) {
+    const ThrongNeighbourhood *near = &moves->near;
+    for (int k = 0; k < near->most; k++) {
+        THRONG_FOR_BATCH (i) {
+            float x = near->others[k].x[i] - near->own.x[i], y = near->others[k].y[i] - near->own.y[i];
+            moves->distance_m[k][i] = sqrtf(x * x + y * y + TINY);
+            moves->per_m[k][i] = 1 / moves->distance_m[k][i];
+        }
+    }
+}
+
 THRONG_INLINE Meeting meet(const Rules *rules, const Moves *moves, int k, int i) {
     const ThrongBatchBodies *own = &moves->near.own, *other = &moves->near.others[k];
     Meeting met = {other->x[i] - own->x[i], other->y[i] - own->y[i], other->vx[i], other->vy[i],
                    .there = k < moves->near.counts[i]};
-    float distance_m = sqrtf(met.x * met.x + met.y * met.y + TINY);
-    met.per_m = 1 / distance_m;
+    met.per_m = moves->per_m[k][i];
     met.to_x = met.x * met.per_m;
     met.to_y = met.y * met.per_m;
     met.ahead = met.to_x * own->wish_x[i] + met.to_y * own->wish_y[i];
@@ -77,7 +87,7 @@ THRONG_INLINE Meeting meet(const Rules *rules, const Moves *moves, int k, int i)
     float turned = throng_greater(moves->edging[i], rules->passing);
     reach_m -= reach_m * (met.agreement < FACING ? turned : 0);
     met.reach_m = throng_greater(reach_m - reach_m * (met.follows ? rules->yielding : 0), NEAREST_M);
-    met.gap_m = distance_m - met.reach_m;
+    met.gap_m = moves->distance_m[k][i] - met.reach_m;
     return met;
 }
 
@@ -175,7 +185,8 @@ THRONG_INLINE void face_forwards(const Rules *rules, Moves *moves) {
 THRONG_INLINE void avoid_walls(const Rules *rules, const ThrongMesh *mesh, ThrongPoint at, Moves *moves, int i) {
     ThrongLinearPrograms *programs = &moves->programs;
     const int *near = NULL;
-    for (int k = throng_mesh_walls_near(mesh, at, &near), count = 1; k-- > 0 && count < MOST_WALL_PLANES;) {
+    for (int k = throng_mesh_walls_near(mesh, moves->wall_cells[i], &near), count = 1;
+         k-- > 0 && count < MOST_WALL_PLANES;) {
         ThrongWall wall = g_array_index(mesh->walls, ThrongWall, near[k]);
         ThrongPoint along = throng_subtract(wall.to, wall.from), off = throng_subtract(at, wall.from);
         if (throng_cross(along, off) < 0)
@@ -251,7 +262,6 @@ static Rules rules_of(const ThrongWorld *world) {
     ThrongOrcaSettings settings = world->settings.orca;
     /* Two steps is the shortest time gap with which two who walk at each other cannot overlap. */
     double step_s = world->step_s, shortest_gap_s = 2 * step_s;
-    unsigned steps_a_lane = (unsigned)fmax(round(LANES_EVERY_S / step_s), 1);
     return (Rules){.step_s = (float)step_s,
                    .per_horizon = (float)(1 / settings.horizon_s),
                    .per_time_gap = (float)(1 / fmax(settings.time_gap_s, shortest_gap_s)),
@@ -266,8 +276,6 @@ static Rules rules_of(const ThrongWorld *world) {
                    .long_wall_m = (float)settings.long_wall_m,
                    .passing = (float)settings.passing,
                    .per_stride_m = (float)(1 / settings.stride_m),
-                   .steps_a_lane = steps_a_lane,
-                   .lane_turn = (unsigned)(world->step % steps_a_lane),
                    .no_backwards = settings.no_backwards,
                    .squeezing = settings.squeezing,
                    .edging = settings.edging};
@@ -281,10 +289,13 @@ THRONG_INLINE void walk(const ThrongWorld *world, ThrongAgent *agent, ThrongPoin
     agent->triangle = spot.triangle;
 }
 
-THRONG_INLINE void join(const Rules *rules, ThrongAgent *agent, ThrongOrcaWalker *walker, int slot, Moves *moves) {
+THRONG_INLINE void join(const Rules *rules, const ThrongMesh *mesh, ThrongAgent *agent, ThrongOrcaWalker *walker,
+                        int slot, Moves *moves) {
     int i = moves->count++;
     walker->sway += rules->kick * ((float)throng_random_unit(&agent->random) - 0.5F) - rules->fading * walker->sway;
     moves->slots[i] = slot;
+    moves->wall_cells[i] = throng_mesh_cell(mesh, agent->at);
+    __builtin_prefetch(&mesh->cell_starts[moves->wall_cells[i]]);
     moves->speed[i] = agent->speed;
     moves->rides[i] = agent->rides;
     moves->edging[i] = walker->edging;
@@ -292,28 +303,15 @@ THRONG_INLINE void join(const Rules *rules, ThrongAgent *agent, ThrongOrcaWalker
     moves->lane_m[i] = walker->lane_m;
 }
 
-THRONG_INLINE void choose_lanes(const ThrongWorld *world, const Rules *rules, const ThrongBodyGrid *bodies,
-                                Moves *moves) {
-    unsigned due = 0;
-    for (int i = 0; i < moves->count; i++)
-        due |= ((rules->lane_turn + (unsigned)bodies->agents[moves->slots[i]]) % rules->steps_a_lane == 0) << i;
-    for (; due; due &= due - 1) {
-        int i = __builtin_ctz(due);
-        const ThrongAgent *agent = &world->agents[bodies->agents[moves->slots[i]]];
-        moves->lane_m[i] = throng_anticipation_offset(bodies, moves->slots[i], world->floors[agent->mask].mesh,
-                                                      (ThrongSpot){agent->at, agent->triangle}, &world->settings.orca);
-    }
-}
-
 THRONG_INLINE void move_batch(const ThrongWorld *world, const Rules *rules, const ThrongBodyGrid *bodies,
                               ThrongOrcaWalker *walkers, Moves *moves) {
-    choose_lanes(world, rules, bodies, moves);
     throng_neighbourhood_find(bodies, moves->slots, moves->count, walkers, &moves->near);
     face_forwards(rules, moves);
     for (int i = 0; i < moves->count; i++) {
         const ThrongAgent *agent = &world->agents[bodies->agents[moves->slots[i]]];
         avoid_walls(rules, world->floors[agent->mask].mesh, agent->at, moves, i);
     }
+    measure_distances(moves);
     heed_neighbours(rules, moves);
     prefer(rules, moves);
     choose_velocities(moves);
@@ -343,7 +341,7 @@ THRONG_KERNEL void throng_orca_move(const ThrongWorld *world, const ThrongBodyGr
         if (moves_here && agent->goal == THRONG_GOAL_STEERED)
             walk(world, agent, throng_scale(agent->wish, agent->speed));
         else if (moves_here)
-            join(&rules, agent, &walkers[index], slot, &moves);
+            join(&rules, world->floors[agent->mask].mesh, agent, &walkers[index], slot, &moves);
         if (moves.count == THRONG_BATCH || slot == end - 1) {
             move_batch(world, &rules, bodies, walkers, &moves);
             moves.count = 0;

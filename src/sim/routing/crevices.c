@@ -12,7 +12,7 @@ static ThrongPoint find_opposite(const ThrongMesh *mesh, const ThrongCorner *cor
     ThrongPoint at = corner->spot.at, best = at;
     double least_m = NARROW_M;
     const int *near = NULL;
-    for (int i = throng_mesh_walls_near(mesh, at, &near); i-- > 0;) {
+    for (int i = throng_mesh_walls_near(mesh, throng_mesh_cell(mesh, at), &near); i-- > 0;) {
         ThrongWall wall = g_array_index(mesh->walls, ThrongWall, near[i]);
         ThrongPoint point = throng_between(wall.from, wall.to, throng_segment_share(wall.from, wall.to, at));
         ThrongPoint to = throng_subtract(point, at);

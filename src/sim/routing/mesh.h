@@ -77,11 +77,14 @@ static inline ThrongSpot throng_mesh_slide(const ThrongMesh *mesh, ThrongSpot fr
     return stays ? (ThrongSpot){to, from.triangle} : throng_mesh_slide_across(mesh, from, to);
 }
 
-/* Points `walls` at the indices of those that may be within reach of a point of the mesh, and returns how many. */
-static inline int throng_mesh_walls_near(const ThrongMesh *mesh, ThrongPoint at, const int **walls) {
+static inline int throng_mesh_cell(const ThrongMesh *mesh, ThrongPoint at) {
     int column = (int)((at.x - mesh->origin.x) * mesh->cells_per_m);
     int row = (int)((at.y - mesh->origin.y) * mesh->cells_per_m);
-    int cell = CLAMP(row, 0, mesh->rows - 1) * mesh->columns + CLAMP(column, 0, mesh->columns - 1);
+    return CLAMP(row, 0, mesh->rows - 1) * mesh->columns + CLAMP(column, 0, mesh->columns - 1);
+}
+
+/* Points `walls` at the indices of those that may be within reach of a cell of the grid, and returns how many. */
+static inline int throng_mesh_walls_near(const ThrongMesh *mesh, int cell, const int **walls) {
     *walls = mesh->cell_walls + mesh->cell_starts[cell];
     return mesh->cell_starts[cell + 1] - mesh->cell_starts[cell];
 }

@@ -8,6 +8,7 @@ WEIGHTS = "detr-resnet-50.safetensors"
 PICTURE_SHAPE: list[int | str] = [1, "height", "width", 3]
 
 BACKBONE = "model.backbone.conv_encoder.model"
+STEM = f"{BACKBONE}.conv1"
 BLOCKS_IN_STAGE = (3, 4, 6, 3)
 WIDTH = 256
 HEADS = 8
@@ -19,7 +20,8 @@ EPSILON = 1e-5
 
 def convolution(g: Graph, x: str, name: str, norm: str, stride: int = 1) -> str:
     pad = g.table[f"{name}.weight"]["shape"][-1] // 2
-    x = g.op("Conv", x, g.rounded_weights(g.external(f"{name}.weight"), 4), strides=[stride] * 2, pads=[pad] * 4)
+    kernels = g.rounded_weights(g.external(f"{name}.weight"), keeps_sums=name == STEM)
+    x = g.op("Conv", x, kernels, strides=[stride] * 2, pads=[pad] * 4)
     statistics = (g.external(f"{norm}.{part}") for part in ("weight", "bias", "running_mean", "running_var"))
     return g.op("BatchNormalization", x, *statistics, epsilon=EPSILON)
 
@@ -35,9 +37,12 @@ def bottleneck(g: Graph, x: str, name: str, stride: int) -> str:
 
 
 def resnet(g: Graph) -> str:
-    x = g.activation(g.normalised_picture(), f"{BACKBONE}.conv1")
-    x = g.op("Relu", convolution(g, x, f"{BACKBONE}.conv1", f"{BACKBONE}.bn1", 2))
-    x = g.op("MaxPool", x, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4)
+    x = g.activation(g.normalised_picture(), STEM)
+    x = g.op("Relu", convolution(g, x, STEM, f"{BACKBONE}.bn1", 2))
+    # Rounding before the pooling gives the same bytes as after it, and spares a large array of floats.
+    x = g.op(
+        "MaxPool", g.activation(x, f"{BACKBONE}.layer1.0.conv1"), kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4
+    )
     for stage, blocks in enumerate(BLOCKS_IN_STAGE, 1):
         for block in range(blocks):
             x = bottleneck(g, x, f"{BACKBONE}.layer{stage}.{block}", 2 if stage > 1 and block == 0 else 1)
@@ -67,8 +72,12 @@ def attend(g: Graph, x: str, query: str, key: str, value: str, name: str) -> str
     return g.layer_norm(g.op("Add", x, mixed), f"{name}_layer_norm", EPSILON)
 
 
-def feed_forward(g: Graph, x: str, name: str) -> str:
-    y = g.linear(g.op("Relu", g.linear(x, f"{name}.fc1")), f"{name}.fc2")
+def feed_forward(g: Graph, x: str, name: str, is_heavy: bool = False) -> str:
+    if is_heavy:
+        (y,) = g.heavy_linears(g.to_planes(x, WIDTH), [f"{name}.fc1"])
+        y = g.to_tokens(g.heavy_linears(g.op("Relu", y), [f"{name}.fc2"])[0], WIDTH)
+    else:
+        y = g.linear(g.op("Relu", g.linear(x, f"{name}.fc1")), f"{name}.fc2")
     return g.layer_norm(g.op("Add", x, y), f"{name}.final_layer_norm", EPSILON)
 
 
@@ -81,7 +90,7 @@ def build(g: Graph) -> dict[str, str]:
     for layer in range(LAYERS):
         name = f"model.encoder.layers.{layer}"
         placed = g.op("Add", memory, places)
-        memory = feed_forward(g, attend(g, memory, placed, placed, memory, f"{name}.self_attn"), name)
+        memory = feed_forward(g, attend(g, memory, placed, placed, memory, f"{name}.self_attn"), name, is_heavy=True)
 
     keys = g.op("Add", memory, places)
     queries = g.reshape(g.external("model.query_position_embeddings.weight"), 1, QUERIES, WIDTH)

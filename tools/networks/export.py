@@ -20,9 +20,7 @@ def export_crowd(weights: Path, work: Path, output: Path, int8: bool) -> None:
     g = Graph(weights / dinov2.WEIGHTS, dict(np.load(work / "dinov2-ranges.npz")) if int8 else None)
     head = Head()
     head.load_state_dict(torch.load(work / "head.pt"))
-    statistics = np.load(work / "feature-statistics.npy")
-    outputs = head.add_to(g, dinov2.build(g, statistics[0])["features"], statistics)
-    g.save(output, dinov2.PICTURE_SHAPE, outputs)
+    g.save(output, dinov2.PICTURE_SHAPE, head.add_to(g, np.load(work / "feature-statistics.npy")))
 
 
 def main() -> None:

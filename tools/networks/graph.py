@@ -91,6 +91,16 @@ class Graph:
         scale, bias = self.external(f"{name}.weight"), self.external(f"{name}.bias")
         return self.op("LayerNormalization", x, scale, bias, axis=-1, epsilon=epsilon)
 
+    def per_plane(self, name: str) -> str:
+        return self.reshape(self.external(name), 1, -1, 1, 1)
+
+    def plane_norm(self, x: str, name: str, epsilon: float) -> str:
+        """Layer normalisation of planes, which spares two transpositions."""
+        x = self.op("Sub", x, self.op("ReduceMean", x, self.integers(1)))
+        variance = self.op("ReduceMean", self.op("Mul", x, x), self.integers(1))
+        x = self.op("Div", x, self.op("Sqrt", self.op("Add", variance, self.constant(epsilon))))
+        return self.op("Add", self.op("Mul", x, self.per_plane(f"{name}.weight")), self.per_plane(f"{name}.bias"))
+
     def gelu(self, x: str) -> str:
         return self.op("Gelu", x)
 
@@ -119,13 +129,25 @@ class Graph:
             return x
         return self.to_bytes(x, float(self.ranges[name][0].min()), float(self.ranges[name][1].max()))
 
-    def rounded_weights(self, weights: str, rank: int) -> str:
-        """Rounds each output channel to 7 bits. The runtime does this once, as it compiles the graph."""
+    def rounded_keeping_sums(self, kernels: str) -> str:
+        """Each weight takes over the rounding error of the one before it in its kernel."""
+        sums = self.op("CumSum", self.reshape(kernels, 0, 0, -1), self.constant(2, np.int64))
+        sums = self.op("Pad", self.op("Round", sums), self.integers(0, 0, 1, 0, 0, 0))
+        weights = self.op("Sub", self.slice(sums, 2, 1, 2**31), self.slice(sums, 2, 0, -1))
+        return self.op("Reshape", weights, self.op("Shape", kernels))
+
+    def rounded_weights(self, weights: str, keeps_sums: bool = False) -> str:
+        """Rounds each output channel of a convolution to 7 bits. The runtime does this once, as it compiles the graph.
+
+        A kernel that finds edges in the picture sums to zero. Unless it keeps that sum, it also answers to brightness.
+        """
         if self.ranges is None:
             return weights
-        greatest = self.op("ReduceMax", self.op("Abs", weights), self.integers(*range(1, rank)))
+        greatest = self.op("ReduceMax", self.op("Abs", weights), self.integers(1, 2, 3))
         step = self.op("Max", self.op("Div", greatest, self.constant(WEIGHT_LIMIT)), self.constant(1e-12))
-        whole = self.op("Cast", self.op("Round", self.op("Div", weights, step)), to=TensorProto.INT8)
+        steps = self.op("Div", weights, step)
+        whole = self.rounded_keeping_sums(steps) if keeps_sums else self.op("Round", steps)
+        whole = self.op("Cast", whole, to=TensorProto.INT8)
         return self.op("Mul", self.op("Cast", whole, to=TensorProto.FLOAT), step)
 
     def linear(self, x: str, name: str) -> str:
@@ -157,7 +179,7 @@ class Graph:
             x = self.op("Mul", x, self.op("Reciprocal", self.reshape(stored, 1, -1, 1, 1)))
             x = self.to_bytes(x, float((least / factor).min()), float((greatest / factor).max()))
             weights = [self.op("Mul", matrix, stored) for matrix in weights]
-        kernels = [self.rounded_weights(self.reshape(matrix, 0, -1, 1, 1), 4) for matrix in weights]
+        kernels = [self.rounded_weights(self.reshape(matrix, 0, -1, 1, 1)) for matrix in weights]
         return [self.op("Conv", x, k, self.external(f"{name}.bias")) for name, k in zip(names, kernels, strict=True)]
 
     def save(self, path: Path, picture_shape: Sequence[int | str], outputs: dict[str, str]) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 from cache_features import FEATURE_STEP
-from dinov2 import FEATURES
+from dinov2 import FEATURES, describe, on_grid, shown_patches
 from graph import IMAGENET_DEVIATION, IMAGENET_MEAN, Graph
 from photographs import HEAD_DEPTH, USUAL_WIDTH
 from targets import STRIDE
@@ -48,8 +48,11 @@ class Head(nn.Module):
         x = self.merge(torch.cat([x, self.pixels(picture.permute(0, 3, 1, 2))], dim=1).relu())
         return self.output(x + self.refine(x.relu()).relu())
 
-    def add_to(self, g: Graph, features: str, statistics: np.ndarray) -> dict[str, str]:
-        """Adds the same computation to `g`, and returns the outputs of crowd.onnx by name."""
+    def add_to(self, g: Graph, statistics: np.ndarray) -> dict[str, str]:
+        """Adds the backbone and this head to `g`, and returns the outputs of crowd.onnx by name.
+
+        A patch that is left out has the mean features.
+        """
 
         def apply(layer: nn.Module, x: str) -> str:
             weights = (g.half(parameter.detach().numpy()) for parameter in layer.parameters())
@@ -59,9 +62,12 @@ class Head(nn.Module):
         def relu(x: str) -> str:
             return g.op("Relu", x)
 
-        x = g.op("Mul", g.op("Sub", features, g.constant(statistics[0])), g.constant(1 / statistics[1]))
+        shown = shown_patches(g)
+        x = g.op("Mul", g.op("Sub", describe(g, shown), g.constant(statistics[0])), g.constant(1 / statistics[1]))
         x = g.op("Clip", x, g.constant(-127 * FEATURE_STEP), g.constant(127 * FEATURE_STEP))
-        x = apply(self.project, g.op("Transpose", x, perm=[0, 3, 1, 2]))
+        kernels, bias = (parameter.detach().numpy().squeeze() for parameter in self.project.parameters())
+        x = g.op("Add", on_grid(g, g.op("MatMul", x, g.half(kernels.T)), shown, WIDTH), g.half(bias))
+        x = g.op("Transpose", x, perm=[0, 3, 1, 2])
         for gather, spread in zip(self.gather, self.spread, strict=True):
             x = g.op("Add", x, apply(spread, relu(apply(gather, relu(x)))))
         x = g.op("DepthToSpace", apply(self.enlarge, relu(x)), blocksize=2, mode="CRD")

@@ -7,6 +7,9 @@
 /* A past is compared with no more futures than about this many, the nearest. In a crowd, a link that passes over so
  * many others would be a guess. */
 static const double MOST_FUTURES = 30;
+/* Links up to this old are searched again with every window. Older ones seldom change, and are searched once in that
+ * time. */
+static const double YOUNG_S = 1;
 
 typedef struct Node {
     ThrongTracklet tracklet;
@@ -24,7 +27,7 @@ struct ThrongLinker {
     GPtrArray *settled; /* of Node: the last settled one of each track that may go on */
     GPtrArray *recent;  /* of Node, by the time at which they start */
     int windows;
-    double end_s;
+    double end_s, searched_s;
     GPtrArray *pasts, *futures; /* of Node: the rows and columns of an assignment */
     GArray *offers, *near, *matches;
 };
@@ -134,16 +137,25 @@ static void find_past(const ThrongLinker *linker, Node *node) {
     throng_partial_extend(&node->past, node->before ? &node->before->past : NULL, &node->tracklet, 1, &linker->model);
 }
 
-/* One pass through the recent windows. A cut changes no future beyond it, so those are worked out once. */
-static void search(ThrongLinker *linker) {
+static bool begins_window(const GPtrArray *nodes, guint index) {
+    return index == 0 || node_at(nodes, index)->window != node_at(nodes, index - 1)->window;
+}
+
+/* One pass through the recent windows that reach past `from_s`. A cut changes no future beyond it, so those are worked
+ * out once. */
+static void search(ThrongLinker *linker, double from_s) {
     GPtrArray *recent = linker->recent;
-    for (guint i = recent->len; i-- > 0;) {
+    guint first = recent->len;
+    while (first > 0 && (start_of(&node_at(recent, first - 1)->tracklet) > from_s ||
+                         (first < recent->len && !begins_window(recent, first))))
+        first--;
+    for (guint i = recent->len; i-- > first;) {
         Node *node = node_at(recent, i);
         throng_partial_extend(&node->future, node->after ? &node->after->future : NULL, &node->tracklet, -1,
                               &linker->model);
     }
-    for (guint i = 0; i < recent->len; i++) {
-        if (i == 0 || node_at(recent, i)->window != node_at(recent, i - 1)->window) {
+    for (guint i = first; i < recent->len; i++) {
+        if (begins_window(recent, i)) {
             cut(linker, i);
             join(linker, throng_link_gain, linker->longest_link_s, G_MAXINT);
         }
@@ -217,6 +229,7 @@ static void learn(ThrongLinker *linker) {
     }
     if (!throng_metric_refit(metric))
         return;
+    linker->searched_s = -INFINITY;
     for (guint i = 0; i < linker->settled->len; i++) {
         ThrongPartialTrack *past = &node_at(linker->settled, i)->past;
         throng_metric_embed(metric, &past->look, &past->embedding);
@@ -232,13 +245,18 @@ void throng_linker_add(ThrongLinker *linker, const ThrongTracklet *tracklets, in
     }
     linker->windows++;
     linker->end_s = end_s;
-    search(linker);
-    settle(linker, end_s - linker->settings.look_ahead_s);
+    if (end_s < linker->searched_s + YOUNG_S) {
+        search(linker, MIN(end_s - YOUNG_S, count ? start_of(tracklets) : INFINITY));
+    } else {
+        search(linker, -INFINITY);
+        settle(linker, end_s - linker->settings.look_ahead_s);
+        linker->searched_s = end_s;
+    }
     learn(linker);
 }
 
 void throng_linker_flush(ThrongLinker *linker) {
-    search(linker);
+    search(linker, -INFINITY);
     settle(linker, INFINITY);
 }
 

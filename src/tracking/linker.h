@@ -3,8 +3,8 @@
  * The graph and the costs are GMCP's: tracklets are nodes, their windows are clusters, and a person has one node, real
  * or hypothetical, in each (link_cost.h). The search is not GMCP's, which takes the cheapest clique and removes it:
  * there, the first cliques take tracklets from their neighbours. Here all tracks are cut between two windows, and their
- * pasts are matched to their futures in the cheapest way. That is repeated for each recent window whenever a new one
- * comes. As a window settles, tracks that begin in it in mid-floor are matched to those that ended in mid-floor. */
+ * pasts are matched to their futures in the cheapest way. That is repeated for the recent windows as new ones
+ * come. As a window settles, tracks that begin in it in mid-floor are matched to those that ended in mid-floor. */
 #pragma once
 
 #include "detect/view.h"

@@ -123,9 +123,9 @@ THRONG_INLINE float dot(const float *a, const float *b) {
 THRONG_KERNEL void throng_metric_embed(const ThrongMetric *metric, const ThrongLook *look, ThrongEmbedding *embedding) {
     float features[SIZE], values[SIZE] = {0};
     find_features(metric, look, features);
-    for (int first = 0; first < SIZE; first += 2 * LANES)
-        for (int row = 0; row < first + 2 * LANES; row++)
-            for (int column = first; column < first + 2 * LANES; column++)
+    for (int first = 0; first < SIZE; first += 4 * LANES)
+        for (int row = 0; row < first + 4 * LANES; row++)
+            for (int column = first; column < first + 4 * LANES; column++)
                 values[column] += features[row] * metric->whitening[row][column];
     float length = sqrtf(dot(values, values)), scale = length > 0 ? 1 / length : 0;
     for (int i = 0; i < SIZE; i++)

@@ -8,15 +8,10 @@ enum {
     SOLID,
     SHADE,
     RUN = 32,
-    STRETCH = 12, /* places of a row */
 };
 
-/* The grid, in spans across and in heights above the feet. */
-static const float CELL_WIDTH = 0.09F, CELL_HEIGHT = 0.108F, GRID_TOP = 1.15F;
-/* The body that a place must partly fill, and the share that is enough. */
-static const float BODY_REACH = 0.2F, LEAST_FILL = 0.1F;
-/* The lattice reaches this far beyond the picture, for those who are partly in it. */
-static const double SIDE_MARGIN = 0.2, BOTTOM_MARGIN = 0.8, TOP_MARGIN = -0.2;
+/* The grid, in heights above the feet. */
+static const float CELL_HEIGHT = 0.108F, GRID_TOP = 1.15F;
 
 /* Running sums wrap around, which does no harm while no cell's own sum does. */
 typedef uint16_t Sums __attribute__((vector_size(THRONG_CUES * sizeof(uint16_t))));
@@ -34,7 +29,7 @@ struct ThrongCues {
 static ThrongPlace largest_place(const ThrongCues *cues) {
     const ThrongBodySizes *bodies = &cues->bodies;
     ThrongPoint corner = {bodies->heights.per_x > 0 ? cues->width : 0, bodies->heights.per_y > 0 ? cues->height : 0};
-    corner.y += BOTTOM_MARGIN * throng_height_at_foot(&bodies->heights, corner);
+    corner.y += THRONG_BOTTOM_MARGIN * throng_height_at_foot(&bodies->heights, corner);
     return throng_place_at(bodies, corner);
 }
 
@@ -43,7 +38,7 @@ ThrongCues *throng_cues_new(int width, int height, const ThrongBodySizes *bodies
     *cues =
         (ThrongCues){width, height, *bodies, 0, g_aligned_alloc0((size_t)(width + 1) * (height + 1), sizeof(Sums), 64)};
     ThrongPlace largest = largest_place(cues);
-    float cell_px = (CELL_WIDTH * largest.span + 2) * (CELL_HEIGHT * largest.height + 2);
+    float cell_px = (THRONG_CELL_WIDTH * largest.span + 2) * (CELL_HEIGHT * largest.height + 2);
     cues->full = floorf(CLAMP(UINT16_MAX / cell_px, 1, UINT8_MAX));
     return cues;
 }
@@ -143,12 +138,11 @@ THRONG_INLINE int nearest(float position) {
     return (int)floorf(position + 0.5F);
 }
 
-/* Whether the box holds that share of the foreground which someone at the place would need. */
-THRONG_INLINE bool holds_enough(const ThrongCues *cues, ThrongBox box, ThrongPlace place, float share) {
+THRONG_KERNEL float throng_cues_foreground(const ThrongCues *cues, ThrongBox box) {
     int left = MAX(nearest(box.left), 0), right = MIN(nearest(box.left + box.width), cues->width);
     int top = MAX(nearest(box.top), 0), bottom = MIN(nearest(box.top + box.height), cues->height), sum = 0;
     if (left >= right)
-        return false;
+        return 0;
     /* In pieces whose sums cannot wrap. */
     int rows = MAX((int)(UINT16_MAX / (cues->full * (float)(right - left))), 1);
     for (int y = top; y < bottom; y += rows) {
@@ -156,78 +150,48 @@ THRONG_INLINE bool holds_enough(const ThrongCues *cues, ThrongBox box, ThrongPla
         Sums piece = lower[right] - lower[left] - upper[right] + upper[left];
         sum += piece[SOLID] + piece[SHADE] / 4;
     }
-    return (float)sum > share * LEAST_FILL * cues->full * 2 * BODY_REACH * place.span * place.height;
+    return (float)sum / cues->full;
 }
 
-THRONG_KERNEL void throng_cues_list(const ThrongCues *cues, ThrongPoint step, ThrongPoint phase, GArray *places) {
-    const ThrongBodySizes *bodies = &cues->bodies;
-    g_array_set_size(places, 0);
-    /* Columns are fixed in pixels along a row, and rows are spaced for its middle. */
-    double y = -TOP_MARGIN * throng_height_at_foot(&bodies->heights, (ThrongPoint){cues->width / 2.0, 0});
-    double end = cues->height + BOTTOM_MARGIN * throng_height_at_foot(&bodies->heights,
-                                                                      (ThrongPoint){cues->width / 2.0, cues->height});
-    while (y < end) {
-        ThrongPlace middle = throng_place_at(bodies, (ThrongPoint){cues->width / 2.0, y});
-        double margin = SIDE_MARGIN * middle.span, across = step.x * middle.span, down = step.y * middle.height;
-        for (int column = 0, columns = (int)((cues->width + 2 * margin) / across); column < columns; column++) {
-            /* Where a stretch of the row holds less than one place needs, none of its places is tried. */
-            if (column % STRETCH == 0 &&
-                !holds_enough(cues,
-                              (ThrongBox){(float)(column * across - margin - middle.span / 4),
-                                          (float)(y + phase.y * down - 1.2 * middle.height),
-                                          (float)(STRETCH * across + middle.span / 2), 1.2F * middle.height},
-                              middle, 0.5F)) {
-                column += STRETCH - 1;
-                continue;
-            }
-            ThrongPoint foot = {(column + phase.x) * across - margin, y + phase.y * down};
-            ThrongPlace place = throng_place_at(bodies, foot);
-            if (place.height > (float)bodies->heights.least &&
-                holds_enough(cues,
-                             (ThrongBox){place.x - BODY_REACH * place.span, place.y - place.height,
-                                         2 * BODY_REACH * place.span, place.height},
-                             place, 1))
-                g_array_append_val(places, place);
-        }
-        y += down;
-    }
-}
-
-/* Where the grid's lines fall in the picture; and for each cell between them, one over its length, and the share of it
- * that is inside. No cell is thinner than a pixel. */
+/* One side of a cell: where it lies in the picture, one over its whole length, and the share of it that is inside. No
+ * cell is thinner than a pixel. */
 typedef struct {
-    int starts[THRONG_CUE_ROWS], ends[THRONG_CUE_ROWS];
-    float per_length[THRONG_CUE_ROWS], inside[THRONG_CUE_ROWS];
-} Ruling;
+    int start, end;
+    float per_length, inside;
+} Side;
 
-THRONG_INLINE void rule(Ruling *ruling, float first, float step, int limit) {
-    for (int i = 0; i < THRONG_CUE_ROWS; i++) {
-        int start = nearest(first + (float)i * step), end = MAX(nearest(first + (float)(i + 1) * step), start + 1);
-        ruling->starts[i] = CLAMP(start, 0, limit);
-        ruling->ends[i] = CLAMP(end, 0, limit);
-        ruling->per_length[i] = 1 / (float)(end - start);
-        ruling->inside[i] = (float)(ruling->ends[i] - ruling->starts[i]) * ruling->per_length[i];
-    }
+THRONG_INLINE Side side_between(float from, float to, int limit) {
+    int start = nearest(from), end = MAX(nearest(to), start + 1);
+    Side side = {CLAMP(start, 0, limit), CLAMP(end, 0, limit), 1 / (float)(end - start), 0};
+    side.inside = (float)(side.end - side.start) * side.per_length;
+    return side;
 }
 
-THRONG_KERNEL void throng_cues_pool(const ThrongCues *cues, ThrongPlace place, int16_t features[THRONG_FEATURES]) {
+THRONG_KERNEL void throng_cues_pool(const ThrongCues *cues, ThrongPlace place,
+                                    int16_t features[THRONG_COLUMN_FEATURES]) {
+    enum {
+        WHOLE_VECTORS = 16 /* of rows */
+    };
+    Side across = side_between(place.x, place.x + THRONG_CELL_WIDTH * place.span, cues->width);
+    float top = place.y - GRID_TOP * place.height, step = CELL_HEIGHT * place.height;
+    float per_heights[WHOLE_VECTORS], unseen[WHOLE_VECTORS];
+    int uppers[WHOLE_VECTORS], lowers[WHOLE_VECTORS];
+    for (int row = 0; row < WHOLE_VECTORS; row++) {
+        Side down = side_between(top + (float)row * step, top + (float)(row + 1) * step, cues->height);
+        uppers[row] = down.start * (cues->width + 1);
+        lowers[row] = down.end * (cues->width + 1);
+        per_heights[row] = down.per_length;
+        unseen[row] = 1 - across.inside * down.inside;
+    }
     /* Edges and colour are sparse, and are raised to count as much as the foreground. */
-    const Means gains = (Means){1, 1, 2, 2, 2, 2, 1, 1.5F} * (THRONG_FEATURE_UNIT / cues->full),
-                unseen = {0, -THRONG_FEATURE_UNIT};
-    Ruling across, down;
-    rule(&across, place.x - CELL_WIDTH * place.span * THRONG_CUE_COLUMNS / 2, CELL_WIDTH * place.span, cues->width);
-    rule(&down, place.y - GRID_TOP * place.height, CELL_HEIGHT * place.height, cues->height);
-    for (int row = 0; row < THRONG_CUE_ROWS; row++) {
-        const Sums *upper = sums_row(cues, down.starts[row]), *lower = sums_row(cues, down.ends[row]);
-        Means row_gains = gains * down.per_length[row];
-        for (int column = 0; column < THRONG_CUE_COLUMNS; column++, features += THRONG_CUES) {
-            int left = across.starts[column], right = across.ends[column];
-            Sums sums = lower[right] - lower[left] - upper[right] + upper[left];
-            Means means = __builtin_convertvector(__builtin_convertvector(sums, Wholes), Means) * row_gains *
-                              across.per_length[column] +
-                          unseen * (1 - across.inside[column] * down.inside[row]);
-            Sums rounded = __builtin_convertvector(__builtin_convertvector(means + 0.5F, Wholes), Sums);
-            memcpy(features, &rounded, sizeof rounded);
-        }
+    const Means gains = (Means){1, 1, 2, 2, 2, 2, 1, 1.5F} * (THRONG_FEATURE_UNIT / cues->full * across.per_length),
+                outside = {0, -THRONG_FEATURE_UNIT};
+    const Sums *left = cues->sums + across.start, *right = cues->sums + across.end;
+    for (int row = 0; row < THRONG_CUE_ROWS; row++, features += THRONG_CUES) {
+        Sums sums = right[lowers[row]] - left[lowers[row]] - right[uppers[row]] + left[uppers[row]];
+        Means means = __builtin_convertvector(__builtin_convertvector(sums, Wholes), Means) * gains * per_heights[row] +
+                      outside * unseen[row];
+        Sums rounded = __builtin_convertvector(__builtin_convertvector(means + 0.5F, Wholes), Sums);
+        memcpy(features, &rounded, sizeof rounded);
     }
 }

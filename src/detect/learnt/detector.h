@@ -1,7 +1,8 @@
 /* Finding and counting people in a frame's foreground, with the scene's own perceptron.
  *
- * The perceptron judges a lattice of places. Its crowd output, summed, is the count. Where that is high, a finer
- * lattice votes for where exactly people stand; the strongest vote claims those around it, best first. */
+ * The perceptron judges every second place of every second row of the lattice. Its crowd output, summed, is the count.
+ * Where someone may be near, it judges the places between too. All of them vote for where exactly people stand; the
+ * strongest vote claims those around it, best first. */
 #pragma once
 
 #include "detect/learnt/perceptron.h"
@@ -12,8 +13,7 @@ typedef struct ThrongDetector ThrongDetector;
 ThrongDetector *throng_detector_new(const ThrongPerceptron *perceptron, const ThrongBodySizes *bodies,
                                     const ThrongImagePlane *region);
 /* Refills `people` with how many people have their chest in each cell, and adds their bodies to the mask `occupied`.
- * Unless it is NULL, appends a ThrongDetection for each person to `detections`, which takes several times as long.
- * Returns the count. */
+ * Appends a ThrongDetection for each person to `detections`. Returns the count. */
 double throng_detector_run(ThrongDetector *detector, const ThrongPicture *picture, const ThrongEvidence *evidence,
                            ThrongMap *people, ThrongImagePlane *occupied, GArray *detections);
 void throng_detector_free(ThrongDetector *detector);

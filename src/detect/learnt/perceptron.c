@@ -144,12 +144,13 @@ void throng_perceptron_round(const ThrongPerceptron *perceptron, ThrongRoundedPe
 __attribute__((no_sanitize("undefined"))) THRONG_KERNEL static void multiply_rounded(ThrongRoundedPerceptron *rounded,
                                                                                      int rows) {
     for (int top = 0; top < rows; top += 2) {
+        const int16_t *pair[2] = {rounded->features[top], rounded->features[MIN(top + 1, rows - 1)]};
         for (int first = 0; first < THRONG_WIDEST; first += 4) {
             int32_t sums[2][4] = {0};
             for (int k = 0; k < THRONG_FEATURES; k++) {
 #pragma GCC unroll 8
                 for (int i = 0; i < 8; i++)
-                    sums[i / 4][i % 4] += rounded->features[top + i / 4][k] * rounded->weights[first + i % 4][k];
+                    sums[i / 4][i % 4] += pair[i / 4][k] * rounded->weights[first + i % 4][k];
             }
             for (int row = 0; row < 2; row++)
                 for (int k = 0; k < 4; k++)

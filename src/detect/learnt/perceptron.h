@@ -35,8 +35,8 @@ void throng_perceptron_free(ThrongPerceptron *perceptron);
 /* A trained perceptron whose first layer, which is nearly all of its work, is rounded to 16 bits. */
 typedef struct {
     int16_t weights[THRONG_WIDEST][THRONG_FEATURES];
-    int16_t features[THRONG_BATCH][THRONG_FEATURES]; /* the caller's to fill */
-    float unit;                                      /* what a product of a weight and a feature stands for */
+    const int16_t *features[THRONG_BATCH]; /* the caller's to set */
+    float unit;                            /* what a product of a weight and a feature stands for */
     const ThrongPerceptron *perceptron;
     ThrongLayerValues values;
 } ThrongRoundedPerceptron;

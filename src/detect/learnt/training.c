@@ -3,6 +3,7 @@
 #include "core/kernel.h"
 #include "core/neighbours.h"
 #include "core/threads.h"
+#include "detect/learnt/lattice.h"
 #include "detect/learnt/outputs.h"
 #include "detect/learnt/synthetic_samples.h"
 
@@ -14,7 +15,8 @@ enum {
 };
 
 static const float PEAK_RATE = 0.004F, CROWD_WEIGHT = 2;
-static const ThrongPoint LATTICE = {0.14, 0.22};
+/* In heights. */
+static const double ROW_STEP = 0.17;
 /* Of the places that are far from everyone, only this share is learnt from. */
 static const float FAR_SHARE = 0.3F;
 /* In units of THRONG_NEAR: up to here a place learns the way to the person. */
@@ -66,9 +68,7 @@ static bool set_targets(Lesson *lesson, ThrongPlace place, const GArray *actors,
     return is_near;
 }
 
-THRONG_KERNEL static void store_features(Lesson *lesson, const ThrongCues *cues, ThrongPlace place) {
-    int16_t features[THRONG_FEATURES];
-    throng_cues_pool(cues, place, features);
+THRONG_KERNEL static void store_features(Lesson *restrict lesson, const int16_t *restrict features) {
     for (int k = 0; k < THRONG_FEATURES; k++)
         lesson->features[k] = (int8_t)features[k];
 }
@@ -89,19 +89,24 @@ static void prepare_lessons(void *shared, int number) {
     ThrongSyntheticFrame synthetic = throng_synthetic_frame_make(set, trainer->cutouts, number);
     ThrongCues *cues = throng_cues_new(set->region->width, set->region->height, &set->bodies);
     throng_cues_load(cues, &synthetic.picture, &synthetic.evidence);
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(ThrongPlace));
+    g_auto(ThrongLatticeRow) row = throng_lattice_row_new(cues, &set->bodies, set->region->width, set->region->height);
+    g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GArray) around = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(ThrongNeighbours) actors = index_actors(synthetic.actors);
     g_autoptr(GRand) random = g_rand_new_with_seed(number);
-    throng_cues_list(cues, LATTICE, (ThrongPoint){0.5, fmod(number * 0.618, 1)}, places);
-    trainer->lessons[number] = g_array_sized_new(FALSE, FALSE, sizeof(Lesson), places->len);
-    for (guint i = 0; i < places->len; i++) {
-        ThrongPlace place = g_array_index(places, ThrongPlace, i);
-        Lesson lesson = {0};
-        throng_neighbours_within(actors, (ThrongPoint){place.x, place.y}, 3 * THRONG_BELL.y * place.span, around);
-        if (set_targets(&lesson, place, synthetic.actors, around) || g_rand_double(random) < FAR_SHARE) {
-            store_features(&lesson, cues, place);
-            g_array_append_val(trainer->lessons[number], lesson);
+    trainer->lessons[number] = g_array_new(FALSE, FALSE, sizeof(Lesson));
+    double y = throng_lattice_below(&row, throng_lattice_top(&row), ROW_STEP * g_rand_double(random));
+    for (; !isnan(y); y = throng_lattice_below(&row, y, ROW_STEP)) {
+        throng_lattice_row_lay(&row, y, 2 * g_rand_double(random));
+        throng_lattice_row_suggest(&row, indices);
+        for (guint i = 0; i < indices->len; i++) {
+            ThrongPlace place = throng_lattice_row_place(&row, g_array_index(indices, int, i));
+            Lesson lesson = {0};
+            throng_neighbours_within(actors, (ThrongPoint){place.x, place.y}, 3 * THRONG_BELL.y * place.span, around);
+            if (set_targets(&lesson, place, synthetic.actors, around) || g_rand_double(random) < FAR_SHARE) {
+                store_features(&lesson, throng_lattice_row_features(&row, g_array_index(indices, int, i)));
+                g_array_append_val(trainer->lessons[number], lesson);
+            }
         }
     }
     throng_cues_free(cues);
@@ -110,17 +115,20 @@ static void prepare_lessons(void *shared, int number) {
 
 /* A mirrored person is a person too. */
 THRONG_KERNEL static void load_features(float *restrict features, const Lesson *lesson, bool mirrored) {
-    static const int MIRRORED_CUES[THRONG_CUES] = {0, 1, 2, 3, 5, 4, 6, 7};
-    if (!mirrored) {
-        for (int k = 0; k < THRONG_FEATURES; k++)
-            features[k] = (float)lesson->features[k] * (1.0F / THRONG_FEATURE_UNIT);
-        return;
+    enum {
+        RISING = 4,
+        FALLING = 5
+    };
+    for (ptrdiff_t column = 0; column < THRONG_CUE_COLUMNS; column++) {
+        const int8_t *restrict stored =
+            &lesson->features[(mirrored ? THRONG_CUE_COLUMNS - 1 - column : column) * THRONG_COLUMN_FEATURES];
+        for (int k = 0; k < THRONG_COLUMN_FEATURES; k++)
+            features[column * THRONG_COLUMN_FEATURES + k] = (float)stored[k] * (1.0F / THRONG_FEATURE_UNIT);
     }
-    for (int row = 0; row < THRONG_CUE_ROWS; row++) {
-        const int8_t *stored = &lesson->features[(ptrdiff_t)row * THRONG_CUE_COLUMNS * THRONG_CUES];
-        for (int column = THRONG_CUE_COLUMNS - 1; column >= 0; column--)
-            for (int cue = 0; cue < THRONG_CUES; cue++)
-                *features++ = (float)stored[column * THRONG_CUES + MIRRORED_CUES[cue]] * (1.0F / THRONG_FEATURE_UNIT);
+    for (float *cell = features; mirrored && cell < features + THRONG_FEATURES; cell += THRONG_CUES) {
+        float rising = cell[RISING];
+        cell[RISING] = cell[FALLING];
+        cell[FALLING] = rising;
     }
 }
 

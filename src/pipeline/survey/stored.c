@@ -28,7 +28,7 @@ enum {
 };
 
 enum {
-    SURVEY_VERSION = 1,
+    SURVEY_VERSION = 2,
     PLANES = 7
 };
 

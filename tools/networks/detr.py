@@ -72,12 +72,9 @@ def attend(g: Graph, x: str, query: str, key: str, value: str, name: str) -> str
     return g.layer_norm(g.op("Add", x, mixed), f"{name}_layer_norm", EPSILON)
 
 
-def feed_forward(g: Graph, x: str, name: str, is_heavy: bool = False) -> str:
-    if is_heavy:
-        (y,) = g.heavy_linears(g.to_planes(x, WIDTH), [f"{name}.fc1"])
-        y = g.to_tokens(g.heavy_linears(g.op("Relu", y), [f"{name}.fc2"])[0], WIDTH)
-    else:
-        y = g.linear(g.op("Relu", g.linear(x, f"{name}.fc1")), f"{name}.fc2")
+def feed_forward(g: Graph, x: str, name: str) -> str:
+    """This stays in floats: in int8 it moves every box up by a hundredth of its height."""
+    y = g.linear(g.op("Relu", g.linear(x, f"{name}.fc1")), f"{name}.fc2")
     return g.layer_norm(g.op("Add", x, y), f"{name}.final_layer_norm", EPSILON)
 
 
@@ -90,7 +87,7 @@ def build(g: Graph) -> dict[str, str]:
     for layer in range(LAYERS):
         name = f"model.encoder.layers.{layer}"
         placed = g.op("Add", memory, places)
-        memory = feed_forward(g, attend(g, memory, placed, placed, memory, f"{name}.self_attn"), name, is_heavy=True)
+        memory = feed_forward(g, attend(g, memory, placed, placed, memory, f"{name}.self_attn"), name)
 
     keys = g.op("Add", memory, places)
     queries = g.reshape(g.external("model.query_position_embeddings.weight"), 1, QUERIES, WIDTH)

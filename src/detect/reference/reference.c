@@ -20,7 +20,9 @@ typedef struct {
     const ThrongReference *reference;
     const ThrongPicture *picture;
     const ThrongSearchArea *area;
+    int lanes; /* how many tiles may be looked at side by side */
     Part *parts;
+    int first_tile, count;
 } Pass;
 
 bool throng_reference_open(ThrongReference *reference, ThrongProgress progress, bool *unavailable, ThrongError *error) {
@@ -30,9 +32,7 @@ bool throng_reference_open(ThrongReference *reference, ThrongProgress progress, 
     return crowd;
 }
 
-static void run_part(void *shared, int index) {
-    const Pass *pass = shared;
-    Part *part = &pass->parts[index];
+static void run_part(const Pass *pass, Part *part) {
     part->found = throng_look_new();
     if (part->tile)
         throng_crowd_net_run(pass->reference->crowd, pass->picture, part->tile, pass->area, &part->found, &part->error);
@@ -40,14 +40,21 @@ static void run_part(void *shared, int index) {
         throng_box_net_run(pass->reference->boxes, pass->picture, pass->area, &part->found, &part->error);
 }
 
+/* The box network has a lane to itself. */
+static void run_lane(void *shared, int lane) {
+    const Pass *pass = shared;
+    for (int i = lane; i < pass->count; i += lane < pass->first_tile ? pass->count : pass->lanes)
+        run_part(pass, &pass->parts[i]);
+}
+
 /* Adds what the crowd network sees in the tiles to `crowd` and, unless that is NULL, the box network's to `boxes`. */
 static bool run_networks(Pass pass, const GArray *tiles, int threads, ThrongReferenceLook *boxes,
                          ThrongReferenceLook *crowd, ThrongError *error) {
-    int first_tile = boxes != NULL, count = first_tile + (int)tiles->len;
+    int first_tile = pass.first_tile = boxes != NULL, count = pass.count = first_tile + (int)tiles->len;
     g_autofree Part *parts = pass.parts = g_new0(Part, count);
     for (int i = first_tile; i < count; i++)
         parts[i].tile = &g_array_index(tiles, ThrongCrowdTile, i - first_tile);
-    throng_for_each(threads, count, run_part, &pass);
+    throng_for_each(threads, MIN(first_tile + pass.lanes, count), run_lane, &pass);
     bool is_sound = true;
     for (int i = 0; i < count; i++) {
         ThrongReferenceLook *look = i < first_tile ? boxes : crowd, *found = &parts[i].found;
@@ -93,7 +100,9 @@ bool throng_reference_look(const ThrongReference *reference, const ThrongPicture
                            ThrongReferenceLook *look, ThrongError *error) {
     int width = picture->y.width, height = picture->y.height;
     g_auto(ThrongSearchArea) area = throng_search_area(picture, sizes, vacancy);
-    Pass pass = {reference, picture, &area, NULL};
+    /* Each further lane needs a copy of the crowd network, which the few tiles of footage do not repay. */
+    Pass pass = {
+        .reference = reference, .picture = picture, .area = &area, .lanes = vacancy ? 1 : THRONG_MOST_CROWD_TILES};
     g_auto(ThrongReferenceLook) boxes = throng_look_new();
     g_auto(ThrongReferenceLook) crowd = throng_look_new();
     g_autoptr(GArray) tiles = throng_crowd_tiles(width, height, sizes, vacancy ? vacancy->people : 0);

@@ -3,7 +3,6 @@
 #include "detect/size_fit.h"
 
 enum {
-    MOST_TILES = 24,
     SIDE_MARGIN_PX = 14, /* of a tile, and the same at its top */
     FOOT_MARGIN_PX = 42, /* wider, so that some of the body shows under every head */
     FIRST_LOOK_PX = 760, /* the picture's longer side, while people's size is unknown */
@@ -57,9 +56,9 @@ GArray *throng_crowd_tiles(int width, int height, const ThrongPerspective *sizes
     do {
         g_array_set_size(tiles, 0);
         double top = 0;
-        while (top < height && tiles->len <= MOST_TILES)
+        while (top < height && tiles->len <= THRONG_MOST_CROWD_TILES)
             top = add_band(tiles, width, height, top, thrift * scale_at(sizes, width, height, people, top));
         thrift *= 0.9;
-    } while (tiles->len > MOST_TILES);
+    } while (tiles->len > THRONG_MOST_CROWD_TILES);
     return tiles;
 }

@@ -10,6 +10,7 @@
 #include "video/resample.h"
 
 enum {
+    THRONG_MOST_CROWD_TILES = 24,
     THRONG_CROWD_TILE_PX = 392
 };
 

@@ -5,6 +5,7 @@
 
 static const double EFFORTS[] = {[THRONG_EFFORT_NORMAL] = 1, [THRONG_EFFORT_QUICK] = 0.25, [THRONG_EFFORT_BEST] = 6};
 static const double SHORTEST_WAIT_S = 0.3, FIRST_WAIT_S = 1, KNOWN_WAIT_S = 20, LONGEST_WAIT_S = 240;
+static const double RELAXED_WAIT_S = 60;
 /* The allowance, in tiles: the most that can be saved up, and what each second of footage adds. */
 static const double MOST_CREDIT = 100, CREDIT_A_S = 0.12;
 /* The savings last for at least this share of the footage. */
@@ -57,6 +58,12 @@ void throng_audit_schedule_pay(ThrongAuditSchedule *schedule, double cost) {
 void throng_audit_schedule_begin(ThrongAuditSchedule *schedule, const ThrongCountReading *reading) {
     schedule->waited_s = schedule->fading = 0;
     schedule->most_audited = MAX(schedule->most_audited, followed(reading));
+}
+
+void throng_audit_schedule_relax(ThrongAuditSchedule *schedule, double people) {
+    schedule->wait_s = MAX(schedule->wait_s, RELAXED_WAIT_S);
+    schedule->waited_s = 0;
+    schedule->most_audited = MAX(schedule->most_audited, people);
 }
 
 void throng_audit_schedule_judge(ThrongAuditSchedule *schedule, bool agrees) {

@@ -35,5 +35,7 @@ bool throng_audit_schedule_step(ThrongAuditSchedule *schedule, const ThrongCount
 void throng_audit_schedule_begin(ThrongAuditSchedule *schedule, const ThrongCountReading *reading);
 void throng_audit_schedule_pay(ThrongAuditSchedule *schedule, double cost);
 void throng_audit_schedule_judge(ThrongAuditSchedule *schedule, bool agrees);
+/* A network that looks at every frame is as good as the reference, up to so many people, so audits can be rare. */
+void throng_audit_schedule_relax(ThrongAuditSchedule *schedule, double people);
 /* The view was lost, or the light changed: the next observed frame is audited. */
 void throng_audit_schedule_interrupt(ThrongAuditSchedule *schedule);

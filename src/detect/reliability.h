@@ -29,5 +29,11 @@ double throng_reliability_at(const ThrongReliability *reliability, ThrongPoint a
 /* Drops from an array of ThrongDetection those who cannot be followed where they are. */
 void throng_reliability_keep(const ThrongReliability *reliability, GArray *detections, double least_height);
 
+/* Whether so many of the boxes paired off that the follower needs no correcting. */
+static inline bool throng_matches_agree(ThrongMatches boxes) {
+    const float enough = 0.7F;
+    return boxes.matched + 1 >= enough * MAX(boxes.people, boxes.followed);
+}
+
 /* The likely boxes of each of two arrays of ThrongDetection, and those of them that pair off. */
 ThrongMatches throng_boxes_match(const GArray *people, const GArray *followed);

@@ -35,17 +35,18 @@ static bool explain(const ThrongNet *net, const char *fault, const char *remedy,
     return throng_fail(error, "%s: %s (OpenVINO says: %.300s); %s", net->path, fault, reason, remedy);
 }
 
-/* Left to itself, OpenVINO would use every core, and 16-bit floats where the CPU has them. With no streams it
- * works on the caller's thread. With one stream it does too, but then version 2026.4 reports no failure of a run. It
- * would also keep some megabytes for each size of picture that it has met. */
+/* Left to itself, OpenVINO would use every core. With no streams it works on the caller's thread. With one stream it
+ * does too, but then version 2026.4 reports no failure of a run. It would also keep some megabytes for each size of
+ * picture that it has met. */
 static bool compile_with(const ThrongNet *net, const ov_model_t *model, const char *cache,
                          ov_compiled_model_t **compiled) {
     const ov_property_t properties[] = {
-        {"NUM_STREAMS", "0"},         {"INFERENCE_NUM_THREADS", "1"}, {"INFERENCE_PRECISION_HINT", "f32"},
-        {"ENABLE_CPU_PINNING", "NO"}, {"CACHE_DIR", cache},           {"CPU_RUNTIME_CACHE_CAPACITY", "64"},
+        {"NUM_STREAMS", "0"}, {"INFERENCE_NUM_THREADS", "1"},       {"ENABLE_CPU_PINNING", "NO"},
+        {"CACHE_DIR", cache}, {"CPU_RUNTIME_CACHE_CAPACITY", "64"}, {"INFERENCE_PRECISION_HINT", "f32"},
     };
     const ThrongOpenVino *ov = net->ov;
-    size_t count = G_N_ELEMENTS(properties);
+    /* Without the last, it takes 16-bit floats where the CPU has them. */
+    size_t count = G_N_ELEMENTS(properties) - (net->opening == THRONG_NET_ANY_SIZE);
     return (model ? ov->core_compile_model_props(ov->core, model, "CPU", count, properties, compiled)
                   : ov->core_compile_model_from_file_props(ov->core, net->path, "CPU", count, properties, compiled)) ==
            OK;

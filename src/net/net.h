@@ -1,5 +1,5 @@
-/* Neural networks that take one picture, run on the CPU by OpenVINO. A call uses only the caller's thread, and 32-bit
- * floats, so its results do not depend on the number of threads. Any number of threads may run one network. */
+/* Neural networks that take one picture, run on the CPU by OpenVINO. A call uses only the caller's thread, so
+ * its results do not depend on the number of threads. Any number of threads may run one network. */
 #pragma once
 
 #include "core/error.h"
@@ -20,8 +20,10 @@ ThrongNet *throng_net_builtin(ThrongBuiltinNet which, ThrongProgress progress, b
 
 typedef enum {
     THRONG_NET_AS_GIVEN,
-    THRONG_NET_ANY_SIZE, /* whatever size of input the file declares; many networks then work, and the others fail */
-    THRONG_NET_CACHED,   /* as given, and what is compiled is kept in a hidden folder beside the file */
+    /* Whatever size of input the file declares; many networks then work, and the others fail. It alone runs in 16-bit
+     * floats, where the CPU has them. */
+    THRONG_NET_ANY_SIZE,
+    THRONG_NET_CACHED, /* as given, and what is compiled is kept in a hidden folder beside the file */
 } ThrongNetOpening;
 
 /* An ONNX file. */

@@ -1,10 +1,17 @@
 #include "pipeline/model.h"
 
+#include "pipeline/options.h"
+
 /* People move too little in less time for another look to add anything. */
 static const double MOST_PACKETS_A_S = 10.1;
 
 double throng_step_s(double pictures_a_s) {
     return ceil(pictures_a_s / MOST_PACKETS_A_S) / pictures_a_s;
+}
+
+bool throng_model_has_network(const ThrongModel *model, const ThrongOptions *options) {
+    return model->network && options->model &&
+           throng_network_is(model->network, options->model, options->settings.model.person_class);
 }
 
 bool throng_frame_picture(const ThrongFrame *frame, const ThrongFootage *footage, ThrongPicture *picture,
@@ -34,6 +41,7 @@ void throng_model_free(ThrongModel *model) {
     throng_background_clear(&model->background);
     throng_plane_clear(&model->region);
     throng_vacancy_clear(&model->vacancy);
+    throng_network_free(model->network);
     throng_perceptron_free(model->perceptron);
     for (guint i = 0; i < model->looks->len; i++)
         throng_look_clear(&g_array_index(model->looks, ThrongSurveyedLook, i).look);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "detect/learnt/training.h"
+#include "detect/model/convention.h"
+#include "detect/model/trust.h"
 #include "detect/reference/reference.h"
 #include "foreground/background.h"
 #include "formats/scene/scene_file.h"
@@ -28,9 +30,12 @@ struct ThrongModel {
     ThrongVerticals verticals;
     bool is_sized; /* false if neither people nor the user's files told their size: it is then a guess */
     bool saw_people;
-    bool is_stored;            /* it comes from --survey */
-    ThrongReference reference; /* zeroed if there are no weights */
-    ThrongVacancy vacancy;     /* as the survey's looks left it */
+    bool is_stored;              /* it comes from --survey */
+    ThrongReference reference;   /* zeroed if there are no weights */
+    ThrongVacancy vacancy;       /* as the survey's looks left it */
+    ThrongNetwork *network;      /* that of --model, or NULL */
+    ThrongConventionTrial trial; /* of that network, as far as the survey took it */
+    ThrongTrust trust;           /* in it, likewise */
     ThrongCamera camera;
     ThrongBodySizes bodies;
     ThrongPerceptron *perceptron; /* NULL unless it is sized */
@@ -44,6 +49,9 @@ struct ThrongModel {
 
 /* The time between the frames that are analysed, of footage with so many pictures a second. */
 double throng_step_s(double pictures_a_s);
+
+/* Whether the options name the very network that the survey had. */
+bool throng_model_has_network(const ThrongModel *model, const ThrongOptions *options);
 
 /* A view of the frame's planes. Fails if they cannot be a picture of the footage. */
 bool throng_frame_picture(const ThrongFrame *frame, const ThrongFootage *footage, ThrongPicture *picture,

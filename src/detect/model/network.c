@@ -1,5 +1,6 @@
 #include "detect/model/network.h"
 
+#include "core/kernel.h"
 #include "detect/model/decode.h"
 #include "video/resample.h"
 
@@ -94,12 +95,22 @@ ThrongNetwork *throng_network_open(const char *path, int person_class, ThrongErr
     return NULL;
 }
 
+bool throng_network_is(const ThrongNetwork *network, const char *path, int person_class) {
+    return g_str_equal(network->path, path) && network->person_class == person_class;
+}
+
 ThrongInputSize throng_network_fixed_size(const ThrongNetwork *network) {
     return network->fixed_size;
 }
 
 bool throng_network_takes_bytes(const ThrongNetwork *network) {
     return throng_net_input(network->net).takes_bytes;
+}
+
+THRONG_KERNEL static void take_plane(float *restrict plane, const uint8_t *restrict rgb, size_t area, float gain,
+                                     float offset) {
+    for (size_t i = 0; i < area; i++)
+        plane[i] = (float)rgb[3 * i] * gain + offset;
 }
 
 /* The tile goes to the top left of the input, as `width` by `height` pixels. */
@@ -115,8 +126,7 @@ static ThrongNetResult *run_on_tile(ThrongNetwork *network, const ThrongPicture 
     g_autofree float *planes = g_new(float, 3 * area);
     for (int plane = 0; plane < 3; plane++) {
         int colour = convention->blue_first ? 2 - plane : plane;
-        for (size_t i = 0; i < area; i++)
-            planes[plane * area + i] = rgb[3 * i + colour] * convention->gain[colour] + convention->offset[colour];
+        take_plane(planes + plane * area, rgb + colour, area, convention->gain[colour], convention->offset[colour]);
     }
     return throng_net_run(network->net, planes, size.width, size.height, error);
 }

@@ -26,4 +26,6 @@ bool throng_network_takes_bytes(const ThrongNetwork *network);
 /* Appends the candidates that lie whole in the tile, in the picture's pixels, to an array of ThrongDetection. */
 bool throng_network_detect(ThrongNetwork *network, const ThrongPicture *picture, const ThrongTile *tile,
                            ThrongNetworkInput input, GArray *candidates, ThrongError *error);
+/* Whether it was opened with these. */
+bool throng_network_is(const ThrongNetwork *network, const char *path, int person_class);
 void throng_network_free(ThrongNetwork *network);

@@ -1,7 +1,8 @@
 #include "detect/model/scheduler.h"
 
 #include "detect/evidence.h"
-#include "detect/model/decode.h"
+#include "detect/look.h"
+#include "foreground/masks.h"
 
 const ThrongSetting throng_scheduler_settings[] = {
     THRONG_CHOICE(ThrongSchedulerSettings, input, THRONG_INPUT_NAMES,
@@ -22,10 +23,6 @@ static const double SWEEP_EVERY_S = 10;
 static const double PLACE_SPACING = 0.25;
 static const double BUSY_COVER = 0.55;
 static const double SMALLEST_PERSON_PX = 14;
-static const double SURE_CONFIDENCE = 0.5;
-/* A convention has won when it leads by this many sure people on the foreground, or after this many trials. */
-static const double WINNING_LEAD = 5;
-static const int MOST_TRIALS = 6;
 /* After a trial in which no convention finds anyone, the next waits this long. */
 static const double FRUITLESS_WAIT_S = 1;
 
@@ -34,10 +31,10 @@ struct ThrongScheduler {
     ThrongSchedulerSettings settings;
     ThrongNetwork *network;
     GArray *places, *busy; /* of ThrongBox */
-    GArray *tiles, *found, *tried;
+    GArray *tiles, *found;
     double owed_px, since_key_s, since_sweep_s, wait_s;
-    double merits[THRONG_INPUT_COUNT];
-    int trials;
+    ThrongConventionTrial trial;
+    ThrongMetSizes met;
 };
 
 static void lay_places(ThrongScheduler *scheduler) {
@@ -56,13 +53,8 @@ static void lay_places(ThrongScheduler *scheduler) {
     }
 }
 
-ThrongScheduler *throng_scheduler_new(const char *path, ThrongTrackerView view, ThrongSchedulerSettings settings,
-                                      ThrongError *error) {
-    ThrongNetwork *network = throng_network_open(path, settings.person_class, error);
-    if (!network)
-        return NULL;
-    if (throng_network_takes_bytes(network))
-        settings.input = THRONG_INPUT_RGB_1;
+ThrongScheduler *throng_scheduler_new(ThrongNetwork *network, ThrongTrackerView view, ThrongSchedulerSettings settings,
+                                      ThrongConventionTrial trial) {
     ThrongScheduler *scheduler = g_new(ThrongScheduler, 1);
     *scheduler = (ThrongScheduler){
         .view = view,
@@ -72,30 +64,37 @@ ThrongScheduler *throng_scheduler_new(const char *path, ThrongTrackerView view, 
         .busy = g_array_new(FALSE, FALSE, sizeof(ThrongBox)),
         .tiles = g_array_new(FALSE, FALSE, sizeof(ThrongTile)),
         .found = g_array_new(FALSE, FALSE, sizeof(ThrongDetection)),
-        .tried = g_array_new(FALSE, FALSE, sizeof(ThrongDetection)),
+        .trial = trial,
         .since_sweep_s = SWEEP_EVERY_S,
     };
     lay_places(scheduler);
     return scheduler;
 }
 
-static void add_busy(ThrongScheduler *scheduler, const ThrongSchedulerFrame *frame, ThrongBox box) {
+static void add_busy(ThrongScheduler *scheduler, const ThrongNetworkFrame *frame, ThrongBox box) {
     box = throng_box_scaled(throng_box_moved(box, frame->shake), frame->shrink);
     g_array_append_val(scheduler->busy, box);
 }
 
-static void plan(ThrongScheduler *scheduler, const ThrongSchedulerFrame *frame) {
+/* Two pixels settle most places. */
+static bool is_busy(const ThrongImagePlane *mask, ThrongBox place) {
+    ThrongPoint chest = throng_plane_nearest(mask, throng_box_chest(place));
+    ThrongPoint hips = throng_plane_nearest(mask, throng_box_middle(place));
+    return (throng_mask_at(mask, chest) || throng_mask_at(mask, hips)) && throng_body_cover(mask, place) >= BUSY_COVER;
+}
+
+static void plan(ThrongScheduler *scheduler, const ThrongNetworkFrame *frame) {
     bool sweep = scheduler->since_sweep_s >= SWEEP_EVERY_S;
     if (sweep)
         scheduler->since_sweep_s = 0;
     g_array_set_size(scheduler->busy, 0);
     for (guint i = 0; i < scheduler->places->len; i++) {
         ThrongBox place = g_array_index(scheduler->places, ThrongBox, i);
-        if (sweep || throng_body_cover(frame->mask, place) >= BUSY_COVER)
+        if (sweep || is_busy(frame->mask, place))
             add_busy(scheduler, frame, place);
     }
     for (guint i = 0; i < scheduler->found->len; i++)
-        if (g_array_index(scheduler->found, ThrongDetection, i).confidence >= SURE_CONFIDENCE)
+        if (g_array_index(scheduler->found, ThrongDetection, i).confidence >= THRONG_LIKELY)
             add_busy(scheduler, frame, g_array_index(scheduler->found, ThrongDetection, i).box);
     ThrongTiling tiling = {
         .width = frame->full->y.width,
@@ -103,64 +102,19 @@ static void plan(ThrongScheduler *scheduler, const ThrongSchedulerFrame *frame) 
         .fixed_size = throng_network_fixed_size(scheduler->network),
         .least_person_px = scheduler->settings.least_person_px,
         .affordable_px = 1e6 * scheduler->settings.megapixels_per_s * scheduler->view.step_s,
+        .met = &scheduler->met,
     };
     scheduler->owed_px += throng_plan_tiles(&tiling, scheduler->busy, scheduler->tiles);
 }
 
-static bool look(ThrongScheduler *scheduler, const ThrongSchedulerFrame *frame, ThrongNetworkInput input, GArray *found,
-                 ThrongError *error) {
-    g_array_set_size(found, 0);
-    for (guint i = 0; i < scheduler->tiles->len; i++)
-        if (!throng_network_detect(scheduler->network, frame->full, &g_array_index(scheduler->tiles, ThrongTile, i),
-                                   input, found, error))
-            return false;
-    throng_merge_candidates(found);
-    for (guint i = 0; i < found->len; i++) {
-        ThrongDetection *detection = &g_array_index(found, ThrongDetection, i);
-        detection->box =
-            throng_box_moved(throng_box_scaled(detection->box, 1.0F / frame->shrink), throng_scale(frame->shake, -1));
-    }
-    return true;
-}
-
-/* Wrong pixels give few boxes, or many that lie anywhere. */
-static double merit_of(const GArray *found, const ThrongImagePlane *mask) {
-    double merit = 0;
-    for (guint i = 0; i < found->len; i++) {
-        const ThrongDetection *detection = &g_array_index(found, ThrongDetection, i);
-        double cover = throng_body_cover(mask, detection->box);
-        merit += throng_square(detection->confidence) * MIN(cover / BUSY_COVER - 0.25, 1);
-    }
-    return merit;
-}
-
-static ThrongNetworkInput leader(const ThrongScheduler *scheduler, ThrongNetworkInput but) {
-    ThrongNetworkInput best = THRONG_INPUT_AUTO;
-    for (ThrongNetworkInput input = best + 1; input < THRONG_INPUT_COUNT; input++)
-        if (input != but && scheduler->merits[input] > scheduler->merits[best])
-            best = input;
-    return best;
-}
-
-static bool try_conventions(ThrongScheduler *scheduler, const ThrongSchedulerFrame *frame, ThrongError *error) {
-    g_array_set_size(scheduler->found, 0);
-    double most = 0;
-    for (ThrongNetworkInput input = THRONG_INPUT_AUTO + 1; input < THRONG_INPUT_COUNT; input++) {
-        if (!look(scheduler, frame, input, scheduler->tried, error))
-            return false;
-        double merit = merit_of(scheduler->tried, frame->mask);
-        most = MAX(most, merit);
-        scheduler->merits[input] += merit;
-        if (leader(scheduler, THRONG_INPUT_AUTO) == input)
-            g_array_append_vals(g_array_set_size(scheduler->found, 0), scheduler->tried->data, scheduler->tried->len);
-    }
-    bool telling = most >= throng_square(SURE_CONFIDENCE);
-    scheduler->trials += telling;
-    scheduler->wait_s = telling || scheduler->tiles->len == 0 ? 0 : FRUITLESS_WAIT_S;
-    ThrongNetworkInput first = leader(scheduler, THRONG_INPUT_AUTO);
-    if (scheduler->trials >= MOST_TRIALS ||
-        scheduler->merits[first] - scheduler->merits[leader(scheduler, first)] >= WINNING_LEAD)
-        scheduler->settings.input = first;
+static bool look(ThrongScheduler *scheduler, const ThrongNetworkFrame *frame, ThrongError *error) {
+    ThrongConventionTrial *trial = &scheduler->trial;
+    int telling = trial->telling, count = (int)scheduler->tiles->len;
+    if (!throng_convention_detect(trial, scheduler->network, frame, (const ThrongTile *)scheduler->tiles->data, count,
+                                  scheduler->found, error))
+        return false;
+    bool is_fruitless = trial->input == THRONG_INPUT_AUTO && trial->telling == telling && count > 0;
+    scheduler->wait_s = is_fruitless ? FRUITLESS_WAIT_S : 0;
     return true;
 }
 
@@ -176,10 +130,8 @@ const GArray *throng_scheduler_push(ThrongScheduler *scheduler, const ThrongSche
         scheduler->since_key_s < (scheduler->owed_px > 0 ? MAX(LONGEST_CARRY_S, scheduler->wait_s) : scheduler->wait_s))
         return scheduler->found;
     scheduler->since_key_s = 0;
-    plan(scheduler, frame);
-    if (scheduler->settings.input == THRONG_INPUT_AUTO
-            ? !try_conventions(scheduler, frame, error)
-            : !look(scheduler, frame, scheduler->settings.input, scheduler->found, error))
+    plan(scheduler, &frame->view);
+    if (!look(scheduler, &frame->view, error))
         return NULL;
     if (frame->motion)
         throng_carry_detections(scheduler->found, frame->motion, 0);
@@ -188,16 +140,14 @@ const GArray *throng_scheduler_push(ThrongScheduler *scheduler, const ThrongSche
 
 ThrongSchedulerSettings throng_scheduler_settled(const ThrongScheduler *scheduler) {
     ThrongSchedulerSettings settings = scheduler->settings;
-    if (settings.input == THRONG_INPUT_AUTO)
-        settings.input = leader(scheduler, THRONG_INPUT_AUTO);
+    settings.input = throng_convention_leader(&scheduler->trial);
     return settings;
 }
 
 void throng_scheduler_free(ThrongScheduler *scheduler) {
     if (!scheduler)
         return;
-    throng_network_free(scheduler->network);
-    GArray *arrays[] = {scheduler->places, scheduler->busy, scheduler->tiles, scheduler->found, scheduler->tried};
+    GArray *arrays[] = {scheduler->places, scheduler->busy, scheduler->tiles, scheduler->found};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_free(scheduler);

@@ -1,11 +1,11 @@
 /* Spending a network's time well. It looks where there is foreground or where it last saw someone, and now and then
  * everywhere, for those who have always stood still. When that costs more than its allowance it looks only at key
  * frames, and the flow carries its boxes between them. The allowance is in pixels, so results are the same on any
- * machine. A file does not say how it wants its pixels, so every convention is tried until one has clearly won. */
+ * machine. */
 #pragma once
 
 #include "core/settings.h"
-#include "detect/model/network.h"
+#include "detect/model/convention.h"
 #include "detect/view.h"
 
 typedef struct {
@@ -18,20 +18,18 @@ typedef struct {
 /* To be listed under "model". */
 extern const ThrongSetting throng_scheduler_settings[];
 
-/* All is in the view's pixels, but for `full`, which is `shrink` times the size and is not steadied. */
+/* In the view's pixels. */
 typedef struct {
     double elapsed_s; /* since the frame before */
-    const ThrongPicture *full;
-    int shrink;
-    ThrongPoint shake; /* from the view to the frame as filmed */
-    const ThrongImagePlane *mask;
+    ThrongNetworkFrame view;
     const ThrongMotion *motion; /* NULL if it is unknown */
 } ThrongSchedulerFrame;
 
 typedef struct ThrongScheduler ThrongScheduler;
 
-ThrongScheduler *throng_scheduler_new(const char *path, ThrongTrackerView view, ThrongSchedulerSettings settings,
-                                      ThrongError *error);
+/* It borrows the network, and carries on the trial in place of the settings' `input`. */
+ThrongScheduler *throng_scheduler_new(ThrongNetwork *network, ThrongTrackerView view, ThrongSchedulerSettings settings,
+                                      ThrongConventionTrial trial);
 /* The people in the next frame, as an array of ThrongDetection that is valid until the next call. */
 const GArray *throng_scheduler_push(ThrongScheduler *scheduler, const ThrongSchedulerFrame *frame, ThrongError *error);
 /* The settings in effect: `input` is the convention that won, or THRONG_INPUT_AUTO if none has found anyone. */

@@ -10,6 +10,8 @@ static const double BAND_RATIO = 3.2;
 /* Networks gain nothing from people taller than this, or from a picture enlarged more than this. */
 static const double BEST_PERSON_PX = 130;
 static const double MOST_ENLARGEMENT = 3;
+/* A size of input that the network has not met takes twice as long, so one of up to so many times the area is used. */
+static const double SIZE_SLACK = 1.3;
 /* In body heights. */
 static const double MARGIN = 0.25;
 static const ThrongPoint OVERLAP = {0.6, 1.1};
@@ -74,6 +76,22 @@ static int input_side(double length) {
     return MAX((int)round(length / THRONG_INPUT_STEP_PX), 2) * THRONG_INPUT_STEP_PX;
 }
 
+static bool suits(ThrongInputSize size, ThrongInputSize wanted) {
+    return size.width >= wanted.width && size.height >= wanted.height &&
+           size.width * size.height <= SIZE_SLACK * wanted.width * wanted.height;
+}
+
+/* The latest size that the network has met and that suits. Else the wanted one, which it then has met. */
+static ThrongInputSize familiar(ThrongInputSize wanted, ThrongMetSizes *met) {
+    int found = 0;
+    while (found < THRONG_MET_SIZES - 1 && !suits(met->sizes[found], wanted))
+        found++;
+    ThrongInputSize size = suits(met->sizes[found], wanted) ? met->sizes[found] : wanted;
+    memmove(met->sizes + 1, met->sizes, found * sizeof *met->sizes);
+    met->sizes[0] = size;
+    return size;
+}
+
 static void add_tiles(const ThrongTiling *tiling, const Band *band, double person_px, GArray *tiles) {
     bool fixed = tiling->fixed_size.width > 0;
     ThrongInputSize input = fixed ? tiling->fixed_size : (ThrongInputSize){LARGEST_INPUT_PX, LARGEST_INPUT_PX};
@@ -81,7 +99,8 @@ static void add_tiles(const ThrongTiling *tiling, const Band *band, double perso
     Pieces across = cut(band->low.x, band->high.x, input.width / scale, OVERLAP.x * band->tallest);
     Pieces down = cut(band->low.y, band->high.y, input.height / scale, OVERLAP.y * band->tallest);
     if (!fixed)
-        input = (ThrongInputSize){input_side(scale * across.length), input_side(scale * down.length)};
+        input = familiar((ThrongInputSize){input_side(scale * across.length), input_side(scale * down.length)},
+                         tiling->met);
     /* Input that is left over shows more of the surroundings. */
     scale = MIN(MIN(input.width / across.length, input.height / down.length), scale_of(band, BEST_PERSON_PX));
     for (int i = 0; i < across.count * down.count; i++) {

@@ -8,7 +8,8 @@
 
 /* The sides of a network's input are multiples of this. */
 enum {
-    THRONG_INPUT_STEP_PX = 32
+    THRONG_INPUT_STEP_PX = 32,
+    THRONG_MET_SIZES = 12,
 };
 
 typedef struct {
@@ -20,11 +21,17 @@ typedef struct {
     ThrongInputSize input;        /* the tile is scaled to fit this */
 } ThrongTile;
 
+/* The sizes of input that the network was given lately, the latest first. Start from zero. */
+typedef struct {
+    ThrongInputSize sizes[THRONG_MET_SIZES];
+} ThrongMetSizes;
+
 typedef struct {
     int width, height;          /* of the picture */
     ThrongInputSize fixed_size; /* zeros if the network takes any */
     double least_person_px;     /* how tall people must reach the network, whatever that costs */
     double affordable_px;       /* of input, in all: people are shown larger until this is used up */
+    ThrongMetSizes *met;        /* is brought up to date */
 } ThrongTiling;
 
 /* Refills `tiles`, an array of ThrongTile, so that each of `people`, an array of ThrongBox that is reordered, lies

@@ -20,8 +20,8 @@ enum {
 static const double SMOOTHING_S = 0.5;
 /* Of the uncertainty of people's size. */
 static const double SURE_SIZE = 0.1;
-/* An audit agrees if the count is within so many of its deviations, and this share of the boxes pair off. */
-static const double AGREEING_SD = 2, AGREEING_SHARE = 0.7;
+/* An audit agrees if the count is within so many of its deviations, and enough of the boxes pair off. */
+static const double AGREEING_SD = 2;
 /* The detector's map is raised by no more than this. Further people are spread over the foreground. */
 static const double MOST_MAP_FACTOR = 3;
 
@@ -36,6 +36,7 @@ typedef struct {
     ThrongReliability reliability;
     ThrongConfidenceCurve confidence; /* of the follower's boxes, or the supplied ones */
     ThrongBoxBias box_bias;
+    ThrongTrust trust;        /* in the network of --model */
     ThrongCountReading usual; /* over the last moments */
 } Findings;
 
@@ -62,6 +63,11 @@ static void refit(Findings *findings) {
     findings->counter = throng_counter_fit(anchors, (int)findings->anchors->len, findings->bias);
 }
 
+static void relax_if_trusted(Findings *findings, double people) {
+    if (throng_trust_is_earned(findings->trust))
+        throng_audit_schedule_relax(&findings->schedule, people);
+}
+
 static void *audit_open(const ThrongContext *context, G_GNUC_UNUSED ThrongError *error) {
     Auditor auditor = {.context = context,
                        .findings = {.schedule = throng_audit_schedule_new(context->options->effort,
@@ -74,6 +80,9 @@ static void *audit_open(const ThrongContext *context, G_GNUC_UNUSED ThrongError 
                                     .reliability = {.width = context->width, .height = context->height},
                                     .usual.still = NAN},
                        .own = g_array_new(FALSE, FALSE, sizeof(ThrongDetection))};
+    if (throng_model_has_network(context->model, context->options))
+        auditor.findings.trust = context->model->trust;
+    relax_if_trusted(&auditor.findings, auditor.findings.trust.people);
     refit(&auditor.findings);
     return g_memdup2(&auditor, sizeof auditor);
 }
@@ -131,8 +140,7 @@ static bool agrees(const Auditor *auditor, const ThrongAudit *audit, ThrongMatch
     double people = audit->anchor.people * exp(auditor->findings.bias.log_ratio);
     double deviation = THRONG_AUDIT_NOISE * sqrt(throng_count_unit2(people));
     bool needs_boxes = context->follows && !has_supplied_boxes(context) && !context->live && 2 * boxes.people > people;
-    return fabs(audit->expected - people) < AGREEING_SD * deviation &&
-           (!needs_boxes || boxes.matched + 1 >= AGREEING_SHARE * MAX(boxes.people, boxes.followed));
+    return fabs(audit->expected - people) < AGREEING_SD * deviation && (!needs_boxes || throng_matches_agree(boxes));
 }
 
 static void learn_from(Auditor *auditor, ThrongAudit *audit) {
@@ -156,6 +164,11 @@ static void learn_from(Auditor *auditor, ThrongAudit *audit) {
     throng_carried_boxes_take(findings->carried, &audit->look, audit->own, &audit->picture, &audit->mask);
     if (!is_first)
         throng_audit_schedule_judge(&findings->schedule, agrees(auditor, audit, boxes));
+    /* The survey's own looks, which cost nothing now, are already in the trust. */
+    if (auditor->context->options->model && audit->look.cost > 0) {
+        throng_trust_add(&findings->trust, &audit->look, audit->followed);
+        relax_if_trusted(findings, boxes.matched);
+    }
 
     if (g_array_append_vals(findings->anchors, anchor, 1)->len > RECENT_AUDITS)
         g_array_remove_index(findings->anchors, 0);

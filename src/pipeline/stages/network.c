@@ -2,6 +2,7 @@
 #include "detect/fusion.h"
 #include "detect/look.h"
 #include "detect/model/scheduler.h"
+#include "pipeline/model.h"
 #include "pipeline/stage.h"
 
 /* A network that finds no more than this share of what the foreground shows is not working. */
@@ -9,6 +10,7 @@ static const double FAILING_SHARE = 0.1;
 
 typedef struct {
     const ThrongContext *context;
+    ThrongNetwork *opened; /* NULL if the survey's is used */
     ThrongScheduler *scheduler;
     double found, own; /* sums of confidence */
 } ModelRun;
@@ -18,10 +20,18 @@ static bool network_wanted(const ThrongContext *context) {
 }
 
 static void *network_open(const ThrongContext *context, ThrongError *error) {
+    ThrongSchedulerSettings settings = context->options->settings.model;
+    bool is_surveyed = throng_model_has_network(context->model, context->options);
+    ThrongNetwork *opened =
+        is_surveyed ? NULL : throng_network_open(context->options->model, settings.person_class, error);
+    if (!is_surveyed && !opened)
+        return NULL;
     ThrongTrackerView view = throng_view_new(&context->camera, context->perspective, &context->region, context->step_s);
-    ThrongScheduler *scheduler =
-        throng_scheduler_new(context->options->model, view, context->options->settings.model, error);
-    return scheduler ? g_memdup2(&(ModelRun){context, scheduler, 0, 0}, sizeof(ModelRun)) : NULL;
+    ThrongConventionTrial trial = is_surveyed && settings.input == THRONG_INPUT_AUTO
+                                      ? context->model->trial
+                                      : (ThrongConventionTrial){.input = settings.input};
+    ThrongScheduler *scheduler = throng_scheduler_new(opened ? opened : context->model->network, view, settings, trial);
+    return g_memdup2(&(ModelRun){context, opened, scheduler, 0, 0}, sizeof(ModelRun));
 }
 
 static double confidence_sum(const GArray *detections) {
@@ -37,10 +47,7 @@ static bool network_push(void *state, ThrongPacket *packet, ThrongError *error) 
         return true;
     ThrongSchedulerFrame frame = {
         .elapsed_s = packet->elapsed_s,
-        .full = &packet->full,
-        .shrink = model_run->context->shrink,
-        .shake = packet->shake,
-        .mask = &packet->mask,
+        .view = {&packet->full, model_run->context->shrink, packet->shake, &packet->mask},
         .motion = packet->has_motion ? &packet->motion : NULL,
     };
     const GArray *found = throng_scheduler_push(model_run->scheduler, &frame, error);
@@ -72,6 +79,7 @@ static bool network_finish(void *state, ThrongRun *run, ThrongError *error) {
 
 static void network_close(void *state) {
     throng_scheduler_free(((ModelRun *)state)->scheduler);
+    throng_network_free(((ModelRun *)state)->opened);
     g_free(state);
 }
 

@@ -1,7 +1,6 @@
 #include "pipeline/survey/looks.h"
 
 #include "counting/fixtures.h"
-#include "detect/model/decode.h"
 #include "formats/tracks/mot_file.h"
 
 enum {
@@ -37,14 +36,15 @@ bool throng_survey_open_reference(ThrongModel *model, ThrongError *error) {
     return unavailable;
 }
 
-static void keep_look(Search *search, int index) {
-    ThrongReferenceLook *look = &search->looks->looks[index];
-    const ThrongImagePlane *region = &search->model->region;
+static ThrongBackdrop backdrop_of(const Search *search, int index) {
     const ThrongSample *sample = &search->sampler->samples[index];
-    ThrongBackdrop backdrop = {&sample->picture.y, &sample->mask, &search->background->picture.y};
-    throng_look_keep(look, region);
-    if (search->model->reference.crowd)
-        throng_drop_fixtures(look, backdrop, NULL);
+    return (ThrongBackdrop){&sample->picture.y, &sample->mask, &search->background->picture.y};
+}
+
+static void fit_sizes_with(Search *search, int index) {
+    const ThrongReferenceLook *look = &search->looks->looks[index];
+    const ThrongImagePlane *region = &search->model->region;
+    ThrongBackdrop backdrop = backdrop_of(search, index);
     g_array_append_vals(search->boxes, look->boxes->data, look->boxes->len);
     for (guint i = 0; i < look->boxes->len; i++)
         if (!throng_box_is_background(backdrop, g_array_index(look->boxes, ThrongDetection, i).box))
@@ -55,12 +55,15 @@ static void keep_look(Search *search, int index) {
     search->looks->fit = fit.agreeing >= SOMEONE ? fit : (ThrongSizeFit){0};
 }
 
-static bool look_by_reference(Search *search, int index) {
-    const ThrongSizeFit *fit = &search->looks->fit;
+static bool look_by_reference(Search *search, int index, const ThrongSizeFit *fit) {
     ThrongReferenceLook *look = &search->looks->looks[index];
-    return throng_reference_look(&search->model->reference, &search->sampler->samples[index].picture,
-                                 fit->agreeing > 0 ? &fit->perspective : NULL, &search->model->vacancy,
-                                 search->options->threads, look, search->error);
+    if (!throng_reference_look(&search->model->reference, &search->sampler->samples[index].picture,
+                               fit->agreeing > 0 ? &fit->perspective : NULL, &search->model->vacancy,
+                               search->options->threads, look, search->error))
+        return false;
+    throng_look_keep(look, &search->model->region);
+    throng_drop_fixtures(look, backdrop_of(search, index), NULL);
+    return true;
 }
 
 /* The busiest sample of the busiest part of the window that has had no look yet; or -1. */
@@ -74,17 +77,6 @@ static int next_sample(const Search *search, const double *covered) {
     return best;
 }
 
-static bool search_by_reference(Search *search, const double *covered) {
-    for (int taken = 1, index = next_sample(search, covered); index >= 0; taken++) {
-        if (!look_by_reference(search, index))
-            return false;
-        keep_look(search, index);
-        bool is_settled = search->looks->fit.agreeing >= AMPLE_PEOPLE || throng_likely_count(search->boxes) < 1;
-        index = taken >= LOOKS_WHEN_EMPTY && is_settled ? -1 : next_sample(search, covered);
-    }
-    return true;
-}
-
 static bool search_in_file(Search *search) {
     const ThrongFootage *footage = &search->model->footage;
     g_autoptr(ThrongMotFile) file = throng_mot_read(search->options->detections, footage->width, footage->height,
@@ -96,43 +88,64 @@ static bool search_in_file(Search *search) {
         throng_mot_take(file, MAX(frame - throng_mot_stride(file), 0), frame, look->boxes);
         throng_look_weigh_boxes(look);
         throng_look_transform(look, 1.0 / search->sampler->shrink, (ThrongPoint){0, 0});
-        keep_look(search, i);
+        throng_look_keep(look, &search->model->region);
+        fit_sizes_with(search, i);
     }
     return file;
 }
 
-/* Takes the convention of pixels that finds the most. */
-static bool look_by_model(ThrongNetwork *network, const ThrongPicture *picture, ThrongReferenceLook *look,
-                          ThrongError *error) {
-    const int step = THRONG_INPUT_STEP_PX, width = picture->y.width / 2 * 2, height = picture->y.height / 2 * 2;
-    ThrongTile whole = {0, 0, width, height, throng_network_fixed_size(network)};
+static bool look_by_model(Search *search, int index, ThrongReferenceLook *look) {
+    const ThrongSample *sample = &search->sampler->samples[index];
+    const int step = THRONG_INPUT_STEP_PX, width = sample->picture.y.width / 2 * 2,
+              height = sample->picture.y.height / 2 * 2;
+    ThrongTile whole = {0, 0, width, height, throng_network_fixed_size(search->model->network)};
     if (!whole.input.width)
-        whole.input = (ThrongInputSize){(width / step + 1) * step, (height / step + 1) * step};
+        whole.input = (ThrongInputSize){(width + step - 1) / step * step, (height + step - 1) / step * step};
+    ThrongNetworkFrame frame = {&sample->picture, 1, {0, 0}, &sample->mask};
     *look = throng_look_new();
-    for (ThrongNetworkInput input = THRONG_INPUT_AUTO + 1; input < THRONG_INPUT_COUNT; input++) {
-        g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(ThrongDetection));
-        if (!throng_network_detect(network, picture, &whole, input, found, error))
-            return false;
-        throng_merge_candidates(found);
-        if (throng_likely_count(found) > throng_likely_count(look->boxes))
-            g_array_append_vals(g_array_set_size(look->boxes, 0), found->data, found->len);
-    }
+    if (!throng_convention_detect(&search->model->trial, search->model->network, &frame, &whole, 1, look->boxes,
+                                  search->error))
+        return false;
     throng_look_weigh_boxes(look);
+    throng_look_keep(look, &search->model->region);
     return true;
 }
 
-static bool search_by_model(Search *search, const double *covered) {
-    const ThrongOptions *options = search->options;
-    ThrongNetwork *network = throng_network_open(options->model, options->settings.model.person_class, search->error);
-    bool is_sound = network;
-    for (int index = next_sample(search, covered); is_sound && index >= 0; index = next_sample(search, covered)) {
-        ThrongReferenceLook *look = &search->looks->looks[index];
-        is_sound = look_by_model(network, &search->sampler->samples[index].picture, look, search->error);
-        if (is_sound)
-            keep_look(search, index);
+/* Both look. The network's boxes spare the reference its first pass, unless they prove wrong. */
+static bool check_model(Search *search, int index) {
+    ThrongModel *model = search->model;
+    ThrongReferenceLook *look = &search->looks->looks[index];
+    g_auto(ThrongReferenceLook) own = {0};
+    if (!look_by_model(search, index, &own))
+        return false;
+    const ThrongSizeFit *known = &search->looks->fit;
+    ThrongSizeFit fit =
+        known->agreeing > 0 ? *known : throng_size_fit(own.boxes, model->region.width, model->region.height);
+    if (!look_by_reference(search, index, &fit))
+        return false;
+    throng_trust_add(&model->trust, look, own.boxes);
+    if (known->agreeing > 0 || !(fit.agreeing > 0) || model->trust.people > SOMEONE)
+        return true;
+    /* At a wrong size, the reference may have taken a crowd for empty floor. */
+    throng_plane_fill(&model->vacancy.known, 0);
+    throng_look_clear(look);
+    return look_by_reference(search, index, known);
+}
+
+/* The reference looks, until the network of --model has earned its place. */
+static bool search_by_networks(Search *search, const double *covered) {
+    const ThrongModel *model = search->model;
+    for (int taken = 1, index = next_sample(search, covered); index >= 0; taken++) {
+        bool by_reference = model->reference.crowd && !throng_trust_is_earned(model->trust);
+        if (!(!by_reference    ? look_by_model(search, index, &search->looks->looks[index])
+              : model->network ? check_model(search, index)
+                               : look_by_reference(search, index, &search->looks->fit)))
+            return false;
+        fit_sizes_with(search, index);
+        bool is_settled = search->looks->fit.agreeing >= AMPLE_PEOPLE || throng_likely_count(search->boxes) < 1;
+        index = by_reference && taken >= LOOKS_WHEN_EMPTY && is_settled ? -1 : next_sample(search, covered);
     }
-    throng_network_free(network);
-    return is_sound;
+    return true;
 }
 
 bool throng_survey_look(ThrongSurveyLooks *looks, ThrongModel *model, const ThrongSampler *sampler,
@@ -145,10 +158,8 @@ bool throng_survey_look(ThrongSurveyLooks *looks, ThrongModel *model, const Thro
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(ThrongDetection));
     g_autoptr(GArray) moving = g_array_new(FALSE, FALSE, sizeof(ThrongDetection));
     Search search = {looks, model, sampler, options, background, boxes, moving, error};
-    bool is_sound = model->reference.crowd ? search_by_reference(&search, covered)
-                    : options->detections  ? search_in_file(&search)
-                    : options->model       ? search_by_model(&search, covered)
-                                           : true;
+    bool is_sound = model->reference.crowd || model->network ? search_by_networks(&search, covered)
+                                                             : !options->detections || search_in_file(&search);
     model->saw_people = looks->fit.agreeing > 0;
     return is_sound;
 }
@@ -162,7 +173,7 @@ bool throng_survey_looks_any(const ThrongSurveyLooks *looks) {
 
 void throng_survey_looks_copy(const ThrongSurveyLooks *looks, const ThrongSampler *sampler, GArray *copies) {
     for (int i = 0; i < sampler->count; i++) {
-        if (looks->looks[i].boxes) {
+        if (looks->looks[i].cost > 0) {
             ThrongSurveyedLook copy = {sampler->samples[i].time_s, sampler->digests[i],
                                        throng_look_copy(&looks->looks[i])};
             copy.look.cost = 0;

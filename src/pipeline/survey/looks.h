@@ -1,5 +1,6 @@
 /* Who is in the survey's samples. The reference looks at a few of them, the busiest first, until people's size has
- * settled. Without its weights, the boxes of --detections or --model stand in. */
+ * settled. The network of --model takes its place, if the two agree on the busiest sample. Without the reference's
+ * weights, the boxes of --detections or --model stand in unchecked. */
 #pragma once
 
 #include "detect/size_fit.h"
@@ -21,7 +22,7 @@ bool throng_survey_look(ThrongSurveyLooks *looks, ThrongModel *model, const Thro
                         const ThrongBackground *background, const double *covered, const ThrongOptions *options,
                         ThrongError *error);
 bool throng_survey_looks_any(const ThrongSurveyLooks *looks);
-/* Appends them to an array of ThrongSurveyedLook. */
+/* Appends those that cost the reference any work to an array of ThrongSurveyedLook. */
 void throng_survey_looks_copy(const ThrongSurveyLooks *looks, const ThrongSampler *sampler, GArray *copies);
 /* For a picture that is smaller by that factor. */
 void throng_survey_looks_shrink(ThrongSurveyLooks *looks, int factor);

@@ -57,6 +57,12 @@ static bool check_footage(const ThrongFootage *footage, ThrongError *error) {
            throng_misuse(error, "%s: its frame rate cannot be %g", footage->name, footage->fps);
 }
 
+static bool open_network(ThrongModel *model, const ThrongOptions *options, ThrongError *error) {
+    if (options->model)
+        model->network = throng_network_open(options->model, options->settings.model.person_class, error);
+    return model->network || !options->model;
+}
+
 ThrongSurvey *throng_survey_open(ThrongFootage footage, const ThrongOptions *options, ThrongError *error) {
     footage.name = footage.name ? footage.name : "footage";
     if (!check_footage(&footage, error))
@@ -65,6 +71,7 @@ ThrongSurvey *throng_survey_open(ThrongFootage footage, const ThrongOptions *opt
     ThrongModel *model = g_new(ThrongModel, 1);
     *model = (ThrongModel){.footage = footage,
                            .vacancy = throng_vacancy_new(footage.width, footage.height),
+                           .trial = {.input = options->settings.model.input},
                            .looks = g_array_new(FALSE, FALSE, sizeof(ThrongSurveyedLook)),
                            .warnings = g_ptr_array_new_with_free_func(g_free)};
     ThrongSurvey *survey = g_new(ThrongSurvey, 1);
@@ -87,7 +94,7 @@ ThrongSurvey *throng_survey_open(ThrongFootage footage, const ThrongOptions *opt
     model->scene = throng_scene_read(options->scene, options->camera, options->settings.camera, error);
     if (model->scene &&
         throng_scene_camera(model->scene, footage.width, footage.height, &model->camera, model->warnings, error) &&
-        read_region(survey, error) &&
+        read_region(survey, error) && open_network(model, options, error) &&
         (!options->survey || throng_stored_survey_read(options->survey, &survey->stored, error)))
         return survey;
     throng_survey_close(survey);

@@ -26,7 +26,8 @@ static ThrongAlerts ordered(GArray *raised, double start_s) {
 }
 
 /* Reads the field once, for the whole view, the zones and the alerts. */
-static void sweep_field(const ThrongMeasureInput *input, ThrongMeasures *measures, ThrongAlerts *alerts, GPtrArray *warnings) {
+static void sweep_field(const ThrongMeasureInput *input, ThrongMeasures *measures, ThrongAlerts *alerts,
+                        GPtrArray *warnings) {
     const ThrongField *field = input->field;
     g_autoptr(ThrongWalkable) floor = throng_walkable_new(input->site->walkable_wkt);
     g_autoptr(ThrongLocality) locality =

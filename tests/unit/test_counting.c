@@ -185,6 +185,13 @@ static void audits_grow_rare_while_they_agree_and_come_at_once_on_a_change(G_GNU
     assert_in_range(audits_in(&schedule, 7200, 7210, 20, false), 1, 2);
 }
 
+static void relaxed_audits_wait_unless_more_people_come_than_were_checked(G_GNUC_UNUSED void **state) {
+    ThrongAuditSchedule schedule = throng_audit_schedule_new(THRONG_EFFORT_NORMAL, 0, false);
+    throng_audit_schedule_relax(&schedule, 30);
+    assert_int_equal(audits_in(&schedule, 0, 30, 35, true), 0);
+    assert_int_equal(audits_in(&schedule, 30, 31, 60, true), 1);
+}
+
 static void smoothing_evens_out_flicker_and_does_not_bridge_a_lost_view(G_GNUC_UNUSED void **state) {
     ThrongCountSeries *series = throng_count_series_new();
     for (int step = 0; step < 20000; step++) {
@@ -216,6 +223,7 @@ int main(void) {
         cmocka_unit_test(a_doubtful_still_figure_is_dropped_alone_and_kept_in_a_crowd),
         cmocka_unit_test(a_head_in_the_background_is_no_one_even_if_its_guessed_body_covers_a_walker),
         cmocka_unit_test(audits_grow_rare_while_they_agree_and_come_at_once_on_a_change),
+        cmocka_unit_test(relaxed_audits_wait_unless_more_people_come_than_were_checked),
         cmocka_unit_test(smoothing_evens_out_flicker_and_does_not_bridge_a_lost_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

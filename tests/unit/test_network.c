@@ -3,6 +3,7 @@
 #include "detect/fusion.h"
 #include "detect/model/decode.h"
 #include "detect/model/tiles.h"
+#include "detect/model/trust.h"
 #include "support/check.h"
 
 static GArray *new_detections(void) {
@@ -125,8 +126,9 @@ static void everyone_lies_whole_in_a_tile_and_small_people_are_enlarged(void **s
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     g_autoptr(GArray) people = g_array_new(FALSE, FALSE, sizeof(ThrongBox));
     g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(ThrongTile));
+    ThrongMetSizes met = {0};
     for (int trial = 0; trial < 200; trial++) {
-        ThrongTiling tiling = {1921, 1081, {trial % 2 * 640, trial % 2 * 640}, 60, 2e5};
+        ThrongTiling tiling = {1921, 1081, {trial % 2 * 640, trial % 2 * 640}, 60, 2e5, &met};
         g_array_set_size(people, 0);
         for (int i = 0; i <= trial / 4; i++) {
             float top = g_rand_double_range(random, 0, 850), height = 15 + top / 4;
@@ -149,10 +151,48 @@ static void an_empty_floor_costs_nothing_and_one_person_little(void **state) {
     (void)state;
     g_autoptr(GArray) people = g_array_new(FALSE, FALSE, sizeof(ThrongBox));
     g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(ThrongTile));
-    ThrongTiling tiling = {1920, 1080, {0, 0}, 60, 2e5};
+    ThrongTiling tiling = {1920, 1080, {0, 0}, 60, 2e5, &(ThrongMetSizes){0}};
     assert_near(throng_plan_tiles(&tiling, people, tiles), 0, 0);
     g_array_append_vals(people, &(ThrongBox){900, 500, 40, 100}, 1);
     assert_in_range(throng_plan_tiles(&tiling, people, tiles), 1e4, 5e4);
+}
+
+/* Of the one tile that holds two people who stand so far apart. */
+static int input_width_for(float apart_px, ThrongMetSizes *met) {
+    g_autoptr(GArray) people = g_array_new(FALSE, FALSE, sizeof(ThrongBox));
+    g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(ThrongTile));
+    g_array_append_vals(people, (ThrongBox[]){{100, 500, 50, 130}, {100 + apart_px, 500, 50, 130}}, 2);
+    throng_plan_tiles(&(ThrongTiling){1920, 1080, {0, 0}, 60, 1e6, met}, people, tiles);
+    assert_int_equal(tiles->len, 1);
+    return g_array_index(tiles, ThrongTile, 0).input.width;
+}
+
+static void a_size_of_input_is_used_again_if_it_is_a_little_too_large(void **state) {
+    (void)state;
+    ThrongMetSizes met = {0};
+    int wide = input_width_for(110, &met);
+    assert_true(input_width_for(70, &(ThrongMetSizes){0}) < wide);
+    assert_int_equal(input_width_for(70, &met), wide);
+    assert_true(input_width_for(0, &met) < wide);
+    assert_true(input_width_for(140, &met) > wide);
+}
+
+static void a_network_earns_trust_on_enough_people_and_loses_it_in_one_look(void **state) {
+    (void)state;
+    g_auto(ThrongReferenceLook) look = throng_look_new();
+    for (int i = 0; i < 15; i++)
+        add(look.boxes, (ThrongBox){50.0F * (float)i, 20, 20, 60}, 0.9F);
+    throng_look_weigh_boxes(&look);
+    g_autoptr(GArray) boxes = g_array_copy(look.boxes);
+    ThrongTrust trust = {0};
+    throng_trust_add(&trust, &look, boxes);
+    assert_false(throng_trust_is_earned(trust));
+    throng_trust_add(&trust, &look, boxes);
+    assert_true(throng_trust_is_earned(trust));
+    /* Behind them is a crowd that has no boxes. */
+    g_array_append_vals(look.masses, &(ThrongMass){.at = {400, 10}, .people = 20, .height = 20}, 1);
+    throng_trust_add(&trust, &look, boxes);
+    assert_false(throng_trust_is_earned(trust));
 }
 
 static void a_box_over_bare_floor_is_believed_only_if_the_network_is_sure(void **state) {
@@ -198,6 +238,8 @@ int main(void) {
         cmocka_unit_test(candidates_of_one_person_merge_and_a_neighbour_stays),
         cmocka_unit_test(everyone_lies_whole_in_a_tile_and_small_people_are_enlarged),
         cmocka_unit_test(an_empty_floor_costs_nothing_and_one_person_little),
+        cmocka_unit_test(a_size_of_input_is_used_again_if_it_is_a_little_too_large),
+        cmocka_unit_test(a_network_earns_trust_on_enough_people_and_loses_it_in_one_look),
         cmocka_unit_test(a_box_over_bare_floor_is_believed_only_if_the_network_is_sure),
         cmocka_unit_test(the_own_detector_backs_the_network_and_adds_only_what_lies_clear_of_it),
     };

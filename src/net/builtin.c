@@ -92,32 +92,54 @@ static char *place_graph(ThrongGraph graph, ThrongError *error) {
     return path;
 }
 
-static ThrongNet *open_own(const char *path, ThrongProgress progress, bool *unavailable, ThrongError *error) {
-    g_autofree char *bytes = NULL;
-    gsize size = 0;
-    g_autoptr(GError) failure = NULL;
-    if (!g_file_get_contents(path, &bytes, &size, &failure)) {
-        throng_fail(error, "%s", failure->message);
-        return NULL;
-    }
-    return get_weights((ThrongGraph){path, bytes, size}, progress, unavailable, error)
-               ? throng_net_open(path, THRONG_NET_CACHED, error)
-               : NULL;
+/* The graph that is compiled in, or the user's own in its place. */
+typedef struct {
+    ThrongGraph graph;
+    char *own_path, *own_bytes;
+} Source;
+
+static void source_clear(Source *source) {
+    g_free(source->own_path);
+    g_free(source->own_bytes);
 }
 
-static ThrongNet *open_builtin(const char *name, ThrongProgress progress, bool *unavailable, ThrongError *error) {
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)
+
+static bool find_source(const char *name, Source *source, ThrongError *error) {
     const char *own = throng_own_models_folder();
     g_autofree char *replacement = own ? g_strdup_printf("%s/%s.onnx", own, name) : NULL;
-    if (replacement && g_file_test(replacement, G_FILE_TEST_EXISTS))
-        return open_own(replacement, progress, unavailable, error);
+    if (replacement && g_file_test(replacement, G_FILE_TEST_EXISTS)) {
+        gsize size = 0;
+        g_autoptr(GError) failure = NULL;
+        source->own_path = g_steal_pointer(&replacement);
+        if (!g_file_get_contents(source->own_path, &source->own_bytes, &size, &failure))
+            return throng_fail(error, "%s", failure->message);
+        source->graph = (ThrongGraph){source->own_path, source->own_bytes, size};
+        return true;
+    }
     const ThrongGraph *graph = throng_graphs;
     while (graph->name && !g_str_equal(graph->name, name))
         graph++;
-    if (!graph->name) {
-        throng_fail(error, "this build lacks data/networks/%s.onnx; build Throng again from a whole checkout", name);
-        return NULL;
+    source->graph = *graph;
+    return graph->name ||
+           throng_fail(error, "this build lacks data/networks/%s.onnx; build Throng again from a whole checkout", name);
+}
+
+bool throng_net_fetch(ThrongProgress progress, bool *unavailable, ThrongError *error) {
+    *unavailable = false;
+    for (int which = 0; which < THRONG_NET_COUNT; which++) {
+        g_auto(Source) source = {0};
+        if (!find_source(NAMES[which], &source, error) || !get_weights(source.graph, progress, unavailable, error))
+            return false;
     }
-    g_autofree char *path = get_weights(*graph, progress, unavailable, error) ? place_graph(*graph, error) : NULL;
+    return true;
+}
+
+static ThrongNet *open_builtin(const char *name, ThrongProgress progress, bool *unavailable, ThrongError *error) {
+    g_auto(Source) source = {0};
+    if (!find_source(name, &source, error) || !get_weights(source.graph, progress, unavailable, error))
+        return NULL;
+    g_autofree char *path = source.own_path ? g_strdup(source.own_path) : place_graph(source.graph, error);
     return path ? throng_net_open(path, THRONG_NET_CACHED, error) : NULL;
 }
 

@@ -17,6 +17,8 @@ typedef enum {
  * the weights if need be, which `progress` follows, and compiles it. It lasts as long as the process: do not free it.
  * On failure, `*unavailable` tells whether the cause is only that there are no weights and no way to fetch them. */
 ThrongNet *throng_net_builtin(ThrongBuiltinNet which, ThrongProgress progress, bool *unavailable, ThrongError *error);
+/* Only fetches what they all need, and fails in the same way. */
+bool throng_net_fetch(ThrongProgress progress, bool *unavailable, ThrongError *error);
 
 typedef enum {
     THRONG_NET_AS_GIVEN,

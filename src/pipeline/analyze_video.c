@@ -119,6 +119,13 @@ static const char *option_for_trajectories(const ThrongOptions *options) {
                                             : NULL;
 }
 
+/* While the survey decodes. It asks for them in the other order, and is told of any failure then. */
+static void *load_networks(void *unused) {
+    for (int which = THRONG_NET_COUNT; which-- > 0;)
+        throng_net_builtin(which, (ThrongProgress){0}, &(bool){false}, &(ThrongError){0});
+    return unused;
+}
+
 ThrongRun *throng_analyze_video(ThrongAnalysisJob *job) {
     if (option_for_trajectories(job->options)) {
         throng_misuse(job->error, "%s is for trajectory files, and %s is none; leave it out",
@@ -129,11 +136,14 @@ ThrongRun *throng_analyze_video(ThrongAnalysisJob *job) {
      * weights. */
     bool unavailable = false;
     ThrongError failure;
-    if (!throng_reference_open(&(ThrongReference){0}, job->progress, &unavailable, &failure) && !unavailable) {
+    if (!throng_net_fetch(job->progress, &unavailable, &failure) && !unavailable) {
         *job->error = failure;
         return NULL;
     }
+    GThread *loader = job->options->threads > 1 && !unavailable ? g_thread_new("networks", load_networks, NULL) : NULL;
     g_autoptr(ThrongRun) run = survey_and_stream(job, job->options);
+    if (loader)
+        g_thread_join(loader);
     /* People who came only between the survey's windows are surveyed where the stream found them. */
     if (run && !run->partial && run->unsized_s > job->options->start_s + SURVEY_LEAD_S) {
         ThrongOptions later = *job->options;

@@ -51,6 +51,9 @@ static int dispatch(char **arguments) {
 int main(int count, char **arguments) {
     setlocale(LC_CTYPE, "");
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is a failed write like any other */
+    /* Under OpenVINO's cache of kernels, this second one only grows: by 90 MB over a video's audits. The library leaves
+     * the environment alone, since its host may use oneDNN too. */
+    g_setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0", FALSE);
     int status = dispatch(arguments + (count > 0));
     if (!status && (fflush(stdout) || ferror(stdout))) {
         fprintf(stderr, "throng: cannot write to the standard output (%s)\n", g_strerror(errno));

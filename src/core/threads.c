@@ -12,8 +12,10 @@ static double seconds_on(clockid_t clock) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static _Thread_local double helped_s;
+
 double throng_thread_cpu_s(void) {
-    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID) + helped_s;
 }
 
 static _Thread_local bool works_alone;
@@ -23,7 +25,7 @@ void throng_work_alone(void) {
 }
 
 double throng_process_cpu_s(void) {
-    return seconds_on(works_alone ? CLOCK_THREAD_CPUTIME_ID : CLOCK_PROCESS_CPUTIME_ID);
+    return works_alone ? throng_thread_cpu_s() : seconds_on(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 void throng_give_way(void) {
@@ -61,20 +63,27 @@ typedef struct {
     int count;
     void (*work)(void *shared, int index);
     void *shared;
+    atomic_llong helped_us;
 } Batch;
 
-static void *work_through(void *argument) {
-    Batch *batch = argument;
+static void work_through(Batch *batch) {
     for (int index; (index = atomic_fetch_add(&batch->next, 1)) < batch->count;)
         batch->work(batch->shared, index);
+}
+
+static void *help_through(void *argument) {
+    Batch *batch = argument;
+    work_through(batch);
+    batch->helped_us += (long long)(1e6 * throng_thread_cpu_s());
     return NULL;
 }
 
 void throng_for_each(int threads, int count, void (*work)(void *shared, int index), void *shared) {
     Batch batch = {.count = count, .work = work, .shared = shared};
-    Crew crew = crew_start(MIN(threads, count) - 1, work_through, &batch);
+    Crew crew = crew_start(MIN(threads, count) - 1, help_through, &batch);
     work_through(&batch);
     crew_join(crew);
+    helped_s += (double)batch.helped_us / 1e6;
 }
 
 typedef struct {

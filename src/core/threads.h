@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-/* CPU seconds used by the calling thread, and by the whole process. */
+/* CPU seconds used by the calling thread with its helpers in throng_for_each, and by the whole process. */
 double throng_thread_cpu_s(void);
 double throng_process_cpu_s(void);
 /* The calling thread has a job of its own beside others: from now on, its process's CPU time is only its own. */

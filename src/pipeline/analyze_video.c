@@ -15,6 +15,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongStream, throng_stream_close)
 static const double SURVEY_EFFORT = 0.6;
 static const double SURVEY_LEAD_S = 2;
 
+enum {
+    /* Above this, decoding sets the pace. Below it, the decoder's threads would only cost CPU. */
+    LARGE_PIXELS = 600000,
+    MOST_DECODING_THREADS = 4,
+};
+
 bool throng_analysis_report(ThrongAnalysisJob *job, const char *activity, double done) {
     job->is_stopped |= job->progress.report && !job->progress.report(activity, done, job->progress.user);
     return !job->is_stopped ||
@@ -40,27 +46,38 @@ static bool report_survey(void *user, const ThrongVideoInfo *info, double survey
     return report_footage(job, "Surveying", surveyed_s, 0);
 }
 
-static ThrongReader *open_reader(const ThrongAnalysisJob *job) {
-    ThrongReaderSettings settings = {.fps = job->options->fps, .pane = job->options->pane};
+static ThrongReader *open_reader(const ThrongAnalysisJob *job, int threads) {
+    ThrongReaderSettings settings = {.fps = job->options->fps, .threads = threads, .pane = job->options->pane};
     return throng_reader_open(job->input, settings, job->error);
 }
 
+static int decoding_threads(const ThrongFootage *footage, int threads) {
+    return footage->width * footage->height > LARGE_PIXELS ? MIN(threads, MOST_DECODING_THREADS) : 1;
+}
+
+/* The decoder's own threads are seen only in the CPU time of the process. */
+static void account_for_decoding(ThrongRun *run, double started_s) {
+    double unaccounted_s = throng_process_cpu_s() - started_s;
+    for (int stage = 0; stage < THRONG_STAGE_COUNT; stage++)
+        unaccounted_s -= stage == THRONG_STAGE_SURVEY ? 0 : run->stages[stage].cpu_s;
+    run->stages[THRONG_STAGE_DECODE].cpu_s += MAX(unaccounted_s, 0);
+}
+
 static ThrongRun *stream_video(ThrongAnalysisJob *job, const ThrongModel *model) {
+    double started_s = throng_process_cpu_s();
     ThrongOptions options = *job->options;
     /* The counts of a split screen will come from its views. */
     options.effort = job->output && throng_is_split(model->panes) ? THRONG_EFFORT_QUICK : options.effort;
     g_autoptr(ThrongStream) stream = throng_stream_open_into(model, &options, job->output, job->error);
-    g_autoptr(ThrongReader) reader = stream ? open_reader(job) : NULL;
+    g_autoptr(ThrongReader) reader =
+        stream ? open_reader(job, decoding_threads(&model->footage, options.threads)) : NULL;
     if (!reader)
         return NULL;
     throng_reader_thin(reader, throng_stream_stride(stream));
-    double decoding_s = 0;
     int analysed = 0;
     for (ThrongDecoded decoded; !job->is_stopped;) {
-        double started_s = throng_thread_cpu_s();
         if (!throng_reader_next(reader, &decoded) || !throng_stream_wants(stream, decoded.time_s))
             break;
-        decoding_s += throng_thread_cpu_s() - started_s;
         ThrongFrame frame = throng_frame_of(&decoded);
         analysed += frame.time_s >= job->options->start_s;
         if (!throng_stream_push(stream, &frame, job->error) ||
@@ -71,7 +88,7 @@ static ThrongRun *stream_video(ThrongAnalysisJob *job, const ThrongModel *model)
     ThrongRun *run = throng_reader_check(reader, job->error) ? throng_stream_finish(stream, job->error) : NULL;
     if (!run)
         return NULL;
-    run->stages[THRONG_STAGE_DECODE].cpu_s += decoding_s;
+    account_for_decoding(run, started_s);
     if (job->is_stopped)
         throng_run_stopped(
             run, "The analysis was stopped at %s%s, and nothing after that is in it.",
@@ -101,7 +118,7 @@ static bool report_overlay(void *job, double share) {
 /* Tracks and groups are known only at the end, so the overlay reads the footage again. */
 static bool write_overlay(ThrongAnalysisJob *job, ThrongRun *run) {
     double started_s = throng_process_cpu_s();
-    g_autoptr(ThrongReader) reader = open_reader(job);
+    g_autoptr(ThrongReader) reader = open_reader(job, 1);
     bool written = reader && throng_overlay_write(run, reader, job->output, report_overlay, job, job->error);
     run->stages[THRONG_STAGE_REPORT].cpu_s += throng_process_cpu_s() - started_s;
     if (written || !throng_analysis_salvages(job))

@@ -2,6 +2,8 @@
 
 #include <libavformat/avformat.h>
 
+#include "video/source.h"
+
 static int is_interrupted(void *opaque) {
     const ThrongLiveTimeout *timeout = opaque;
     return timeout->gives_up(timeout->user);
@@ -21,7 +23,7 @@ static bool explain(int status, const char *label, ThrongError *error) {
 ThrongReader *throng_live_open(const char *address, const char *label, ThrongReaderSettings settings,
                                ThrongLiveTimeout *timeout, ThrongError *error) {
     /* FFmpeg's messages quote addresses whole. */
-    av_log_set_level(AV_LOG_QUIET);
+    throng_ffmpeg_hush();
     AVFormatContext *format = avformat_alloc_context();
     format->interrupt_callback = (AVIOInterruptCB){is_interrupted, timeout};
     AVDictionary *options = NULL;

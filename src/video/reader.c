@@ -40,6 +40,8 @@ struct ThrongReader {
     bool has_ahead;
     bool by_rate; /* times come from the frame rate, not from timestamps */
     bool has_skipped, ended;
+    bool can_replay;     /* it is a file that is decoded on several threads, and nothing was ever skipped */
+    ThrongError failure; /* of a replay */
     int number;
     double time_s;
     double sought_s; /* the last key frame that was skipped to */
@@ -134,19 +136,31 @@ static bool start(ThrongReader *reader, const char *path, ThrongError *error) {
     return settle_timing(reader, path, error);
 }
 
+static ThrongReader fresh_reader(ThrongReaderSettings settings) {
+    return (ThrongReader){
+        .settings = settings, .stride = 1, .current.frame = av_frame_alloc(), .ahead.frame = av_frame_alloc()};
+}
+
 static ThrongReader *new_reader(ThrongReaderSettings settings) {
-    ThrongReader *reader = g_new0(ThrongReader, 1);
-    reader->settings = settings;
-    reader->stride = 1;
-    reader->current.frame = av_frame_alloc();
-    reader->ahead.frame = av_frame_alloc();
-    return reader;
+    ThrongReader reader = fresh_reader(settings);
+    return g_memdup2(&reader, sizeof reader);
+}
+
+static void clear_reader(ThrongReader *reader) {
+    throng_timeline_clear(&reader->timeline);
+    av_frame_free(&reader->current.frame);
+    av_frame_free(&reader->ahead.frame);
+    throng_decoder_close(&reader->source);
+    throng_upright_clear(&reader->upright);
+    g_clear_pointer(&reader->pictures, g_ptr_array_unref);
 }
 
 ThrongReader *throng_reader_open(const char *path, ThrongReaderSettings settings, ThrongError *error) {
-    av_log_set_level(AV_LOG_QUIET);
+    throng_ffmpeg_hush();
     ThrongReader *reader = new_reader(settings);
-    if (!open_path(reader, path, error) || !start(reader, path, error))
+    if (open_path(reader, path, error) && start(reader, path, error))
+        reader->can_replay = !reader->pictures && reader->source.decoder->thread_count > 1;
+    else
         g_clear_pointer(&reader, throng_reader_close);
     return reader;
 }
@@ -199,7 +213,7 @@ static void note_damage(ThrongReader *reader, double step_s) {
     damage->total_s += damage->lasts ? step_s : 0;
 }
 
-bool throng_reader_next(ThrongReader *reader, ThrongDecoded *frame) {
+static bool advance(ThrongReader *reader, ThrongDecoded *frame) {
     if (reader->has_ahead) {
         Picture used = reader->current;
         reader->current = reader->ahead;
@@ -224,8 +238,37 @@ bool throng_reader_next(ThrongReader *reader, ThrongDecoded *frame) {
     return true;
 }
 
+/* Reads the file again on one thread, up to the frame that follows number `given`. */
+static bool replay(ThrongReader *reader, int given, ThrongDecoded *frame) {
+    g_autofree char *path = g_strdup(reader->source.label);
+    ThrongReaderSettings settings = reader->settings;
+    int stride = (int)reader->stride;
+    settings.threads = 1;
+    clear_reader(reader);
+    *reader = fresh_reader(settings);
+    if (!open_path(reader, path, &reader->failure) || !start(reader, path, &reader->failure)) {
+        reader->has_ahead = false;
+        reader->ended = true;
+        return false;
+    }
+    throng_reader_thin(reader, stride);
+    while (advance(reader, frame))
+        if (frame->number > given)
+            return true;
+    return false;
+}
+
+bool throng_reader_next(ThrongReader *reader, ThrongDecoded *frame) {
+    int given = reader->number;
+    bool has_frame = advance(reader, frame);
+    bool is_spoilt = reader->can_replay && (reader->source.has_complained || throng_reader_met_damage(reader));
+    return is_spoilt ? replay(reader, given, frame) : has_frame;
+}
+
 bool throng_reader_check(const ThrongReader *reader, ThrongError *error) {
-    return throng_decoder_check(&reader->source, error);
+    if (reader->failure.status)
+        *error = reader->failure;
+    return !reader->failure.status && throng_decoder_check(&reader->source, error);
 }
 
 static void skip_pictures(ThrongReader *reader, double time_s) {
@@ -289,6 +332,7 @@ void throng_reader_skip(ThrongReader *reader, double time_s) {
     ThrongDecoder *source = &reader->source;
     if (reader->has_ahead || reader->ended || source->is_live || time_s <= reader->time_s)
         return;
+    reader->can_replay = false;
     if (reader->pictures) {
         skip_pictures(reader, time_s);
         return;
@@ -343,13 +387,7 @@ char *throng_reader_trouble(const ThrongReader *reader) {
 }
 
 void throng_reader_close(ThrongReader *reader) {
-    if (!reader)
-        return;
-    throng_timeline_clear(&reader->timeline);
-    av_frame_free(&reader->current.frame);
-    av_frame_free(&reader->ahead.frame);
-    throng_decoder_close(&reader->source);
-    throng_upright_clear(&reader->upright);
-    g_clear_pointer(&reader->pictures, g_ptr_array_unref);
+    if (reader)
+        clear_reader(reader);
     g_free(reader);
 }

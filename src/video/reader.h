@@ -22,8 +22,10 @@ typedef struct {
 } ThrongDecoded;
 
 typedef struct {
-    double fps;      /* overrides the file's timing; 0 for none */
-    int threads;     /* for the decoder; 0 is 1 */
+    double fps; /* overrides the file's timing; 0 for none */
+    /* For the decoder; 0 is 1. What FFmpeg makes of damage depends on its threads, so at the first sign of it a file is
+     * read again on one. That gives the same frames for any number, unless some were skipped. */
+    int threads;
     ThrongCrop pane; /* the part of each picture that is wanted; zero for all of it */
 } ThrongReaderSettings;
 
@@ -39,7 +41,7 @@ ThrongVideoInfo throng_reader_info(const ThrongReader *reader);
 void throng_reader_thin(ThrongReader *reader, int stride);
 /* False at the end of what can be read. */
 bool throng_reader_next(ThrongReader *reader, ThrongDecoded *frame);
-/* Fails if reading ended at a picture that is past the limit. */
+/* Fails if reading ended at a picture that is past the limit, or because the file is gone. */
 bool throng_reader_check(const ThrongReader *reader, ThrongError *error);
 /* Lets the reader drop frames before `time_s`, where that is quicker. From then on, frame numbers mean nothing, and
  * a frame before that time may come twice. A leap of the clock among the dropped frames may go unnoticed. */

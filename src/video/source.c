@@ -6,7 +6,9 @@
 static const int64_t MOST_PIXELS = (int64_t)(THRONG_MOST_SIDE_PX + 128) * (THRONG_MOST_SIDE_PX + 128);
 
 enum {
-    MOST_FAILED_READS = 100 /* in a row */
+    MOST_FAILED_READS = 100, /* in a row */
+    /* Thinning starts once the first frame is out. How many packets have gone in by then depends on the threads. */
+    UNTHINNED_PACKETS = 24,
 };
 
 /* Cover art is not always marked as such, so a stream of single pictures comes after any other. */
@@ -51,6 +53,25 @@ static int allocate_picture(AVCodecContext *decoder, AVFrame *frame, int flags) 
                : AVERROR(EINVAL);
 }
 
+/* With several threads, FFmpeg 5 can lose a frame's mark of damage, and its log is the only sign. */
+static void hear_log(void *speaker, int level, G_GNUC_UNUSED const char *format, G_GNUC_UNUSED va_list arguments) {
+    const AVCodecContext *decoder = speaker;
+    if (level <= AV_LOG_INFO && speaker && *(const AVClass **)speaker == avcodec_get_class() &&
+        decoder->get_buffer2 == allocate_picture)
+        ((ThrongDecoder *)decoder->opaque)->has_complained = true;
+}
+
+static void *take_over_log(void *unused) {
+    av_log_set_level(AV_LOG_QUIET);
+    av_log_set_callback(hear_log);
+    return unused;
+}
+
+void throng_ffmpeg_hush(void) {
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, take_over_log, NULL);
+}
+
 static bool open_decoder(ThrongDecoder *source, int threads, ThrongError *error) {
     const AVCodecParameters *parameters = source->stream->codecpar;
     if (!throng_decoder_admits(source, parameters->width, parameters->height))
@@ -69,7 +90,9 @@ static bool open_decoder(ThrongDecoder *source, int threads, ThrongError *error)
         decoder->max_pixels = MOST_PIXELS;
     /* Film grain is noise that the decoder would add on purpose. */
     decoder->export_side_data |= AV_CODEC_EXPORT_DATA_FILM_GRAIN;
-    decoder->thread_count = MAX(threads, 1);
+    /* These notice a picture that ends early. HEVC leaves in it what its buffer held, which depends on the threads. */
+    bool tells_damage = parameters->codec_id == AV_CODEC_ID_H264 || parameters->codec_id == AV_CODEC_ID_MPEG4;
+    decoder->thread_count = tells_damage ? MAX(threads, 1) : 1;
     if (codec && avcodec_open2(decoder, codec, NULL) >= 0)
         return true;
     avcodec_free_context(&source->decoder);
@@ -175,7 +198,8 @@ static bool can_drop(ThrongDecoder *source) {
 
 static void feed_decoder(ThrongDecoder *source) {
     AVPacket *packet = next_packet(source);
-    bool is_unwanted = packet && throng_thinning_passes_over(&source->thinning, packet);
+    bool is_unwanted =
+        packet && source->packets > UNTHINNED_PACKETS && throng_thinning_passes_over(&source->thinning, packet);
     if (is_unwanted && can_drop(source)) {
         av_packet_free(&packet);
         return;

@@ -22,7 +22,12 @@ typedef struct {
     double reached_s;      /* the latest time of any stream that was read */
     int faults;            /* packets that could not be read or decoded; it goes on counting over a reopening */
     atomic_llong oversize; /* the size of a picture past the limit, as width << 32 | height; or 0 */
+    /* The decoder has had something to say, in any of its threads. That comes before any frame that a fault spoils. */
+    atomic_bool has_complained;
 } ThrongDecoder;
+
+/* For the whole process: FFmpeg prints nothing. */
+void throng_ffmpeg_hush(void);
 
 /* Only the file system is ever opened, whatever the name or the content say. With `is_picture`, nothing is read ahead
  * to learn about the streams. */

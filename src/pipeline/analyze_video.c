@@ -14,12 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThrongStream, throng_stream_close)
 /* For the estimate of time left: what a second of the survey's window costs beside a second of the stream. */
 static const double SURVEY_EFFORT = 0.6;
 static const double SURVEY_LEAD_S = 2;
-
-enum {
-    /* Above this, decoding sets the pace. Below it, the decoder's threads would only cost CPU. */
-    LARGE_PIXELS = 600000,
-    MOST_DECODING_THREADS = 4,
-};
+/* Above this, decoding sets the pace. Below it, the decoder's threads would only cost CPU. */
+static const int LARGE_PIXELS = 600000;
 
 bool throng_analysis_report(ThrongAnalysisJob *job, const char *activity, double done) {
     job->is_stopped |= job->progress.report && !job->progress.report(activity, done, job->progress.user);
@@ -52,7 +48,7 @@ static ThrongReader *open_reader(const ThrongAnalysisJob *job, int threads) {
 }
 
 static int decoding_threads(const ThrongFootage *footage, int threads) {
-    return footage->width * footage->height > LARGE_PIXELS ? MIN(threads, MOST_DECODING_THREADS) : 1;
+    return footage->width * footage->height > LARGE_PIXELS ? threads : 1;
 }
 
 /* The decoder's own threads are seen only in the CPU time of the process. */

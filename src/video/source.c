@@ -7,6 +7,9 @@ static const int64_t MOST_PIXELS = (int64_t)(THRONG_MOST_SIDE_PX + 128) * (THRON
 
 enum {
     MOST_FAILED_READS = 100, /* in a row */
+    /* A decoder's thread mostly waits for the frames that its own depends on. */
+    THREADS_A_CORE = 3,
+    MOST_THREADS = 8,
     /* Thinning starts once the first frame is out. How many packets have gone in by then depends on the threads. */
     UNTHINNED_PACKETS = 24,
 };
@@ -92,7 +95,7 @@ static bool open_decoder(ThrongDecoder *source, int threads, ThrongError *error)
     decoder->export_side_data |= AV_CODEC_EXPORT_DATA_FILM_GRAIN;
     /* These notice a picture that ends early. HEVC leaves in it what its buffer held, which depends on the threads. */
     bool tells_damage = parameters->codec_id == AV_CODEC_ID_H264 || parameters->codec_id == AV_CODEC_ID_MPEG4;
-    decoder->thread_count = tells_damage ? MAX(threads, 1) : 1;
+    decoder->thread_count = tells_damage && threads > 1 ? MIN(THREADS_A_CORE * threads, MOST_THREADS) : 1;
     if (codec && avcodec_open2(decoder, codec, NULL) >= 0)
         return true;
     avcodec_free_context(&source->decoder);

@@ -7,9 +7,10 @@
 /* A past is compared with no more futures than about this many, the nearest. In a crowd, a link that passes over so
  * many others would be a guess. */
 static const double MOST_FUTURES = 30;
-/* Links up to this old are searched again with every window. Older ones seldom change, and are searched once in that
- * time. */
+/* In a crowd, only links up to this old are searched again with every window, and the older ones once in that time.
+ * Among so few people as the second figure, searching them all costs next to nothing. */
 static const double YOUNG_S = 1;
+static const int FEW_PEOPLE = 12;
 
 typedef struct Node {
     ThrongTracklet tracklet;
@@ -245,8 +246,8 @@ void throng_linker_add(ThrongLinker *linker, const ThrongTracklet *tracklets, in
     }
     linker->windows++;
     linker->end_s = end_s;
-    if (end_s < linker->searched_s + YOUNG_S) {
-        search(linker, MIN(end_s - YOUNG_S, count ? start_of(tracklets) : INFINITY));
+    if (count > FEW_PEOPLE && end_s < linker->searched_s + YOUNG_S) {
+        search(linker, MIN(end_s - YOUNG_S, start_of(tracklets)));
     } else {
         search(linker, -INFINITY);
         settle(linker, end_s - linker->settings.look_ahead_s);

@@ -1,10 +1,12 @@
-"""Sixteen RTSP cameras in one watch, with their surveys and rolls: CPU, dropped frames, lag and memory."""
+"""Sixteen RTSP cameras in one watch on one core, with their surveys and rolls: CPU, dropped frames, lag and memory."""
 
 import json
 import os
 import statistics
 import subprocess
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -22,6 +24,15 @@ RUNNING_S = 15
 
 def resident_mb(process: subprocess.Popen) -> float:
     return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
+
+
+@contextmanager
+def served_on_one_core(throng: Path, *words: object) -> Iterator[Served]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    with Served(throng, *words) as server:
+        os.sched_setaffinity(0, cores)
+        yield server
 
 
 def render_incident(folder: Path) -> scenes.Clip:
@@ -58,12 +69,14 @@ def watch(throng: Path, scratch: Path, minutes: int, count: int = CAMERAS) -> li
             "--set",
             f"watch.roll_s={ROLL_S}",
         ]
-        with Served(throng, "watch", *options, "--webhook", f"http://127.0.0.1:{hook.port}/") as server:
+        with served_on_one_core(throng, "watch", *options, "--webhook", f"http://127.0.0.1:{hook.port}/") as server:
             started_s, memory, lags_s = time.monotonic(), [[] for _ in range(60 * minutes // ROLL_S)], []
+            ready_s = 0.0
             while (elapsed_s := time.monotonic() - started_s) < ROLL_S * len(memory):
                 memory[int(elapsed_s / ROLL_S)].append(resident_mb(server.process))
                 cameras = server.get("/status")["cameras"]
                 lags_s += [camera["lag_s"] for camera in cameras if camera["lag_s"] is not None]
+                ready_s = ready_s if all(camera["count"] is not None for camera in cameras) else elapsed_s
                 time.sleep(1)
             server.process.terminate()
             usage = os.wait4(server.process.pid, 0)[2]
@@ -72,8 +85,9 @@ def watch(throng: Path, scratch: Path, minutes: int, count: int = CAMERAS) -> li
     others = sum(event["event"] == "alert_raised" for _, event in hook.taken) - len(delays_s)
     runs = len(list(scratch.glob("out/*/*/run.json")))
     return [
-        (f"**{count} cameras and a file**, 768x576 at 7 fps", f"{minutes} min, {runs} runs of up to {ROLL_S} s"),
+        (f"**{count} cameras and a file**, 768x576 at 7 fps, one core", f"{minutes} min, {runs} runs of up to {ROLL_S} s"),
         ("CPU, with surveys and runs", f"{cpu_s / elapsed_s:.2f} cores; {1000 * cpu_s / frames:.1f} ms a frame"),
+        ("every camera has had a count since", f"{ready_s:.0f} s"),
         ("frames dropped", f"{dropped} of {frames}"),
         ("age of the figures", f"median {statistics.median(lags_s):.2f} s, at most {max(lags_s):.2f} s"),
         ("from running to the webhook", f"{len(delays_s)} alerts, after {min(delays_s):.2f} to {max(delays_s):.2f} s"),

@@ -1,8 +1,8 @@
 #include "video/upright.h"
 
 #include <glib.h>
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
+#include <libavutil/opt.h>
+#include <libswscale/swscale.h>
 
 #include "video/compat.h"
 
@@ -20,13 +20,10 @@ static const int32_t *display_matrix(const AVStream *stream, const AVFrame *fram
 }
 
 void throng_upright_aim(ThrongUpright *upright, AVFormatContext *format, AVStream *stream, AVFrame *frame) {
-    /* By whether the result's x, and its y, run backwards. */
-    static const char *const level[2][2] = {{NULL, "vflip,"}, {"hflip,", "hflip,vflip,"}};
-    static const char *const crosswise[2][2] = {{"transpose=cclock_flip,", "transpose=cclock,"},
-                                                {"transpose=clock,", "transpose=clock_flip,"}};
     const int32_t *matrix = display_matrix(stream, frame);
-    bool sideways = llabs(matrix[1]) > llabs(matrix[0]);
-    upright->turning = sideways ? crosswise[matrix[3] < 0][matrix[1] < 0] : level[matrix[0] < 0][matrix[4] < 0];
+    bool sideways = upright->is_sideways = llabs(matrix[1]) > llabs(matrix[0]);
+    upright->reverses_x = matrix[sideways ? 3 : 0] < 0;
+    upright->reverses_y = matrix[sideways ? 1 : 4] < 0;
     /* Pixels are made square by stretching, so that no detail is lost. */
     double shape = av_q2d(av_guess_sample_aspect_ratio(format, stream, frame));
     upright->is_stretched = shape > 0 && fabs(shape - 1) > SQUARE_ENOUGH;
@@ -36,41 +33,95 @@ void throng_upright_aim(ThrongUpright *upright, AVFormatContext *format, AVStrea
     upright->height = sideways ? width : height;
 }
 
-static bool build_graph(ThrongUpright *upright, const AVFrame *frame) {
-    /* One field, stretched, is free of combing and, unlike a temporal deinterlacer, holds no frame back. */
-    g_autofree char *description =
-        g_strdup_printf("buffer@source=video_size=%dx%d:pix_fmt=%d:time_base=1/1,%s%s"
-                        "scale=%d:%d:flags=bilinear:out_range=limited,format=yuv420p,buffersink@sink",
-                        frame->width, frame->height, frame->format, throng_av_is_interlaced(frame) ? "field=top," : "",
-                        upright->turning ? upright->turning : "", upright->width, upright->height);
-    upright->graph = avfilter_graph_alloc();
-    upright->graph->nb_threads = 1;
-    AVFilterInOut *inputs = NULL, *outputs = NULL;
-    if (avfilter_graph_parse2(upright->graph, description, &inputs, &outputs) < 0 ||
-        avfilter_graph_config(upright->graph, NULL) < 0)
-        return false;
-    upright->source = avfilter_graph_get_filter(upright->graph, "buffer@source");
-    upright->sink = avfilter_graph_get_filter(upright->graph, "buffersink@sink");
-    return true;
+/* One field, stretched, is free of combing and, unlike a temporal deinterlacer, holds no frame back. */
+static int rows_taken(const AVFrame *frame) {
+    return throng_av_is_interlaced(frame) ? (frame->height + 1) / 2 : frame->height;
+}
+
+static struct SwsContext *new_scaler(const AVFrame *frame, int width, int height) {
+    const struct {
+        const char *name;
+        int value;
+    } options[] = {
+        {"srcw", frame->width},
+        {"srch", rows_taken(frame)},
+        {"src_format", frame->format},
+        {"src_range", frame->color_range == AVCOL_RANGE_JPEG},
+        {"dstw", width},
+        {"dsth", height},
+        {"dst_format", AV_PIX_FMT_YUV420P},
+        {"sws_flags", SWS_BILINEAR},
+    };
+    struct SwsContext *scaler = sws_alloc_context();
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        av_opt_set_int(scaler, options[i].name, options[i].value, 0);
+    if (sws_init_context(scaler, NULL, NULL) < 0)
+        g_clear_pointer(&scaler, sws_freeContext);
+    return scaler;
+}
+
+typedef void Filling(const ThrongUpright *upright, const AVFrame *from, AVFrame *to);
+
+static void scale(const ThrongUpright *upright, const AVFrame *from, AVFrame *to) {
+    int strides[4];
+    for (int plane = 0; plane < 4; plane++)
+        strides[plane] = from->linesize[plane] * (throng_av_is_interlaced(from) ? 2 : 1);
+    sws_scale(upright->scaler, (const uint8_t *const *)from->data, strides, 0, rows_taken(from), to->data,
+              to->linesize);
+}
+
+static void turn(const ThrongUpright *upright, const AVFrame *from, AVFrame *to) {
+    for (int plane = 0; plane < 3; plane++) {
+        int width = AV_CEIL_RSHIFT(to->width, plane > 0), height = AV_CEIL_RSHIFT(to->height, plane > 0);
+        ptrdiff_t across = upright->is_sideways ? from->linesize[plane] : 1,
+                  down = upright->is_sideways ? 1 : from->linesize[plane];
+        const uint8_t *first = from->data[plane] + (upright->reverses_x ? (width - 1) * across : 0) +
+                               (upright->reverses_y ? (height - 1) * down : 0);
+        across *= upright->reverses_x ? -1 : 1;
+        down *= upright->reverses_y ? -1 : 1;
+        for (ptrdiff_t y = 0; y < height; y++) {
+            uint8_t *row = to->data[plane] + y * to->linesize[plane];
+            for (int x = 0; x < width; x++)
+                row[x] = first[y * down + x * across];
+        }
+    }
+}
+
+static bool refill(const ThrongUpright *upright, AVFrame *frame, int width, int height, Filling *fill) {
+    AVFrame *made = av_frame_alloc();
+    made->width = width;
+    made->height = height;
+    made->format = AV_PIX_FMT_YUV420P;
+    bool is_made = av_frame_get_buffer(made, 0) >= 0 && av_frame_copy_props(made, frame) >= 0;
+    if (is_made) {
+        fill(upright, frame, made);
+        av_frame_unref(frame);
+        av_frame_move_ref(frame, made);
+    }
+    av_frame_free(&made);
+    return is_made;
 }
 
 bool throng_upright(ThrongUpright *upright, AVFrame *frame) {
     struct ThrongFrameForm form = {frame->width, frame->height, frame->format, frame->color_range,
                                    throng_av_is_interlaced(frame)};
+    int width = upright->is_sideways ? upright->height : upright->width;
+    int height = upright->is_sideways ? upright->width : upright->height;
     if (memcmp(&form, &upright->form, sizeof form) != 0) {
-        avfilter_graph_free(&upright->graph);
-        bool ready = frame->format == AV_PIX_FMT_YUV420P && frame->color_range != AVCOL_RANGE_JPEG &&
-                     !throng_av_is_interlaced(frame) && !upright->turning && frame->width == upright->width &&
-                     frame->height == upright->height;
-        upright->form.width = 0;
-        if (!ready && !build_graph(upright, frame))
+        throng_upright_clear(upright);
+        bool is_ready = form.format == AV_PIX_FMT_YUV420P && form.range != AVCOL_RANGE_JPEG && !form.interlaced &&
+                        form.width == width && form.height == height;
+        upright->scaler = is_ready ? NULL : new_scaler(frame, width, height);
+        if (!is_ready && !upright->scaler)
             return false;
         upright->form = form;
     }
-    return !upright->graph ||
-           (av_buffersrc_add_frame(upright->source, frame) >= 0 && av_buffersink_get_frame(upright->sink, frame) >= 0);
+    bool is_turned = upright->is_sideways || upright->reverses_x || upright->reverses_y;
+    return (!upright->scaler || refill(upright, frame, width, height, scale)) &&
+           (!is_turned || refill(upright, frame, upright->width, upright->height, turn));
 }
 
 void throng_upright_clear(ThrongUpright *upright) {
-    avfilter_graph_free(&upright->graph);
+    g_clear_pointer(&upright->scaler, sws_freeContext);
+    upright->form.width = 0;
 }

@@ -2,20 +2,19 @@
  * first frame. */
 #pragma once
 
-#include <libavfilter/avfilter.h>
 #include <libavformat/avformat.h>
 #include <stdbool.h>
 
 /* Start from zero, and aim it. */
 typedef struct {
-    const char *turning; /* filters; NULL if it is upright as it is */
-    bool is_stretched;   /* its pixels are not square */
-    int width, height;   /* of the results */
+    bool is_sideways;            /* the result's rows are the frame's columns */
+    bool reverses_x, reverses_y; /* of the result */
+    bool is_stretched;           /* its pixels are not square */
+    int width, height;           /* of the results */
     struct ThrongFrameForm {
         int width, height, format, range, interlaced;
-    } form;               /* of the frames that the graph takes */
-    AVFilterGraph *graph; /* NULL while frames need no change */
-    AVFilterContext *source, *sink;
+    } form;                    /* of the frames that the scaler takes */
+    struct SwsContext *scaler; /* NULL while frames need no scaling */
 } ThrongUpright;
 
 /* Settles the turn and the size, by the first frame. */

@@ -219,6 +219,7 @@ static void every_coding_gives_the_same_picture(void **state) {
     check_quarters(quarters("h265.mp4", "null", "-c:v libx265 -x265-params log-level=error:qp=10"));
     check_quarters(quarters("mjpeg.avi", "null", "-c:v mjpeg -q:v 2"));
     check_quarters(quarters("tall.mkv", "scale=96:32,setsar=1/2", "-qp 4"));
+    check_quarters(quarters("fields.mp4", "setfield=tff", "-flags +ilme+ildct -qp 4"));
 }
 
 static void every_turn_and_mirroring_is_undone(void **state) {

@@ -71,12 +71,13 @@ def watch(throng: Path, scratch: Path, minutes: int, count: int = CAMERAS) -> li
         ]
         with served_on_one_core(throng, "watch", *options, "--webhook", f"http://127.0.0.1:{hook.port}/") as server:
             started_s, memory, lags_s = time.monotonic(), [[] for _ in range(60 * minutes // ROLL_S)], []
-            ready_s = 0.0
+            first_s, blanks = {}, []
             while (elapsed_s := time.monotonic() - started_s) < ROLL_S * len(memory):
                 memory[int(elapsed_s / ROLL_S)].append(resident_mb(server.process))
                 cameras = server.get("/status")["cameras"]
                 lags_s += [camera["lag_s"] for camera in cameras if camera["lag_s"] is not None]
-                ready_s = ready_s if all(camera["count"] is not None for camera in cameras) else elapsed_s
+                first_s = {each["name"]: elapsed_s for each in cameras if each["count"] is not None} | first_s
+                blanks += [each["count"] is None for each in cameras if each["name"] in first_s]
                 time.sleep(1)
             server.process.terminate()
             usage = os.wait4(server.process.pid, 0)[2]
@@ -87,7 +88,8 @@ def watch(throng: Path, scratch: Path, minutes: int, count: int = CAMERAS) -> li
     return [
         (f"**{count} cameras and a file**, 768x576 at 7 fps, one core", f"{minutes} min, {runs} runs of up to {ROLL_S} s"),
         ("CPU, with surveys and runs", f"{cpu_s / elapsed_s:.2f} cores; {1000 * cpu_s / frames:.1f} ms a frame"),
-        ("every camera has had a count since", f"{ready_s:.0f} s"),
+        ("first counts", f"{len(first_s)} sources, after {min(first_s.values()):.0f} to {max(first_s.values()):.0f} s"),
+        ("time without a count after that", f"{statistics.mean(blanks):.1%}"),
         ("frames dropped", f"{dropped} of {frames}"),
         ("age of the figures", f"median {statistics.median(lags_s):.2f} s, at most {max(lags_s):.2f} s"),
         ("from running to the webhook", f"{len(delays_s)} alerts, after {min(delays_s):.2f} to {max(delays_s):.2f} s"),

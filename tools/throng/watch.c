@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
@@ -87,6 +88,8 @@ static int watch(char **addresses, Given *given, const ThrongServeSettings *serv
 }
 
 int command_watch(char **arguments) {
+    /* With a heap for each thread, what one camera's survey frees is of no use to the next: 25 MB a camera. */
+    mallopt(M_ARENA_MAX, 1);
     Given given = {0};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&given.folder,

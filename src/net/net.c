@@ -36,13 +36,15 @@ static bool explain(const ThrongNet *net, const char *fault, const char *remedy,
 }
 
 /* Left to itself, OpenVINO would use every core. With no streams it works on the caller's thread. With one stream it
- * does too, but then version 2026.4 reports no failure of a run. It would also keep some megabytes for each size of
- * picture that it has met. */
+ * does too, but then version 2026.4 reports no failure of a run. */
 static bool compile_with(const ThrongNet *net, const ov_model_t *model, const char *cache,
                          ov_compiled_model_t **compiled) {
+    /* Each size of picture leaves some megabytes of kernels. Those of a user's network are worth keeping for a few
+     * sizes, since it goes back and forth between them. */
+    const char *kernels = net->opening == THRONG_NET_ANY_SIZE ? "400" : "64";
     const ov_property_t properties[] = {
-        {"NUM_STREAMS", "0"}, {"INFERENCE_NUM_THREADS", "1"},       {"ENABLE_CPU_PINNING", "NO"},
-        {"CACHE_DIR", cache}, {"CPU_RUNTIME_CACHE_CAPACITY", "64"}, {"INFERENCE_PRECISION_HINT", "f32"},
+        {"NUM_STREAMS", "0"}, {"INFERENCE_NUM_THREADS", "1"},          {"ENABLE_CPU_PINNING", "NO"},
+        {"CACHE_DIR", cache}, {"CPU_RUNTIME_CACHE_CAPACITY", kernels}, {"INFERENCE_PRECISION_HINT", "f32"},
     };
     const ThrongOpenVino *ov = net->ov;
     /* Without the last, it takes 16-bit floats where the CPU has them. */

@@ -16,6 +16,9 @@ static const double EVEN_CONFIDENCE = 0.22;
 static const double HIDDEN_WORTH = 0.25, LONGEST_COUNTED_GAP_S = 3;
 /* Someone found this soon after the scene came into view, or lost this shortly before it went, was there all along. */
 static const double PRESENT_WITHIN_S = 0.7;
+/* A track that is detected for less than the second share of its time, and then has the first share of its box under
+ * other people's, is strung together from their parts. */
+static const double COVERED = 0.6, SELDOM_SEEN = 0.5;
 static const double LOOSE_DEPTH = 0.5;
 /* Someone has come into the picture, or has not yet left it, while this share of their box is inside. */
 static const double LEAST_SHOWN = 0.6;
@@ -99,9 +102,16 @@ static bool walks_at_edge(const ThrongDetection *detection, const ThrongTrackerV
            throng_view_depth(view, throng_box_middle(detection->box), detection->box.height) == 0;
 }
 
+static bool is_part_of_others(Person person, double step_s) {
+    double crowding = 0, span_s = person.observations[person.count - 1].time_s - person.observations->time_s + step_s;
+    for (int i = 0; i < person.count; i++)
+        crowding += person.observations[i].crowding / (double)person.count;
+    return crowding > COVERED && person.count * step_s < SELDOM_SEEN * span_s;
+}
+
 static bool is_person(Person person, double worth_s, double least_seen_s, const ThrongTrackerView *view,
                       const ThrongObservedTime *footage) {
-    if (person.count < 2)
+    if (person.count < 2 || is_part_of_others(person, view->step_s))
         return false;
     const ThrongObservation *first = person.observations, *last = &first[person.count - 1];
     bool was_there = first->time_s - spell_of(footage, first->frame)->start_s <= PRESENT_WITHIN_S;

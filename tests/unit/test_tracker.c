@@ -244,6 +244,16 @@ static void a_doubtful_box_that_goes_along_inside_a_sure_one_is_no_second_person
     assert_int_equal(quality_of((Play){.script = echoed, .people = 2, .duration_s = 5}).tracks, 1);
 }
 
+static float glimpsed_inside(int person, double time_s, ThrongPoint *middle) {
+    *middle = (ThrongPoint){100 + 40 * time_s, 120 - 18 * person};
+    return !person ? 0.95F : lround(time_s * FPS) % 10 < 4 ? 0.9F : 0;
+}
+
+static void glimpses_inside_another_box_are_not_strung_into_a_person(void **state) {
+    (void)state;
+    assert_int_equal(quality_of((Play){.script = glimpsed_inside, .people = 2, .duration_s = 8}).tracks, 1);
+}
+
 static float behind_a_shoulder(int person, double time_s, ThrongPoint *middle) {
     *middle = (ThrongPoint){300 + 6 * person + sin(9 * time_s), 120 - 16 * person};
     return person ? 0.3F : 0.95F;
@@ -379,6 +389,7 @@ int main(void) {
         cmocka_unit_test(a_person_who_waits_behind_a_pillar_and_turns_back_keeps_their_id),
         cmocka_unit_test(someone_else_who_comes_out_of_the_same_door_gets_a_new_id),
         cmocka_unit_test(a_track_that_breaks_in_mid_floor_goes_on_wherever_in_a_window_the_break_falls),
+        cmocka_unit_test(glimpses_inside_another_box_are_not_strung_into_a_person),
         cmocka_unit_test(a_weak_box_with_its_own_head_behind_a_sure_one_is_a_person_even_in_two_seconds),
         cmocka_unit_test(the_metric_learns_that_light_changes_and_clothes_do_not),
         cmocka_unit_test(a_longer_absence_gives_two_tracks_with_loose_ends),

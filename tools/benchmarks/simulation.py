@@ -105,15 +105,16 @@ def beside_jupedsim(throng: Path, scratch: Path) -> list[tuple[str, str]]:
     return rows
 
 
-def against_real_time(throng: Path, scratch: Path, model: str) -> list[tuple[str, str]]:
+def against_real_time(throng: Path, scratch: Path, model: str, *options: str) -> list[tuple[str, str]]:
     """A square at one person/m² empties by four gates of 40 m. The whole command is timed, on two threads."""
     side_m, duration_s = 316, 60
     gates = [box(138, -2, 178, 0), box(138, 316, 178, 318), box(-2, 138, 0, 178), box(316, 138, 318, 178)]
     square = box(0, 0, side_m, side_m)
     scenario = rimea.plan([square], gates, crowds=[rimea.crowd(square, 100_000)], duration_s=duration_s)
-    cost = simulate(throng, scratch, scenario, "--model", model, "--threads", 2, *ONLY_TRACKS)[0]
+    cost = simulate(throng, scratch, scenario, "--model", model, "--threads", 2, *options)[0]
+    extent = "trajectories only" if options else "with measures and report"
     figures = f"{duration_s / cost.wall_s:.1f} times real time; {cost.cpu_s:.0f} s of CPU; {cost.peak_mb:.0f} MB"
-    return [(f"100,000 people for {duration_s} s, {model}, trajectories only", figures)]
+    return [(f"100,000 people for {duration_s} s, {model}, {extent}", figures)]
 
 
 def run(throng: Path, scratch: Path) -> list[tuple[str, str]]:
@@ -121,5 +122,6 @@ def run(throng: Path, scratch: Path) -> list[tuple[str, str]]:
         *beside_rvo2(throng, scratch, "going one way", ["1"]),
         *beside_rvo2(throng, scratch, "in counterflow", ["1", "2"]),
         *beside_jupedsim(throng, scratch),
-        *(row for model in MODELS for row in against_real_time(throng, scratch, model)),
+        *(row for model in MODELS for row in against_real_time(throng, scratch, model, *ONLY_TRACKS)),
+        *against_real_time(throng, scratch, "orca"),
     ]

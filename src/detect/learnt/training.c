@@ -8,7 +8,7 @@
 #include "detect/learnt/synthetic_samples.h"
 
 enum {
-    ACTORS = 6000, /* in all the synthetic frames */
+    ACTORS = 12000, /* in all the synthetic frames */
     STEPS = 2000,
     LEAST_SYNTHETIC_FRAMES = 12,
     MOST_SYNTHETIC_FRAMES = 400,

@@ -177,21 +177,20 @@ static void a_size_of_input_is_used_again_if_it_is_a_little_too_large(void **sta
     assert_true(input_width_for(140, &met) > wide);
 }
 
-static void a_network_earns_trust_on_enough_people_and_loses_it_in_one_look(void **state) {
+static void a_network_earns_trust_on_a_crowd_and_loses_it_in_one_look(void **state) {
     (void)state;
     g_auto(ThrongReferenceLook) look = throng_look_new();
-    for (int i = 0; i < 15; i++)
-        add(look.boxes, (ThrongBox){50.0F * (float)i, 20, 20, 60}, 0.9F);
-    throng_look_weigh_boxes(&look);
-    g_autoptr(GArray) boxes = g_array_copy(look.boxes);
     ThrongTrust trust = {0};
-    throng_trust_add(&trust, &look, boxes);
-    assert_false(throng_trust_is_earned(trust));
-    throng_trust_add(&trust, &look, boxes);
-    assert_true(throng_trust_is_earned(trust));
+    for (int people = 1; people <= 20; people++) {
+        add(look.boxes, (ThrongBox){50.0F * (float)people, 20, 20, 60}, 0.9F);
+        g_array_set_size(look.masses, 0);
+        throng_look_weigh_boxes(&look);
+        throng_trust_add(&trust, &look, look.boxes);
+        assert_int_equal(throng_trust_is_earned(trust), people >= 15);
+    }
     /* Behind them is a crowd that has no boxes. */
     g_array_append_vals(look.masses, &(ThrongMass){.at = {400, 10}, .people = 20, .height = 20}, 1);
-    throng_trust_add(&trust, &look, boxes);
+    throng_trust_add(&trust, &look, look.boxes);
     assert_false(throng_trust_is_earned(trust));
 }
 
@@ -239,7 +238,7 @@ int main(void) {
         cmocka_unit_test(everyone_lies_whole_in_a_tile_and_small_people_are_enlarged),
         cmocka_unit_test(an_empty_floor_costs_nothing_and_one_person_little),
         cmocka_unit_test(a_size_of_input_is_used_again_if_it_is_a_little_too_large),
-        cmocka_unit_test(a_network_earns_trust_on_enough_people_and_loses_it_in_one_look),
+        cmocka_unit_test(a_network_earns_trust_on_a_crowd_and_loses_it_in_one_look),
         cmocka_unit_test(a_box_over_bare_floor_is_believed_only_if_the_network_is_sure),
         cmocka_unit_test(the_own_detector_backs_the_network_and_adds_only_what_lies_clear_of_it),
     };

@@ -1,12 +1,12 @@
 /* Whether the network of --model may stand in for the reference. It earns that by drawing the reference's boxes for
- * enough people, and loses it with one look in which it does not. */
+ * a crowd, and loses it with one look in which it does not. */
 #pragma once
 
 #include "detect/look.h"
 
 /* Start from zero. */
 typedef struct {
-    double people; /* on whom the two have agreed since they last did not */
+    double people; /* the most on whom the two have agreed in one look, since they last did not */
 } ThrongTrust;
 
 /* `boxes`, an array of ThrongDetection, are what the network found in the picture of the reference's `look`. */

@@ -1,5 +1,5 @@
 /* Who is in the survey's samples. The reference looks at a few of them, the busiest first, until people's size has
- * settled. The network of --model takes its place, if the two agree on the busiest sample. Without the reference's
+ * settled. The network of --model takes its place, once it has earned trust. Without the reference's
  * weights, the boxes of --detections or --model stand in unchecked. */
 #pragma once
 

@@ -151,7 +151,8 @@ static void an_empty_floor_costs_nothing_and_one_person_little(void **state) {
     (void)state;
     g_autoptr(GArray) people = g_array_new(FALSE, FALSE, sizeof(ThrongBox));
     g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(ThrongTile));
-    ThrongTiling tiling = {1920, 1080, {0, 0}, 60, 2e5, &(ThrongMetSizes){0}};
+    ThrongMetSizes met = {0};
+    ThrongTiling tiling = {1920, 1080, {0, 0}, 60, 2e5, &met};
     assert_near(throng_plan_tiles(&tiling, people, tiles), 0, 0);
     g_array_append_vals(people, &(ThrongBox){900, 500, 40, 100}, 1);
     assert_in_range(throng_plan_tiles(&tiling, people, tiles), 1e4, 5e4);

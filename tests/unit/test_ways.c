@@ -47,7 +47,7 @@ static void the_landmarks_in_sight_are_those_to_which_a_line_is_clear(void **sta
     (void)state;
     g_autofree char *wkt = pillared_hall(0, 0);
     g_auto(Plan) plan = plan_of(wkt, 0.15, true);
-    ThrongLandmarks *landmarks = throng_landmarks_new(plan.mesh);
+    ThrongWaypoints *landmarks = throng_landmarks_new(plan.mesh);
     ThrongRandom random = {1};
     ThrongSpot spots[150];
     for (size_t i = 0; i < G_N_ELEMENTS(spots); i++) {

@@ -86,7 +86,10 @@ def watch(throng: Path, scratch: Path, minutes: int, count: int = CAMERAS) -> li
     others = sum(event["event"] == "alert_raised" for _, event in hook.taken) - len(delays_s)
     runs = len(list(scratch.glob("out/*/*/run.json")))
     return [
-        (f"**{count} cameras and a file**, 768x576 at 7 fps, one core", f"{minutes} min, {runs} runs of up to {ROLL_S} s"),
+        (
+            f"**{count} cameras and a file**, 768x576 at 7 fps, one core",
+            f"{minutes} min, {runs} runs of up to {ROLL_S} s",
+        ),
         ("CPU, with surveys and runs", f"{cpu_s / elapsed_s:.2f} cores; {1000 * cpu_s / frames:.1f} ms a frame"),
         ("first counts", f"{len(first_s)} sources, after {min(first_s.values()):.0f} to {max(first_s.values()):.0f} s"),
         ("time without a count after that", f"{statistics.mean(blanks):.1%}"),

@@ -48,7 +48,7 @@ typedef struct {
     int cell, field; /* the field's serial number; 0 for none */
     ThrongPoint heading;
     double steepness;
-} ThrongDescent;
+} ThrongWayDown;
 
 /* A step that someone would take. */
 typedef struct {
@@ -74,7 +74,7 @@ typedef struct {
     ThrongCellWalker *walkers;
     ThrongHeading *headings;
     ThrongPoint *shown;
-    ThrongDescent (*descents)[2]; /* without the crowd, and with it */
+    ThrongWayDown (*descents)[2]; /* without the crowd, and with it */
     ThrongTrace trace;
     ThrongCrowding crowding;
     double faded_s, next_count_s;

@@ -40,10 +40,10 @@ static ThrongPull pull_to_exit(ThrongAutomaton *automaton, int agent, bool by_cr
     int cell = automaton->walkers[agent].cell;
     if (isinf(field->way_m[cell]))
         return (ThrongPull){.lattice = storey->lattice, .heading = person->wish};
-    ThrongDescent *known = &automaton->descents[agent][by_crowd];
+    ThrongWayDown *known = &automaton->descents[agent][by_crowd];
     if (known->cell != cell || known->field != field->serial) {
         ThrongPoint descent = throng_static_descent(storey->lattice, field->way_m, cell);
-        *known = (ThrongDescent){cell, field->serial, throng_direction(descent), MAX(throng_length(descent), 1)};
+        *known = (ThrongWayDown){cell, field->serial, throng_direction(descent), MAX(throng_length(descent), 1)};
     }
     return (ThrongPull){storey->lattice, field->way_m, known->heading, known->steepness, 0};
 }

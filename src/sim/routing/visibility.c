@@ -3,11 +3,11 @@
 typedef struct {
     ThrongPoint at;
     int next; /* in the same triangle; -1 for none */
-} Landmark;
+} Waypoint;
 
-struct ThrongLandmarks {
+struct ThrongWaypoints {
     const ThrongMesh *mesh;
-    GArray *all; /* of Landmark */
+    GArray *all; /* of Waypoint */
     int *firsts; /* for each triangle */
 };
 
@@ -18,35 +18,35 @@ typedef struct {
 } View;
 
 typedef struct {
-    const ThrongLandmarks *landmarks;
+    const ThrongWaypoints *waypoints;
     ThrongPoint eye;
     uint64_t *bits;
 } Expansion;
 
-ThrongLandmarks *throng_landmarks_new(const ThrongMesh *mesh) {
-    ThrongLandmarks *landmarks = g_new(ThrongLandmarks, 1);
-    *landmarks = (ThrongLandmarks){mesh, g_array_new(FALSE, FALSE, sizeof(Landmark)), g_new(int, mesh->triangle_count)};
+ThrongWaypoints *throng_waypoints_new(const ThrongMesh *mesh) {
+    ThrongWaypoints *waypoints = g_new(ThrongWaypoints, 1);
+    *waypoints = (ThrongWaypoints){mesh, g_array_new(FALSE, FALSE, sizeof(Waypoint)), g_new(int, mesh->triangle_count)};
     for (int i = 0; i < mesh->triangle_count; i++)
-        landmarks->firsts[i] = -1;
-    return landmarks;
+        waypoints->firsts[i] = -1;
+    return waypoints;
 }
 
-void throng_landmarks_add(ThrongLandmarks *landmarks, ThrongSpot spot) {
-    Landmark landmark = {spot.at, landmarks->firsts[spot.triangle]};
-    landmarks->firsts[spot.triangle] = (int)landmarks->all->len;
-    g_array_append_val(landmarks->all, landmark);
+void throng_waypoints_add(ThrongWaypoints *waypoints, ThrongSpot spot) {
+    Waypoint waypoint = {spot.at, waypoints->firsts[spot.triangle]};
+    waypoints->firsts[spot.triangle] = (int)waypoints->all->len;
+    g_array_append_val(waypoints->all, waypoint);
 }
 
-void throng_landmarks_free(ThrongLandmarks *landmarks) {
-    g_array_unref(landmarks->all);
-    g_free(landmarks->firsts);
-    g_free(landmarks);
+void throng_waypoints_free(ThrongWaypoints *waypoints) {
+    g_array_unref(waypoints->all);
+    g_free(waypoints->firsts);
+    g_free(waypoints);
 }
 
 /* Marks those of the triangle that lie between the directions. With directions of length 0, that is all of them. */
 static void mark(const Expansion *expansion, int triangle, ThrongPoint right, ThrongPoint left) {
-    const Landmark *all = (const Landmark *)expansion->landmarks->all->data;
-    for (int i = expansion->landmarks->firsts[triangle]; i >= 0; i = all[i].next) {
+    const Waypoint *all = (const Waypoint *)expansion->waypoints->all->data;
+    for (int i = expansion->waypoints->firsts[triangle]; i >= 0; i = all[i].next) {
         ThrongPoint to = throng_subtract(all[i].at, expansion->eye);
         double to_right = throng_cross(right, to), to_left = throng_cross(to, left);
         expansion->bits[i / 64] |= (uint64_t)(MIN(to_right, to_left) >= 0) << i % 64;
@@ -54,7 +54,7 @@ static void mark(const Expansion *expansion, int triangle, ThrongPoint right, Th
 }
 
 static void expand(const Expansion *expansion, View view) {
-    const ThrongTriangle *triangles = expansion->landmarks->mesh->triangles;
+    const ThrongTriangle *triangles = expansion->waypoints->mesh->triangles;
     for (int beyond; (beyond = triangles[view.triangle].across[view.edge]) >= 0;) {
         mark(expansion, beyond, view.right, view.left);
         const int *across = triangles[beyond].across;
@@ -73,11 +73,11 @@ static void expand(const Expansion *expansion, View view) {
     }
 }
 
-ThrongInSight throng_landmarks_in_sight(const ThrongLandmarks *landmarks, ThrongSpot from) {
-    int words = (int)landmarks->all->len / 64 + 1;
-    Expansion expansion = {landmarks, from.at, g_new0(uint64_t, words)};
+ThrongInSight throng_waypoints_in_sight(const ThrongWaypoints *waypoints, ThrongSpot from) {
+    int words = (int)waypoints->all->len / 64 + 1;
+    Expansion expansion = {waypoints, from.at, g_new0(uint64_t, words)};
     if (from.triangle >= 0) {
-        const ThrongPoint *corners = landmarks->mesh->triangles[from.triangle].corners;
+        const ThrongPoint *corners = waypoints->mesh->triangles[from.triangle].corners;
         mark(&expansion, from.triangle, (ThrongPoint){0, 0}, (ThrongPoint){0, 0});
         for (int k = 0; k < 3; k++)
             expand(&expansion, (View){throng_subtract(corners[k], from.at),

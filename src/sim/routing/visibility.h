@@ -6,20 +6,20 @@
 
 #include "sim/routing/mesh.h"
 
-typedef struct ThrongLandmarks ThrongLandmarks;
+typedef struct ThrongWaypoints ThrongWaypoints;
 
 /* The mesh outlives the result. It numbers the spots from 0 as they are added. */
-ThrongLandmarks *throng_landmarks_new(const ThrongMesh *mesh);
-void throng_landmarks_add(ThrongLandmarks *landmarks, ThrongSpot spot);
-void throng_landmarks_free(ThrongLandmarks *landmarks);
+ThrongWaypoints *throng_waypoints_new(const ThrongMesh *mesh);
+void throng_waypoints_add(ThrongWaypoints *waypoints, ThrongSpot spot);
+void throng_waypoints_free(ThrongWaypoints *waypoints);
 
-/* The landmarks in sight. Where a line just touches a wall, throng_mesh_sight may judge otherwise. */
+/* The waypoints in sight. Where a line just touches a wall, throng_mesh_sight may judge otherwise. */
 typedef struct {
     uint64_t *bits;
     int words;
 } ThrongInSight;
 
-ThrongInSight throng_landmarks_in_sight(const ThrongLandmarks *landmarks, ThrongSpot from);
+ThrongInSight throng_waypoints_in_sight(const ThrongWaypoints *waypoints, ThrongSpot from);
 
 /* The first of them after `number`; -1 if there is none. Begin with -1. */
 static inline int throng_in_sight_next(const ThrongInSight *seen, int number) {

@@ -29,7 +29,7 @@ typedef struct {
 struct ThrongWays {
     const ThrongMesh *mesh;
     ThrongCorner *corners;
-    ThrongLandmarks *landmarks; /* the corners */
+    ThrongWaypoints *waypoints; /* the corners */
     GArray **links;             /* of Link, for each corner */
     int corner_count, target_count;
     Target *targets;
@@ -77,7 +77,7 @@ static void find_corners(ThrongWays *ways) {
             if (corner.spot.triangle < 0)
                 continue;
             g_array_append_val(corners, corner);
-            throng_landmarks_add(ways->landmarks, corner.spot);
+            throng_waypoints_add(ways->waypoints, corner.spot);
         }
     }
     ways->corner_count = (int)corners->len;
@@ -104,7 +104,7 @@ static void link_corners(ThrongWays *ways) {
     for (int i = 0; i < ways->corner_count; i++) {
         const ThrongCorner *own = &ways->corners[i];
         ways->links[i] = g_array_new(FALSE, FALSE, sizeof(Link));
-        g_auto(ThrongInSight) seen = throng_landmarks_in_sight(ways->landmarks, own->spot);
+        g_auto(ThrongInSight) seen = throng_waypoints_in_sight(ways->waypoints, own->spot);
         for (int k = -1; (k = throng_in_sight_next(&seen, k)) >= 0 && k < i;) {
             const ThrongCorner *other = &ways->corners[k];
             if (!grazes(own, other->spot.at) || !grazes(other, own->spot.at) ||
@@ -225,7 +225,7 @@ static Target open_target(const ThrongWays *ways, ThrongPoints polygon, double c
 
 ThrongWays *throng_ways_new(const ThrongShape *floor, const ThrongMesh *mesh, double clearance_m) {
     ThrongWays *ways = g_new(ThrongWays, 1);
-    *ways = (ThrongWays){.mesh = mesh, .landmarks = throng_landmarks_new(mesh), .clearance_m = clearance_m};
+    *ways = (ThrongWays){.mesh = mesh, .waypoints = throng_waypoints_new(mesh), .clearance_m = clearance_m};
     find_corners(ways);
     ways->crevices = throng_crevices_find(floor, mesh, ways->corners, ways->corner_count);
     link_corners(ways);
@@ -248,7 +248,7 @@ void throng_ways_free(ThrongWays *ways) {
     for (int i = 0; i < ways->corner_count; i++)
         g_array_unref(ways->links[i]);
     g_array_unref(ways->crevices);
-    throng_landmarks_free(ways->landmarks);
+    throng_waypoints_free(ways->waypoints);
     g_free(ways->targets);
     g_free((void *)ways->links);
     g_free(ways->corners);
@@ -313,7 +313,7 @@ ThrongLeg throng_ways_to_another(const ThrongWays *ways, ThrongSpot from, int ta
     const Target *own = &ways->targets[target];
     ThrongLeg straight = straight_to_target(ways, from, own);
     if (!seen->bits)
-        *seen = throng_landmarks_in_sight(ways->landmarks, from);
+        *seen = throng_waypoints_in_sight(ways->waypoints, from);
     for (;;) {
         ThrongLeg best = straight;
         for (int i = -1; (i = throng_in_sight_next(seen, i)) >= 0;)
@@ -368,7 +368,7 @@ ThrongLeg throng_ways_to_spot(const ThrongWays *ways, ThrongSpot from, ThrongSpo
     g_autofree double *lengths_m = g_new(double, ways->corner_count);
     for (int i = 0; i < ways->corner_count; i++)
         lengths_m[i] = INFINITY;
-    g_auto(ThrongInSight) seen = throng_landmarks_in_sight(ways->landmarks, to);
+    g_auto(ThrongInSight) seen = throng_waypoints_in_sight(ways->waypoints, to);
     for (int i = -1; (i = throng_in_sight_next(&seen, i)) >= 0;)
         if (leads_on(ways, to, &ways->corners[i]))
             lengths_m[i] = cost_m(ways, to.at, ways->corners[i].spot.at);

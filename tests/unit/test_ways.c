@@ -43,21 +43,21 @@ static char *pillared_hall(double east, double north) {
     return g_string_free(g_string_append_c(wkt, ')'), FALSE);
 }
 
-static void the_landmarks_in_sight_are_those_to_which_a_line_is_clear(void **state) {
+static void the_waypoints_in_sight_are_those_to_which_a_line_is_clear(void **state) {
     (void)state;
     g_autofree char *wkt = pillared_hall(0, 0);
     g_auto(Plan) plan = plan_of(wkt, 0.15, true);
-    ThrongWaypoints *landmarks = throng_landmarks_new(plan.mesh);
+    ThrongWaypoints *waypoints = throng_waypoints_new(plan.mesh);
     ThrongRandom random = {1};
     ThrongSpot spots[150];
     for (size_t i = 0; i < G_N_ELEMENTS(spots); i++) {
         ThrongPoint at = {throng_random_between(&random, 0, 20), throng_random_between(&random, 0, 20)};
         spots[i] = throng_mesh_nearest(plan.mesh, at, NULL);
-        throng_landmarks_add(landmarks, spots[i]);
+        throng_waypoints_add(waypoints, spots[i]);
     }
     int pairs = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(spots); i++) {
-        g_auto(ThrongInSight) seen = throng_landmarks_in_sight(landmarks, spots[i]);
+        g_auto(ThrongInSight) seen = throng_waypoints_in_sight(waypoints, spots[i]);
         for (int k = 0; k < (int)G_N_ELEMENTS(spots); k++) {
             bool is_clear = throng_mesh_sight(plan.mesh, spots[i], spots[k].at) >= 0;
             assert_int_equal(throng_in_sight_next(&seen, k - 1) == k, is_clear);
@@ -65,7 +65,7 @@ static void the_landmarks_in_sight_are_those_to_which_a_line_is_clear(void **sta
         }
     }
     assert_in_range(pairs, 2000, 10000);
-    throng_landmarks_free(landmarks);
+    throng_waypoints_free(waypoints);
 }
 
 static void no_slide_passes_a_wall_even_in_map_coordinates(void **state) {
@@ -204,7 +204,7 @@ static void an_open_flow_is_followed_round_a_pillar_that_stands_in_it(void **sta
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_landmarks_in_sight_are_those_to_which_a_line_is_clear),
+        cmocka_unit_test(the_waypoints_in_sight_are_those_to_which_a_line_is_clear),
         cmocka_unit_test(no_slide_passes_a_wall_even_in_map_coordinates),
         cmocka_unit_test(people_find_their_way_through_a_hall_of_pillars),
         cmocka_unit_test(a_way_is_taut_and_takes_the_shorter_side),

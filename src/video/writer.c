@@ -5,6 +5,7 @@
 #include <libswscale/swscale.h>
 
 #include "core/plain_locale.h"
+#include "video/source.h"
 
 enum {
     TICKS_PER_S = 90000,
@@ -27,6 +28,7 @@ struct ThrongWriter {
 
 /* Encoders run on one thread, since their output depends on how many they have. */
 static int encoder_open(Encoder *encoder, enum AVCodecID id, int width, int height, double fps) {
+    throng_ffmpeg_hush();
     const AVCodec *kind = avcodec_find_encoder(id);
     if (!kind)
         return AVERROR_ENCODER_NOT_FOUND;

@@ -23,7 +23,9 @@ def office(throng, tmp_path_factory):
     folder = tmp_path_factory.mktemp("office")
     (folder / "office.json").write_text(json.dumps(json.loads(OFFICE.read_text()) | {"delay_s": 0}))
     words = *FEW, "--set", "simulation.fps=2", "--runs", 3, "--overlay", "-o", folder / "run"
-    return folder / "run", throng("simulate", folder / "office.json", *words).stdout
+    done = throng("simulate", folder / "office.json", *words)
+    assert "libx264" not in done.stderr
+    return folder / "run", done.stdout
 
 
 def test_each_person_has_one_track_with_the_height_of_their_floor(office):

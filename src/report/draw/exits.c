@@ -42,27 +42,24 @@ static void name_pieces(ThrongSheet *sheet, const ThrongLevels *levels) {
 bool throng_draw_congestion(ThrongSheet *sheet, G_GNUC_UNUSED const ThrongMoment *moment) {
     const ThrongSimulated *simulated = sheet->run->simulated;
     g_autoptr(GArray) squares = simulated ? throng_simulated_congestion(simulated) : NULL;
-    if (!squares || !squares->len)
+    if (!squares || !squares->len || !sheet->run->site.walkable_wkt)
         return false;
     double quarter_s =
         throng_round_step(g_array_index(squares, ThrongCongestion, 0).seconds / (THRONG_RAMP_COLOURS - 1));
     sheet->ramp = (ThrongRamp){CONGESTION, quarter_s * (THRONG_RAMP_COLOURS - 1), throng_words("s")};
-    double side = THRONG_CONGESTION_CELL_M * sheet->layout.scale;
-    /* Clipped as a whole, or an SVG would repeat all the walls for each square. */
-    cairo_save(sheet->pen.cairo);
-    cairo_push_group(sheet->pen.cairo);
+    g_autoptr(ThrongShape) walkable = throng_shape_read(sheet->run->site.walkable_wkt);
     for (guint i = 0; i < squares->len; i++) {
         ThrongCongestion square = g_array_index(squares, ThrongCongestion, i);
-        ThrongPoint at;
-        throng_sheet_place(sheet, square.at, &at);
+        double half_m = THRONG_CONGESTION_CELL_M / 2.0;
+        /* With Cairo's clip, an SVG would repeat all the walls for each square. */
+        g_autoptr(ThrongShape) floor =
+            GEOSClipByRect_r(throng_geos(), walkable, square.at.x - half_m, square.at.y - half_m, square.at.x + half_m,
+                             square.at.y + half_m);
+        if (floor)
+            throng_trace_shape(sheet, floor);
         throng_pen_colour(&sheet->pen, throng_ramp_colour(&sheet->ramp, square.seconds), 1);
-        cairo_rectangle(sheet->pen.cairo, at.x - side / 2, at.y - side / 2, side, side);
         cairo_fill(sheet->pen.cairo);
     }
-    cairo_pop_group_to_source(sheet->pen.cairo);
-    throng_clip_to_walkable(sheet);
-    cairo_paint(sheet->pen.cairo);
-    cairo_restore(sheet->pen.cairo);
     g_string_append(sheet->caption, "For how long three or more people queued in each square of 2 m");
     g_string_append(sheet->caption, simulated->outcomes->len > 1 ? ", as the mean over the seeds." : ".");
     return true;

@@ -2,6 +2,7 @@
  * drawn nothing, if the run lacks it. */
 #pragma once
 
+#include "core/shape.h"
 #include "report/draw/sheet.h"
 #include "report/moment.h"
 
@@ -26,6 +27,8 @@ bool throng_draw_congestion(ThrongSheet *sheet, const ThrongMoment *moment);
 void throng_draw_site(ThrongSheet *sheet);
 /* A simulation's exits, and the places at which it stalled. */
 void throng_draw_exits(ThrongSheet *sheet);
+/* Adds the outlines of an area on the ground to the path. */
+void throng_trace_shape(ThrongSheet *sheet, const ThrongShape *shape);
 /* Greys out a plan beyond the walkable area. */
 void throng_draw_obstacles(ThrongSheet *sheet);
 /* Confines drawing to the walkable area, if there is one, until cairo_restore. */

@@ -1,5 +1,4 @@
 /* What the user marked: walls, exits, zones and lines. */
-#include "core/shape.h"
 #include "report/draw/layers.h"
 
 enum {
@@ -25,16 +24,20 @@ static void trace_edges(ThrongSheet *sheet, const ThrongPoint *corners, int coun
     }
 }
 
+void throng_trace_shape(ThrongSheet *sheet, const ThrongShape *shape) {
+    g_autoptr(GArray) rings = throng_shape_rings(shape);
+    for (guint i = 0; i < rings->len; i++) {
+        const ThrongPoints *ring = &g_array_index(rings, ThrongPoints, i);
+        trace_edges(sheet, ring->points, ring->count, true);
+    }
+}
+
 /* False if there are none. */
 static bool trace_walls(ThrongSheet *sheet) {
     if (!sheet->run->site.walkable_wkt)
         return false;
     g_autoptr(ThrongShape) area = throng_shape_read(sheet->run->site.walkable_wkt);
-    g_autoptr(GArray) rings = throng_shape_rings(area);
-    for (guint i = 0; i < rings->len; i++) {
-        const ThrongPoints *ring = &g_array_index(rings, ThrongPoints, i);
-        trace_edges(sheet, ring->points, ring->count, true);
-    }
+    throng_trace_shape(sheet, area);
     return true;
 }
 

@@ -133,7 +133,7 @@ THRONG_INLINE void choose(const ThrongWorld *world, const ThrongBodyGrid *bodies
 THRONG_KERNEL void throng_anticipation_choose(const ThrongWorld *world, const ThrongBodyGrid *bodies,
                                               ThrongOrcaWalker *walkers, int first, int end) {
     unsigned steps = (unsigned)fmax(round(CHOICE_EVERY_S / world->step_s), 1), turn = (unsigned)(world->step % steps);
-    int slots[TOGETHER];
+    int slots[TOGETHER] = {0};
     for (int slot = first, count = 0; slot < end; slot++) {
         slots[count] = slot;
         count += ((turn + (unsigned)bodies->agents[slot]) % steps == 0) & !bodies->is_image[slot];

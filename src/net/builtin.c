@@ -144,9 +144,9 @@ static ThrongNet *open_builtin(const char *name, ThrongProgress progress, bool *
 }
 
 ThrongNet *throng_net_builtin(ThrongBuiltinNet which, ThrongProgress progress, bool *unavailable, ThrongError *error) {
-    static GMutex mutexes[THRONG_NET_COUNT];
+    static GMutex mutex;
     static ThrongNet *nets[THRONG_NET_COUNT];
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutexes[which]);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     *unavailable = false;
     if (!nets[which])
         nets[which] = open_builtin(NAMES[which], progress, unavailable, error);

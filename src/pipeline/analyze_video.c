@@ -132,9 +132,9 @@ static const char *option_for_trajectories(const ThrongOptions *options) {
                                             : NULL;
 }
 
-/* While the survey decodes. It asks for them in the other order, and is told of any failure then. */
+/* While the survey decodes. It is told of any failure when it asks for them itself. */
 static void *load_networks(void *unused) {
-    for (int which = THRONG_NET_COUNT; which-- > 0;)
+    for (int which = 0; which < THRONG_NET_COUNT; which++)
         throng_net_builtin(which, (ThrongProgress){0}, &(bool){false}, &(ThrongError){0});
     return unused;
 }

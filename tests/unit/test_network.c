@@ -168,7 +168,7 @@ static int input_width_for(float apart_px, ThrongMetSizes *met) {
     return g_array_index(tiles, ThrongTile, 0).input.width;
 }
 
-static void a_size_of_input_is_used_again_if_it_is_a_little_too_large(void **state) {
+static void a_size_of_input_is_used_again_if_it_is_nearly_right(void **state) {
     (void)state;
     ThrongMetSizes met = {0};
     int wide = input_width_for(110, &met);
@@ -176,6 +176,9 @@ static void a_size_of_input_is_used_again_if_it_is_a_little_too_large(void **sta
     assert_int_equal(input_width_for(70, &met), wide);
     assert_true(input_width_for(0, &met) < wide);
     assert_true(input_width_for(140, &met) > wide);
+    int widest = input_width_for(530, &met);
+    assert_true(input_width_for(560, &(ThrongMetSizes){0}) > widest);
+    assert_int_equal(input_width_for(560, &met), widest);
 }
 
 static void a_network_earns_trust_on_a_crowd_and_loses_it_in_one_look(void **state) {
@@ -238,7 +241,7 @@ int main(void) {
         cmocka_unit_test(candidates_of_one_person_merge_and_a_neighbour_stays),
         cmocka_unit_test(everyone_lies_whole_in_a_tile_and_small_people_are_enlarged),
         cmocka_unit_test(an_empty_floor_costs_nothing_and_one_person_little),
-        cmocka_unit_test(a_size_of_input_is_used_again_if_it_is_a_little_too_large),
+        cmocka_unit_test(a_size_of_input_is_used_again_if_it_is_nearly_right),
         cmocka_unit_test(a_network_earns_trust_on_a_crowd_and_loses_it_in_one_look),
         cmocka_unit_test(a_box_over_bare_floor_is_believed_only_if_the_network_is_sure),
         cmocka_unit_test(the_own_detector_backs_the_network_and_adds_only_what_lies_clear_of_it),

@@ -10,8 +10,9 @@ static const double BAND_RATIO = 3.2;
 /* Networks gain nothing from people taller than this, or from a picture enlarged more than this. */
 static const double BEST_PERSON_PX = 130;
 static const double MOST_ENLARGEMENT = 3;
-/* A size of input that the network has not met takes twice as long, so one of up to so many times the area is used. */
-static const double SIZE_SLACK = 1.3;
+/* A size of input that the network has not met takes twice as long. One that it has met is used if it has at most so
+ * many times the area, and at least this share of each side. */
+static const double SIZE_SLACK = 1.3, LEAST_SIDE_SHARE = 0.92;
 /* In body heights. */
 static const double MARGIN = 0.25;
 static const ThrongPoint OVERLAP = {0.6, 1.1};
@@ -77,7 +78,7 @@ static int input_side(double length) {
 }
 
 static bool suits(ThrongInputSize size, ThrongInputSize wanted) {
-    return size.width >= wanted.width && size.height >= wanted.height &&
+    return size.width >= LEAST_SIDE_SHARE * wanted.width && size.height >= LEAST_SIDE_SHARE * wanted.height &&
            size.width * size.height <= SIZE_SLACK * wanted.width * wanted.height;
 }
 

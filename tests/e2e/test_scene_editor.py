@@ -197,7 +197,7 @@ def test_a_save_keeps_every_key_and_never_overwrites_anothers_change(edit):
     assert analyst.path.read_text() == theirs
     analyst.press("Erase them and save")
     expect(analyst.page.get_by_role("status")).not_to_contain_text("unsaved")
-    assert len(analyst.save()["exits"]) == 2
+    assert len(json.loads(analyst.path.read_text())["exits"]) == 2
     assert [file.name for file in analyst.path.parent.iterdir()] == ["scene.json"]
 
 

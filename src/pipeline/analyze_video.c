@@ -134,8 +134,7 @@ static const char *option_for_trajectories(const ThrongOptions *options) {
 
 /* While the survey decodes. It is told of any failure when it asks for them itself. */
 static void *load_networks(void *unused) {
-    for (int which = 0; which < THRONG_NET_COUNT; which++)
-        throng_net_builtin(which, (ThrongProgress){0}, &(bool){false}, &(ThrongError){0});
+    throng_reference_open(&(ThrongReference){0}, (ThrongProgress){0}, &(bool){false}, &(ThrongError){0});
     return unused;
 }
 
